@@ -89,7 +89,7 @@ func (c *converter) toEarlyRSS() {
 	}
 	early := Feed{
 		Format: c.to, Title: text(f.Title), Subtitle: text(f.Subtitle), Link: f.Link,
-		Image: f.Image, TextInput: f.TextInput, Entries: f.Entries,
+		Image: f.Image, TextInput: f.TextInput, Entries: f.Entries, Stylesheets: f.Stylesheets,
 	}
 	if c.to != RSS090 {
 		early.Language, early.Rights, early.Rating, early.Docs = f.Language, text(f.Rights), f.Rating, f.Docs

@@ -44,6 +44,11 @@ type Feed struct {
 	ITunes      *ITunes      `json:"itunes,omitempty"`
 	Media       *Media       `json:"media,omitempty"`
 
+	// Stylesheets holds the pseudo-attributes of each xml-stylesheet instruction,
+	// as written: `type="text/xsl" href="/feed.xsl"`. A browser runs an XSLT
+	// stylesheet, so clear it before serving someone else's feed.
+	Stylesheets []string `json:"stylesheets,omitempty"`
+
 	Extra *Extra `json:"extra,omitempty"`
 	// Outer is what RSS has on and in its root element, outside channel.
 	Outer *Extra `json:"outer,omitempty"`

@@ -62,6 +62,7 @@ func (r *reader) document(base string) (*Feed, error) {
 	if found != "" {
 		return nil, fmt.Errorf("%w: %s", ErrNotFeed, found)
 	}
+	r.feed.Stylesheets = r.Stylesheets
 	r.feed.Problems = problemsOf(r.Source)
 	r.feed.Damaged = r.feed.Damaged || r.hidesEntries()
 	return r.feed, nil

@@ -3,7 +3,7 @@ package feed
 import "slices"
 
 func writeAtom(f *Feed) []byte {
-	w := newWriter(f.Format)
+	w := newWriter(f)
 	root := w.el("feed")
 	if f.Format == Atom03 {
 		root.Attrs = attr("version", "0.3")

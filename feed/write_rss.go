@@ -9,7 +9,7 @@ import (
 )
 
 func writeRSS(f *Feed) []byte {
-	w := newWriter(f.Format)
+	w := newWriter(f)
 	if f.Format.isRDF() {
 		w.rdf(f)
 		return w.bytes()

@@ -83,10 +83,26 @@ func TestALinkToTheDocumentItselfKeepsItsHref(t *testing.T) {
 	}
 }
 
+func TestStylesheetsAreWrittenInEveryXMLFormat(t *testing.T) {
+	want := []string{`type="text/xsl" href="/feed.xsl?a=1&amp;b=2"`, `href='plain.css'`}
+	f := parse(t, "<?xml-stylesheet "+want[0]+" ?><?other a?><?xml-stylesheet\n"+want[1]+"?>"+inChannel(`<?xml-stylesheet href="inside"?>`))
+	for _, format := range feed.Formats() {
+		document, losses := write(t, f, format)
+		if strings.HasPrefix(string(format), "json") {
+			if fmt.Sprint(losses) != "[stylesheets (2 values)]" {
+				t.Errorf("%s lost %v", format, losses)
+			}
+		} else if got := parse(t, string(document)).Stylesheets; !slices.Equal(got, want) {
+			t.Errorf("%s has %q", format, got)
+		}
+	}
+}
+
 func TestWriteIsWellFormedWhateverTheModel(t *testing.T) {
 	const bad = "a\x00\xff\uFFFF</title>"
 	f := &feed.Feed{
 		ID: bad, Title: feed.Text{Type: feed.XHTML, Value: "</div></title><entry>"}, Link: bad, Language: bad,
+		Stylesheets: []string{bad, "?><entry>", "?\x00><entry>"},
 		Extra: &feed.Extra{
 			Attrs:    []feed.Attr{{Space: "urn:x", Name: `a="1" b`}, {Space: "urn:x", Prefix: "xmlns", Name: "a", Value: bad}},
 			Elements: []feed.Element{{Space: "urn:x", Name: "a><b"}, {Space: `"`, Prefix: "<", Name: "a", Text: bad}},

@@ -22,12 +22,20 @@ type writer struct {
 	rootTagEnd   int
 }
 
-func newWriter(format Format) *writer {
-	return &writer{
-		format:   format,
+// newWriter starts the document for f, up to its root element.
+func newWriter(f *Feed) *writer {
+	w := &writer{
+		format:   f.Format,
 		out:      []byte(`<?xml version="1.0" encoding="utf-8"?>`),
 		declared: map[string]string{"": "", "xml": nsXML},
 	}
+	for _, stylesheet := range f.Stylesheets {
+		// An instruction has no way to escape its own end.
+		if stylesheet = xmlCharacters(stylesheet); !strings.Contains(stylesheet, "?>") {
+			w.out = append(w.out, "\n<?xml-stylesheet "+stylesheet+"?>"...)
+		}
+	}
+	return w
 }
 
 func (w *writer) bytes() []byte {

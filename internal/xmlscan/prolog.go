@@ -25,6 +25,9 @@ var declarationSyntax = regexp.MustCompile(`^xml\s+version\s*=\s*("1\.\d+"|'1\.\
 	`(\s+encoding\s*=\s*("[A-Za-z][\w.-]*"|'[A-Za-z][\w.-]*'))?` +
 	`(\s+standalone\s*=\s*("(yes|no)"|'(yes|no)'))?\s*$`)
 
+// maxStylesheets is how many xml-stylesheet instructions are kept.
+const maxStylesheets = 100
+
 func (s *Scanner) instruction() Kind {
 	start := s.pos + len("<?")
 	target := s.Text[start:nameEnd(s.Text, start)]
@@ -34,6 +37,8 @@ func (s *Scanner) instruction() Kind {
 	body, ok := s.section("<?", "?>")
 	if ok && (!IsLocalName(target) || len(body) > len(target) && !isSpace(body[len(target)])) {
 		s.Report(s.Offset, BadSyntax, "malformed processing instruction")
+	} else if ok && target == "xml-stylesheet" && !s.rooted && len(s.Stylesheets) < maxStylesheets {
+		s.Stylesheets = append(s.Stylesheets, strings.TrimSpace(body[len(target):]))
 	}
 	return EOF
 }

@@ -67,6 +67,7 @@ type Scanner struct {
 	// These are known once the root element has started.
 	Declaration Declaration
 	Doctype     Doctype
+	Stylesheets []string // the text after the target of each xml-stylesheet instruction
 
 	pos     int
 	err     error
