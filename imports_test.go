@@ -14,40 +14,43 @@ const documents = "feed feedid check match publish"
 
 // face is what a face may use. It has no way to the store but through the engine.
 const face = documents + " internal/engine internal/model internal/face internal/auth internal/clean " +
-	"internal/sanitize internal/worddiff internal/query internal/opml internal/version "
+	"internal/content internal/sanitize internal/worddiff internal/query internal/opml internal/version "
 
 // mayImport names the packages of this module that each one may import.
 var mayImport = map[string]string{
-	"feedid":   "",
+	"feedid":   "internal/content/tracking",
 	"feed":     "feedid internal/xmlscan",
 	"check":    "feed feedid internal/xmlscan",
-	"match":    "feed",
-	"publish":  "feed feedid match",
+	"match":    "feed internal/content",
+	"publish":  "feed feedid match internal/content",
 	".":        "internal/engine internal/model",
 	"postgres": ". internal/cluster internal/engine",
+
+	"internal/content/tracking": "",
 
 	"internal/xmlscan":  "",
 	"internal/fetch":    "",
 	"internal/query":    "",
 	"internal/version":  "",
 	"internal/newfile":  "",
-	"internal/model":    "feed match",
-	"internal/copies":   "feed internal/query",
+	"internal/model":    "feed match internal/content",
+	"internal/content":  "feed internal/content/tracking",
+	"internal/copies":   "feed internal/query internal/content",
 	"internal/opml":     "internal/fetch internal/xmlscan",
-	"internal/sanitize": "feed",
+	"internal/sanitize": "feed internal/content",
 	"internal/schedule": "feed",
-	"internal/worddiff": "feed",
+	"internal/worddiff": "feed internal/content",
 	"internal/terminal": "internal/worddiff",
-	"internal/clean":    "feed feedid internal/model internal/sanitize",
+	"internal/clean":    "feed feedid internal/model internal/sanitize internal/content",
 	"internal/webhook":  "feed internal/clean internal/model",
 
-	"internal/store":         "feed match internal/model",
+	"internal/store":         "feed match internal/model internal/content",
 	"internal/store/pgstore": "internal/fetch internal/model internal/store",
-	"internal/engine": "feed match internal/clean internal/copies internal/fetch internal/model internal/newfile " +
+	"internal/engine": "feed match internal/clean internal/content internal/copies internal/fetch internal/model internal/newfile " +
 		"internal/opml internal/query internal/schedule internal/store internal/version internal/webhook internal/worddiff",
 	"internal/cluster": "internal/engine internal/fetch internal/model internal/store/pgstore",
 
-	"internal/face":    "feed internal/engine internal/model internal/sanitize",
+	"internal/face":    "feed internal/engine internal/model internal/sanitize internal/content",
 	"internal/auth":    face,
 	"internal/api":     face,
 	"internal/greader": face,

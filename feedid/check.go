@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/idemfeed/idem/internal/content/tracking"
 )
 
 // A Problem is a reason not to mint an id.
@@ -97,27 +99,9 @@ func validateURN(p parts) error {
 	return nil
 }
 
-// Parameters that name a visit or a campaign. Names such as "sid" and "ref"
-// are left out because many sites use them for the story itself.
-var (
-	volatilePrefixes = []string{"utm_", "mtm_", "pk_", "aspsessionid"}
-	volatileNames    = []string{
-		"phpsessid", "jsessionid", "sessionid", "session_id", "sessid", "cfid", "cftoken", "oscsid", "zenid",
-		"fbclid", "gclid", "dclid", "gbraid", "wbraid", "msclkid", "yclid", "igshid", "twclid",
-		"mc_cid", "mc_eid", "_ga", "_gl", "_hsenc", "_hsmi", "mkt_tok", "xtor", "wt_mc", "wt.mc_id", "at_medium", "at_campaign",
-	}
-)
-
 func isVolatile(parameter string) bool {
-	name, value, ok := strings.Cut(strings.ToLower(parameter), "=")
-	if !ok {
-		return false
-	}
-	if name == "sid" || name == "s" || name == "session" {
-		return len(value) == 32 && all(value, isHex) // as forum software writes a session
-	}
-	return slices.Contains(volatileNames, name) ||
-		slices.ContainsFunc(volatilePrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	name, value, found := strings.Cut(parameter, "=")
+	return found && tracking.IsParameter(name, value)
 }
 
 // firstVolatile returns the name of a volatile parameter in the query, the

@@ -1,0 +1,129 @@
+package content
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/idemfeed/idem/feed"
+)
+
+// Attribute returns the value of the first attribute with that name, or "".
+func Attribute(attributes []html.Attribute, name string) string {
+	for _, attribute := range attributes {
+		if attribute.Key == name {
+			return attribute.Val
+		}
+	}
+	return ""
+}
+
+// Image is what an img or source element shows once the site's scripts have run.
+type Image struct {
+	Src, SrcSet string // as written; either may be empty
+	// Lazy means that a script was meant to load it, in place of a placeholder.
+	Lazy bool
+	// Tracker means that it is too small to be seen, and only reports the reader.
+	Tracker bool
+}
+
+// The attributes in which lazy-loading scripts keep the real addresses.
+var (
+	lazySrc    = []string{"data-src", "data-lazy-src", "data-original", "data-lazy", "data-original-src", "data-actualsrc", "data-echo", "data-cfsrc"}
+	lazySrcSet = []string{"data-srcset", "data-lazy-srcset", "data-original-set"}
+)
+
+// ReadImage reads the attributes of an img or source element.
+func ReadImage(attributes []html.Attribute) Image {
+	first := func(names ...string) string {
+		for _, name := range names {
+			if value := strings.TrimSpace(Attribute(attributes, name)); value != "" && value != "true" && value != "false" {
+				return value
+			}
+		}
+		return ""
+	}
+	image := Image{Src: first(lazySrc...), SrcSet: first(lazySrcSet...), Lazy: true}
+	if image.Src == "" && image.SrcSet == "" {
+		tiny := func(name string) bool { return slices.Contains([]string{"0", "1", "0px", "1px"}, first(name)) }
+		image = Image{Src: first("src"), SrcSet: first("srcset"), Tracker: tiny("width") && tiny("height")}
+	}
+	return image
+}
+
+// Address returns Src, else the first address of SrcSet.
+func (i Image) Address() string {
+	for field := range strings.FieldsSeq(cmp.Or(i.Src, i.SrcSet)) {
+		return cmp.Or(i.Src, strings.TrimRight(field, ","))
+	}
+	return ""
+}
+
+// Embeds returns the addresses of the pictures, players and frames in a text,
+// as written and in order. Trackers are left out.
+func Embeds(text feed.Text) []string {
+	return addressesIn(text, embedAddress)
+}
+
+// Links returns the addresses that a text links to, as written and in order.
+func Links(text feed.Text) []string {
+	if text.Src != "" {
+		return []string{text.Src}
+	}
+	return addressesIn(text, linkAddress)
+}
+
+func addressesIn(text feed.Text, addressOf func(html.Token) string) (addresses []string) {
+	if !isMarkup(text) || !strings.Contains(text.Value, "=") {
+		return nil
+	}
+	for token := range tokensOf(text, false) {
+		if address := addressOf(token); address != "" {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}
+
+func embedAddress(token html.Token) string {
+	switch token.DataAtom {
+	case atom.Img, atom.Audio, atom.Video, atom.Source, atom.Iframe, atom.Embed:
+		if image := ReadImage(token.Attr); !image.Tracker {
+			return image.Address()
+		}
+	}
+	return ""
+}
+
+func linkAddress(token html.Token) string {
+	if token.DataAtom != atom.A {
+		return ""
+	}
+	return Attribute(token.Attr, "href")
+}
+
+// tokensOf yields the tags of HTML and, if withText is set, its visible text.
+func tokensOf(text feed.Text, withText bool) iter.Seq[html.Token] {
+	return func(yield func(html.Token) bool) {
+		tokenizer := html.NewTokenizer(strings.NewReader(text.Value))
+		tokenizer.AllowCDATA(text.Type == feed.XHTML)
+		for kind := tokenizer.Next(); kind != html.ErrorToken; kind = tokenizer.Next() {
+			if kind == html.CommentToken || kind == html.DoctypeToken || kind == html.TextToken && !withText {
+				continue
+			}
+			token := tokenizer.Token()
+			if kind == html.StartTagToken && (token.DataAtom == atom.Script || token.DataAtom == atom.Style) {
+				tokenizer.Next() // its text
+			} else {
+				tokenizer.NextIsNotRawText()
+			}
+			if !yield(token) {
+				return
+			}
+		}
+	}
+}

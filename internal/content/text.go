@@ -1,0 +1,107 @@
+package content
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/idemfeed/idem/feed"
+)
+
+// Text returns the fullest text of an entry: its content, else its summary,
+// else the description in its iTunes or Media RSS elements, which is all that
+// many podcasts and video sites give. If the entry has none of these, the
+// result has no Value but may have a Src.
+func Text(entry *feed.Entry) feed.Text {
+	if entry.Content.Value != "" {
+		return entry.Content
+	}
+	if summary := Summary(entry); summary.Value != "" {
+		return summary
+	}
+	return entry.Content
+}
+
+// Summary returns the entry's summary, else the description in its iTunes or
+// Media RSS elements.
+func Summary(entry *feed.Entry) feed.Text {
+	if entry.Summary.Value != "" {
+		return entry.Summary
+	}
+	if entry.ITunes != nil {
+		if value := cmp.Or(entry.ITunes.Summary, entry.ITunes.Subtitle); value != "" {
+			return untypedText(value)
+		}
+	}
+	for media := range mediaGroups(entry) {
+		if text := mediaText(media.Description); text.Value != "" {
+			return text
+		}
+	}
+	return feed.Text{}
+}
+
+func mediaText(text *feed.MediaText) feed.Text {
+	switch {
+	case text == nil:
+		return feed.Text{}
+	case text.Type == "html":
+		return feed.Text{Type: feed.HTML, Value: text.Value}
+	case text.Type == "plain":
+		return feed.Text{Value: text.Value}
+	}
+	return untypedText(text.Value)
+}
+
+// untypedText reads an element that is specified as plain text, but in which
+// many publishers write HTML.
+func untypedText(value string) feed.Text {
+	for _, sign := range [...]string{"</", "<br", "<img ", "&amp;", "&nbsp;", "&#"} {
+		if strings.Contains(value, sign) {
+			return feed.Text{Type: feed.HTML, Value: value}
+		}
+	}
+	return feed.Text{Value: value}
+}
+
+// Displayed returns the texts that a reader is shown, in order. That is [Text],
+// followed by the summary if the content has no words.
+func Displayed(entry *feed.Entry) []feed.Text {
+	texts := []feed.Text{withLineBreaks(Text(entry))}
+	if summary := Summary(entry); entry.Content.Value != "" && summary.Value != "" &&
+		entry.Content.Plain() == "" && summary.Plain() != "" {
+		texts = append(texts, withLineBreaks(summary))
+	}
+	return texts
+}
+
+// withLineBreaks turns HTML that has no tag into plain text, whose lines are
+// kept. RSS has no way to say that a description is plain text.
+func withLineBreaks(text feed.Text) feed.Text {
+	if text.Type == feed.HTML && !strings.Contains(text.Value, "<") {
+		text.Type, text.Value = feed.PlainText, html.UnescapeString(text.Value)
+	}
+	return text
+}
+
+// Searchable returns the plain text in which a search or a rule looks for
+// words, apart from title, author and categories: all that is displayed, and
+// the summary. Each part is one line.
+func Searchable(entry *feed.Entry) string {
+	text := entry.Content.Plain()
+	add := func(part string) {
+		if text == "" {
+			text = part
+		} else if !strings.Contains(text, part) {
+			text += "\n" + part
+		}
+	}
+	add(Summary(entry).Plain())
+	for _, file := range Files(entry) {
+		add(file.Caption)
+	}
+	return text
+}
+
+func isMarkup(text feed.Text) bool { return text.Type == feed.HTML || text.Type == feed.XHTML }
