@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,12 +28,12 @@ var (
 )
 
 // ParseAddress reads an address as a person types or pastes it. It drops
-// surrounding space, turns feed: and its kin into web addresses, supplies a
-// missing scheme (http for localhost and IP addresses, otherwise https), and
-// splits off user:password@. All else stays as given. An error never quotes
-// credentials.
+// surrounding space and a #fragment, turns feed: and similar schemes into web
+// addresses, supplies a missing scheme (http for localhost and IP addresses,
+// otherwise https), and splits off user:password@. All else stays as given. An
+// error never quotes credentials.
 func ParseAddress(text string) (Address, error) {
-	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	text = strings.TrimFunc(text, isInvisible)
 	if strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") {
 		text = text[1 : len(text)-1]
 	}
@@ -58,16 +57,19 @@ func ParseAddress(text string) (Address, error) {
 		address.Username, address.Password = unescape(user), unescape(password)
 		rest = rest[at+1:]
 	}
-	parsed, err := url.Parse("http://" + rest)
+	parsed, err := parseURL(nil, "http://"+rest)
 	if err != nil || !isWeb(parsed) || strings.HasPrefix(parsed.Host, ".") {
 		return Address{}, invalidAddress(rest)
 	}
 	if scheme == "" {
 		scheme = likelyScheme(parsed)
 	}
-	address.URL = scheme + "://" + rest
+	rest, _, _ = strings.Cut(rest, "#")
+	address.URL = scheme + "://" + strings.TrimRightFunc(rest, isInvisible)
 	return address, nil
 }
+
+func isInvisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 // splitScheme returns http, https or, where the text leaves it open, nothing.
 func splitScheme(text string) (scheme, rest string, err error) {
@@ -120,31 +122,4 @@ func unescape(text string) string {
 		return plain
 	}
 	return text
-}
-
-func isWeb(address *url.URL) bool {
-	if port := address.Port(); port != "" {
-		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-			return false
-		}
-	}
-	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
-}
-
-// HostName returns the [Host] name under which an address is paced, or "" if
-// the address is not valid.
-func HostName(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return hostName(parsed)
-}
-
-func hostName(address *url.URL) string {
-	defaultPort := ":80"
-	if address.Scheme == "https" {
-		defaultPort = ":443"
-	}
-	return strings.TrimSuffix(strings.ToLower(address.Host), defaultPort)
 }

@@ -7,7 +7,8 @@ import (
 
 func TestParseAddress(t *testing.T) {
 	for text, want := range map[string]Address{
-		"https://A.test/É?b=%7e&a=1 2#x":  {URL: "https://A.test/É?b=%7e&a=1 2#x"},
+		"https://A.test/É?b=%7e&a=1 2#x":  {URL: "https://A.test/É?b=%7e&a=1 2"},
+		"https://a.test/100%.xml #50%":    {URL: "https://a.test/100%.xml"},
 		"\uFEFF <HTTP://a.test>\u00a0\n":  {URL: "http://a.test"},
 		"a.test/feed?from=http://b.test":  {URL: "https://a.test/feed?from=http://b.test"},
 		"//a.test/@mori.rss":              {URL: "https://a.test/@mori.rss"},

@@ -21,6 +21,7 @@ import (
 
 const (
 	acceptEncoding = "gzip, deflate, br, zstd"
+	gzipMagic      = "\x1f\x8b"
 	// maxEncodings bounds the decoders of one body, and so their memory.
 	maxEncodings = 2
 	// maxZstdWindow is above the 8 MiB of RFC 9659, which not all servers keep.
@@ -28,7 +29,7 @@ const (
 	maxZstdWindow = 32 << 20
 
 	// Pooled buffers have the sizes 2^minClass to 2^maxClass. The largest is
-	// also the most that is set aside on the word of Content-Length.
+	// also the most that is allocated because of a Content-Length.
 	minClass = 14
 	maxClass = 22
 	// maxLargeBodies is how many bodies may be read beyond that size at once, so
@@ -48,26 +49,25 @@ var (
 	gzipReaders sync.Pool               // of *gzipReader
 )
 
-// damagedError is a decoder's complaint, as opposed to the connection's.
+// damagedError is an error of a decoder, as opposed to one of the connection.
 type damagedError struct{ error }
 
-// readBody reads and decompresses a body within the client's limits.
-func (c *Client) readBody(answer *http.Response) ([]byte, error) {
-	limit, ctx := c.maxSize, answer.Request.Context()
-	if answer.ContentLength > limit {
+// readBody reads and decompresses a body of at most limit bytes. Its length is -1 if unknown.
+func (c *Client) readBody(ctx context.Context, source io.Reader, length int64, header http.Header, limit int64) ([]byte, error) {
+	if length > limit {
 		return nil, errTooLarge
 	}
-	wire := &wireReader{source: answer.Body, left: limit}
-	reader, done, err := decode(wire, answer.Header)
+	wire := &wireReader{source: source, left: limit}
+	reader, done, err := decode(wire, header)
 	defer done()
 
 	var body []byte
 	if err == nil {
-		expected := min(max(answer.ContentLength, 0), 1<<maxClass)
+		expected := min(max(length, 0), 1<<maxClass)
 		if reader != io.Reader(wire) {
 			expected *= 4
 		}
-		body, err = c.readAll(ctx, reader, expected)
+		body, err = c.readAll(ctx, reader, expected, limit)
 	}
 	switch {
 	case err == nil:
@@ -120,7 +120,7 @@ func (w *wireReader) Read(p []byte) (int, error) {
 // readAll is io.ReadAll with a limit and pooled buffers. A body beyond the
 // largest is read in pieces, so that one which proves too large has cost no
 // more than the limit, and the next can use the same memory.
-func (c *Client) readAll(ctx context.Context, reader io.Reader, expected int64) ([]byte, error) {
+func (c *Client) readAll(ctx context.Context, reader io.Reader, expected, limit int64) ([]byte, error) {
 	pieces, size := [][]byte{newBuffer(expected + 1)}, int64(0)
 	defer func() {
 		for _, piece := range pieces {
@@ -132,7 +132,7 @@ func (c *Client) readAll(ctx context.Context, reader io.Reader, expected int64) 
 		n, err := reader.Read((*last)[len(*last):cap(*last)])
 		*last, size = (*last)[:len(*last)+n], size+int64(n)
 		switch {
-		case size > c.maxSize:
+		case size > limit:
 			return nil, errTooLarge
 		case err == io.EOF && len(pieces) == 1:
 			pieces = nil // it is the caller's now
@@ -229,7 +229,7 @@ func (g *gzipReader) Read(p []byte) (int, error) {
 	g.decoder.Multistream(false)
 	n, err := g.decoder.Read(p)
 	if errors.Is(err, io.EOF) {
-		if next, _ := g.source.Peek(2); string(next) == "\x1f\x8b" {
+		if next, _ := g.source.Peek(2); string(next) == gzipMagic {
 			err = g.decoder.Reset(&g.source)
 		}
 	}

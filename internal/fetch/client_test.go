@@ -15,13 +15,14 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func TestConditionalGet(t *testing.T) {
 	const modified = "Friday, 06-Mar-26 12:00:00 GMT"
 	server := serve(t, privateIP, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Set-Cookie", "visitor=1")
-		if r.Header.Get("Cookie") != "" || r.UserAgent() != "Test/1" || r.RequestURI != "/f?b=1&a=%7e;c=%C3%A9%20" {
+		if r.Header.Get("Cookie") != "" || r.UserAgent() != "Test/1" || r.RequestURI != "/f?b=1&a=%7e;c=%C3%A9%20x" {
 			t.Errorf("request for %s with %v", r.RequestURI, r.Header)
 		}
 		if r.Header.Get("If-None-Match") == `W/"1"` && r.Header.Get("If-Modified-Since") == modified {
@@ -36,16 +37,17 @@ func TestConditionalGet(t *testing.T) {
 		_, _ = io.WriteString(w, document)
 	})
 	c, _ := newClient(t, Options{UserAgent: "Test/1"})
-	address := server.URL + "/f?b=1&a=%7e;c=é "
+	address := server.URL + "/f?b=1&a=%7e;c=é x"
 
+	ignoreHeader := cmpopts.IgnoreFields(Response{}, "Header")
 	first := mustGet(t, c, Request{URL: address})
-	want := &Response{Body: []byte(document), ContentType: "text/xml", Charset: "Shift_JIS", URL: address, Reach: ReachPrivate, ETag: `W/"1"`, LastModified: modified}
-	if diff := cmp.Diff(want, first); diff != "" {
+	want := &Response{Status: 200, Body: []byte(document), ContentType: "text/xml", Charset: "Shift_JIS", URL: address, Reach: ReachPrivate, ETag: `W/"1"`, LastModified: modified}
+	if diff := cmp.Diff(want, first, ignoreHeader); diff != "" {
 		t.Error(diff)
 	}
 	second := mustGet(t, c, Request{URL: address, ETag: first.ETag, LastModified: first.LastModified})
-	want = &Response{NotModified: true, URL: address, Reach: ReachPrivate, ETag: `"2"`, LastModified: modified, Lifetime: time.Minute}
-	if diff := cmp.Diff(want, second); diff != "" {
+	want = &Response{Status: 304, NotModified: true, URL: address, Reach: ReachPrivate, ETag: `"2"`, LastModified: modified, Lifetime: time.Minute}
+	if diff := cmp.Diff(want, second, ignoreHeader); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -254,10 +256,9 @@ func TestHTTP2(t *testing.T) {
 	server.StartTLS()
 	defer server.Close()
 	c, _ := newClient(t, Options{})
-	c.network.open.TLSClientConfig = server.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 
 	for range 2 { // the second time on a pooled connection
-		if got := mustGet(t, c, Request{URL: server.URL}); string(got.Body) != "HTTP/2.0" || got.Reach != ReachPrivate {
+		if got := mustGet(t, c, trusting(t, server)); string(got.Body) != "HTTP/2.0" || got.Reach != ReachPrivate {
 			t.Errorf("got %q with reach %d", got.Body, got.Reach)
 		}
 	}

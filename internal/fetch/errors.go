@@ -22,7 +22,7 @@ type Kind string
 const (
 	BadAddress       Kind = "bad_address"        // not an http or https address
 	BadBody          Kind = "bad_body"           // it does not decompress
-	BadProxy         Kind = "bad_proxy"          // the proxy is out of reach
+	BadProxy         Kind = "bad_proxy"          // the proxy cannot be reached
 	BadRedirect      Kind = "bad_redirect"       // to something that is no web address
 	BadStatus        Kind = "bad_status"         // a status that brings no document
 	Connection       Kind = "connection"         // refused, broken or not HTTP
@@ -55,6 +55,8 @@ type Error struct {
 	Reach Reach
 
 	cause error
+	// These choose the wording.
+	notFeed, publicOnly bool
 }
 
 // HeldUntil is the error with which a [Pacer] refuses a host that is held.
@@ -76,7 +78,7 @@ func (e *Error) Error() string {
 	case BadBody:
 		return host + " sent a compressed document that is damaged: " + e.Detail
 	case BadProxy:
-		return "cannot use the proxy for " + host + ": " + e.Detail + "; check HTTP_PROXY and HTTPS_PROXY"
+		return "cannot use the proxy for " + host + ": " + e.Detail + "; check the feed's proxy setting, or HTTP_PROXY and HTTPS_PROXY"
 	case BadRedirect:
 		return host + " redirects to something that is not an http or https address"
 	case BadStatus, Gone:
@@ -86,6 +88,9 @@ func (e *Error) Error() string {
 	case Held:
 		return host + " asked for a pause, and is not polled until " + clockTime(e.RetryAt)
 	case PrivateAddress:
+		if e.publicOnly {
+			return "refused to connect to " + host + ": only the administrator may use a private address"
+		}
 		return "refused to follow a public feed to " + host + ", which is a private address"
 	case Timeout:
 		return host + " did not finish answering within the time limit of " + e.Detail
@@ -101,8 +106,14 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) statusText(host string) string {
-	text := answered(host, e.Status, e.Detail)
+	text := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", host, e.Status, http.StatusText(e.Status)))
+	if e.Detail != "" {
+		text += " (“" + e.Detail + "”)"
+	}
 	switch {
+	case e.notFeed && isRedirect(e.Status):
+		text += ": redirects are not followed, so give the address that it leads to"
+	case e.notFeed:
 	case e.Kind == Gone:
 		text += ": the feed has been taken down for good"
 	case e.Status == http.StatusUnauthorized:
@@ -119,20 +130,23 @@ func (e *Error) statusText(host string) string {
 
 func clockTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04 MST") }
 
-// explain turns a failure of the network or of a decoder into an Error.
-func (v *visit) explain(ctx context.Context, err error) *Error {
-	e := &Error{Host: v.address.Host, cause: err}
+// wrapError turns a failure of the network or of a decoder into an Error.
+func (x *exchange) wrapError(ctx context.Context, err error) *Error {
+	e := &Error{Host: x.address.Host, cause: err}
 	operation, _ := errors.AsType[*net.OpError](err)
 	lookup, _ := errors.AsType[*net.DNSError](err)
 	_, damaged := errors.AsType[damagedError](err)
 	switch problem := tlsProblem(err); {
 	case errors.Is(err, errPrivate):
 		e.Kind = PrivateAddress
+		if proxy, err := ParseProxy(x.request.Proxy); err == nil {
+			e.Host = proxy.Host
+		}
 	case errors.Is(err, errTooLarge):
-		e.Kind, e.Detail = TooLarge, byteSize(v.client.maxSize)
+		e.Kind, e.Detail = TooLarge, byteSize(x.maxSize)
 	case ctx.Err() != nil:
-		// No cause is kept, lest it pass for the end of the caller's context.
-		e.Kind, e.Detail, e.cause = Timeout, v.client.timeout.String(), nil
+		// The cause is dropped, so that it is not taken for the end of the caller's context.
+		e.Kind, e.Detail, e.cause = Timeout, x.client.timeout.String(), nil
 	case operation != nil && (operation.Op == "proxyconnect" || strings.HasPrefix(operation.Op, "socks")):
 		e.Kind, e.Detail = BadProxy, plainCause(err)
 	case lookup != nil && lookup.IsNotFound:
@@ -146,11 +160,11 @@ func (v *visit) explain(ctx context.Context, err error) *Error {
 	default:
 		e.Kind, e.Detail = Connection, plainCause(err)
 	}
-	e.Detail = shorten(redact(e.Detail, &v.request))
+	e.Detail = shorten(x.redact(e.Detail))
 	return e
 }
 
-// tlsProblem words a failure of TLS, and returns "" for any other.
+// tlsProblem describes a failure of TLS, and returns "" for any other.
 func tlsProblem(err error) string {
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
 		return "its certificate has expired or is not valid yet"

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/base64"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,7 +17,7 @@ import (
 const maxMessage = 160
 
 // serverMessage finds what an error page says beyond its status.
-func serverMessage(answer *http.Response, body []byte, request *Request) string {
+func (x *exchange) serverMessage(answer *http.Response, body []byte) string {
 	var text string
 	switch mediaType, charset := contentType(answer.Header); {
 	case mediaType == "text/html", mediaType == "application/xhtml+xml":
@@ -23,7 +25,7 @@ func serverMessage(answer *http.Response, body []byte, request *Request) string 
 	case mediaType == "text/plain", mediaType == "", strings.HasSuffix(mediaType, "json"):
 		text = string(bytes.ToValidUTF8(body, nil))
 	}
-	text = oneLine(redact(text, request))
+	text = oneLine(x.redact(text))
 	rest := strings.TrimSpace(strings.TrimPrefix(text, strconv.Itoa(answer.StatusCode)))
 	if rest == "" || strings.EqualFold(rest, http.StatusText(answer.StatusCode)) {
 		return ""
@@ -51,18 +53,41 @@ func headline(page *html.Tokenizer) string {
 	}
 }
 
-// redact removes credentials that a server has echoed.
-func redact(text string, request *Request) string {
-	if !request.hasCredentials() {
-		return text
-	}
-	basic := base64.RawStdEncoding.EncodeToString([]byte(request.Username + ":" + request.Password))
-	// The user name too, which is often a token.
-	for _, secret := range []string{basic, request.Password, request.Username} {
-		// Hiding a letter or two would give them away, and garble the rest.
-		if len(secret) >= 4 {
-			text = strings.ReplaceAll(text, secret, "***")
+// redact removes the secrets of the request from text in which a server may have repeated them.
+func (x *exchange) redact(text string) string {
+	var secrets []string
+	// Hiding a very short secret would give it away, and garble the rest.
+	add := func(minLength int, texts ...string) {
+		for _, secret := range texts {
+			if len(secret) >= minLength {
+				secrets = append(secrets, secret, unescape(secret))
+			}
 		}
+	}
+	parts := func(text string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/&=;, ", r) })
+	}
+	if r := &x.request; r.hasPassword() { // the user name too, which is often a token
+		add(4, base64.RawStdEncoding.EncodeToString([]byte(r.Username+":"+r.Password)), r.Password, r.Username)
+	}
+	if proxy, err := ParseProxy(x.request.Proxy); err == nil {
+		password, _ := proxy.User.Password()
+		add(4, password)
+	}
+	for name, values := range x.request.Header {
+		if name != "Content-Type" {
+			add(6, parts(strings.Join(values, " "))...)
+		}
+	}
+	for _, address := range []*url.URL{x.origin, x.address} {
+		add(8, parts(address.EscapedPath())...)
+		for pair := range strings.SplitSeq(address.RawQuery, "&") {
+			add(6, parts(pair[strings.IndexByte(pair, '=')+1:])...)
+		}
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		text = strings.ReplaceAll(text, secret, "***")
 	}
 	return text
 }

@@ -12,13 +12,13 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"code.dny.dev/ssrf"
 	"golang.org/x/net/http/httpproxy"
-	"golang.org/x/net/idna"
 )
 
 // Reach says whether a feed may lead to private addresses: loopback, local
@@ -27,7 +27,7 @@ import (
 type Reach uint8
 
 const (
-	// ReachUnknown lets the first server reached decide.
+	// ReachUnknown takes the Reach of the first server that answers.
 	ReachUnknown Reach = iota
 	// ReachPublic refuses private addresses, also by redirect or by DNS.
 	ReachPublic
@@ -40,8 +40,8 @@ const (
 const lookupTimeout = 2 * time.Second
 
 var (
-	errPrivate = errors.New("private address")
-	guardian   = ssrf.New(ssrf.WithAnyPort())
+	errPrivate   = errors.New("private address")
+	addressCheck = ssrf.New(ssrf.WithAnyPort())
 )
 
 // isPrivate judges an IPv4 address that is wrapped in IPv6 by what is inside.
@@ -50,17 +50,19 @@ func isPrivate(address netip.Addr) bool {
 		bytes := address.As16()
 		address = netip.AddrFrom4([4]byte(bytes[12:]))
 	}
-	return guardian.SafeAddr(address.Unmap()) != nil
+	return addressCheck.SafeAddr(address.Unmap()) != nil
 }
 
-// network owns the connections. Each kind has a pool of its own, so that a
-// guarded request can never inherit a connection to a private address.
+// network chooses the transport for each request, and enforces its Reach.
 type network struct {
-	open, guarded, proxied *http.Transport
-
-	proxy     func(*url.URL) (*url.URL, error)
+	timeout   time.Duration
+	proxy     func(*url.URL) (*url.URL, error) // the environment's
+	custom    http.RoundTripper                // the caller's, or nil
 	resolver  *net.Resolver
 	isPrivate func(netip.Addr) bool
+
+	mu         sync.Mutex
+	transports map[transportKey]*http.Transport
 }
 
 func newNetwork(timeout time.Duration) *network {
@@ -68,41 +70,15 @@ func newNetwork(timeout time.Duration) *network {
 	all := cmp.Or(os.Getenv("ALL_PROXY"), os.Getenv("all_proxy"))
 	config.HTTPProxy = cmp.Or(config.HTTPProxy, all)
 	config.HTTPSProxy = cmp.Or(config.HTTPSProxy, all)
-
-	n := &network{proxy: config.ProxyFunc(), resolver: net.DefaultResolver, isPrivate: isPrivate}
-	n.open = n.newTransport(timeout, nil)
-	n.guarded = n.newTransport(timeout, n.guard)
-	n.proxied = n.newTransport(timeout, nil)
-	n.proxied.Proxy = func(r *http.Request) (*url.URL, error) { return n.proxy(r.URL) }
-	return n
-}
-
-func (n *network) newTransport(timeout time.Duration, control func(string, string, syscall.RawConn) error) *http.Transport {
-	return &http.Transport{
-		// A dial outlives the request that began it, and so needs its own limit.
-		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			dialer := net.Dialer{Timeout: timeout, KeepAlive: -1, Resolver: n.resolver, Control: control}
-			return dialer.DialContext(ctx, network, address)
-		},
-		TLSHandshakeTimeout:    timeout,
-		ForceAttemptHTTP2:      true,
-		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 15 * time.Second},
-		DisableCompression:     true,
-		MaxIdleConns:           2 * privateConcurrency,
-		MaxIdleConnsPerHost:    privateConcurrency,
-		IdleConnTimeout:        30 * time.Second,
-		MaxResponseHeaderBytes: 256 << 10,
+	return &network{
+		timeout: timeout, proxy: config.ProxyFunc(), resolver: net.DefaultResolver, isPrivate: isPrivate,
+		transports: map[transportKey]*http.Transport{},
 	}
 }
 
-func (n *network) closeIdle() {
-	n.open.CloseIdleConnections()
-	n.guarded.CloseIdleConnections()
-	n.proxied.CloseIdleConnections()
-}
-
-// guard sees the very address that is about to be dialled, after DNS.
-func (n *network) guard(_, address string, _ syscall.RawConn) error {
+// refusePrivate is a dialer's Control. It sees the address after DNS, so a name
+// that changes its address cannot get past it.
+func (n *network) refusePrivate(_, address string, _ syscall.RawConn) error {
 	if n.reachOf(address) != ReachPublic {
 		return errPrivate
 	}
@@ -117,46 +93,62 @@ func (n *network) reachOf(address string) Reach {
 	return ReachPublic
 }
 
-// route is the way to one address.
+// route is how one address is reached.
 type route struct {
-	transport *http.Transport
-	private   bool // as far as can be told before connecting
+	transportKey
+	custom  bool // by the caller's RoundTripper, and not by the key's transport
+	private bool // as far as can be told before connecting
 }
 
-func (n *network) route(ctx context.Context, address *url.URL, reach Reach) (route, error) {
-	proxy, err := n.proxy(address)
+// isDirect reports whether this package dials the server itself.
+func (r route) isDirect() bool { return r.proxy == "" && !r.custom }
+
+func (n *network) route(ctx context.Context, address *url.URL, reach Reach, request *Request) (route, error) {
+	r := route{transportKey: transportKey{certificate: request.Certificate}}
+	var proxy *url.URL
+	var err error
+	switch {
+	case request.Proxy != "":
+		proxy, err = ParseProxy(request.Proxy)
+		r.guarded = request.PublicOnly
+	case n.custom != nil && request.Certificate == "":
+		r.custom = true
+	default:
+		proxy, err = n.proxy(address)
+	}
 	if err != nil {
 		return route{}, &Error{Kind: BadProxy, Host: address.Host, Detail: "its address is not valid"}
 	}
+	if proxy != nil {
+		r.proxy = proxy.String()
+	}
 	switch {
-	case proxy != nil:
-		// The proxy does the dialling, so the name is all that can be judged.
-		private := n.looksPrivate(ctx, address.Hostname())
-		if private && reach == ReachPublic {
+	case !r.isDirect(): // the name is all that can be checked
+		if r.private = n.looksPrivate(ctx, address.Hostname()); r.private && reach == ReachPublic {
 			return route{}, &Error{Kind: PrivateAddress, Host: address.Host}
 		}
-		return route{n.proxied, private}, nil
 	case reach == ReachPublic:
-		return route{n.guarded, false}, nil
+		r.guarded = true
 	default:
-		return route{n.open, reach == ReachPrivate || n.looksPrivate(ctx, address.Hostname())}, nil
+		r.private = reach == ReachPrivate || n.looksPrivate(ctx, address.Hostname())
 	}
+	return r, nil
 }
+
+// privateDomains are top-level domains that are used only in local networks.
+var privateDomains = []string{"localhost", "localdomain", "local", "internal", "arpa", "lan", "home", "corp"}
 
 // looksPrivate judges a host without connecting to it. A name that does not
 // resolve here counts as public.
 func (n *network) looksPrivate(ctx context.Context, host string) bool {
-	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
-		host = ascii // as net/http will send it
-	}
 	if address, err := netip.ParseAddr(host); err == nil {
 		return n.isPrivate(address)
 	}
 	name := strings.TrimRight(strings.ToLower(host), ".")
 	last := name[strings.LastIndexByte(name, '.')+1:]
 	// No top-level domain starts with a digit, but a proxy may take 127.1 or
-	// 0x7f000001 for an address.
-	if last == "" || last == "localhost" || '0' <= last[0] && last[0] <= '9' {
+	// 0x7f000001 for an address, and complete a name that has no dot.
+	if last == "" || last == name || slices.Contains(privateDomains, last) || '0' <= last[0] && last[0] <= '9' {
 		return true
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
@@ -165,19 +157,45 @@ func (n *network) looksPrivate(ctx context.Context, host string) bool {
 	return slices.ContainsFunc(addresses, n.isPrivate)
 }
 
-// send makes one request, and tells where the server was if one was reached.
+// send makes one round trip, and tells where the server was if one was reached.
 func (n *network) send(ctx context.Context, route route, request *http.Request) (*http.Response, Reach, error) {
+	answer, reach, err := n.roundTrip(ctx, route, request)
+	// net/http exports no type for the errors of HTTP/2. Only the first of these
+	// promises that the server did not act on the request (RFC 9113, 7).
+	if err != nil && !route.custom && (strings.Contains(err.Error(), "HTTP_1_1_REQUIRED") ||
+		request.Method == http.MethodGet && strings.Contains(err.Error(), "PROTOCOL_ERROR")) {
+		route.http1 = true
+		return n.roundTrip(ctx, route, request)
+	}
+	return answer, reach, err
+}
+
+func (n *network) roundTrip(ctx context.Context, route route, request *http.Request) (*http.Response, Reach, error) {
+	expected := ReachPublic
+	if route.private {
+		expected = ReachPrivate
+	}
 	var reach atomic.Uint32
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
-		switch {
-		case route.transport == n.open:
+	request = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+		if route.isDirect() {
 			reach.Store(uint32(n.reachOf(info.Conn.RemoteAddr().String())))
-		case route.private:
-			reach.Store(uint32(ReachPrivate))
-		default:
-			reach.Store(uint32(ReachPublic))
+		} else {
+			reach.Store(uint32(expected))
 		}
-	}})
-	answer, err := route.transport.RoundTrip(request.WithContext(ctx))
-	return answer, Reach(reach.Load()), err
+	}}))
+	if request.GetBody != nil {
+		request.Body, _ = request.GetBody() // reads from memory
+	}
+	transport := n.custom
+	if !route.custom {
+		transport = n.transport(route.transportKey)
+	}
+	answer, err := transport.RoundTrip(request)
+	if err != nil {
+		return nil, Reach(reach.Load()), err
+	}
+	if answer.Body == nil { // as http.Client allows a RoundTripper
+		answer.Body = http.NoBody
+	}
+	return answer, cmp.Or(Reach(reach.Load()), expected), nil
 }

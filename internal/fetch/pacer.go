@@ -19,7 +19,7 @@ const (
 type Host struct {
 	// Name is in lower case, and has a port unless that is the scheme's default.
 	Name string
-	// Private marks one of the owner's own servers, which needs no spacing.
+	// Private marks a server at a private address, which needs no spacing.
 	Private bool
 }
 
@@ -36,8 +36,8 @@ type Pacer interface {
 
 type demandKey struct{}
 
-// OnDemand marks requests as ones that the owner has asked for now. They heed
-// the pauses that hosts have asked of this process, but not of others.
+// OnDemand marks requests that a user has asked for now. They respect the holds
+// that this process has recorded, but not those of other processes.
 func OnDemand(ctx context.Context) context.Context { return context.WithValue(ctx, demandKey{}, true) }
 
 // IsOnDemand reports whether a context comes from [OnDemand].
@@ -57,7 +57,7 @@ type localPacer struct {
 
 type hostState struct {
 	public, private chan struct{} // a token for each running request
-	holds           chan struct{} // closed by Hold to wake those who wait
+	holds           chan struct{} // closed by Hold to wake the waiting requests
 
 	users     int // requests running or waiting
 	nextStart time.Time
@@ -105,7 +105,7 @@ func (p *localPacer) Acquire(ctx context.Context, host Host) (func(), error) {
 	select {
 	case slots <- struct{}{}:
 	case <-holds:
-		return nil, p.turnAway(h, host)
+		return nil, p.leaveHeld(h, host)
 	case <-ctx.Done():
 		p.leave(h)
 		return nil, ctx.Err()
@@ -121,7 +121,7 @@ func (p *localPacer) Acquire(ctx context.Context, host Host) (func(), error) {
 	select {
 	case <-holds:
 		<-slots
-		return nil, p.turnAway(h, host)
+		return nil, p.leaveHeld(h, host)
 	case <-ctx.Done():
 		<-slots
 		p.leave(h)
@@ -147,7 +147,7 @@ func (p *localPacer) leave(h *hostState) {
 	h.users--
 }
 
-func (p *localPacer) turnAway(h *hostState, host Host) error {
+func (p *localPacer) leaveHeld(h *hostState, host Host) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	h.users--

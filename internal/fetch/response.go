@@ -5,13 +5,17 @@ import (
 	"errors"
 	"mime"
 	"net/http"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// Response is a document, or the word that it has not changed.
+// Response is a successful answer.
 type Response struct {
+	Status int
+	Header http.Header
 	// NotModified is set for a 304, which has no Body.
 	NotModified bool
 	// Body is the document, decompressed.
@@ -46,25 +50,62 @@ func (r *Response) Release() {
 	r.Body = nil
 }
 
-func (v *visit) newResponse(answer *http.Response) *Response {
+func (x *exchange) newResponse(answer *http.Response) *Response {
 	r := &Response{
+		Status:       answer.StatusCode,
+		Header:       answer.Header,
 		NotModified:  answer.StatusCode == http.StatusNotModified,
-		URL:          v.address.String(),
-		Reach:        cmp.Or(v.reach, ReachPublic),
+		URL:          x.address.String(),
+		Reach:        cmp.Or(x.reach, ReachPublic),
 		ETag:         answer.Header.Get("Etag"),
 		LastModified: answer.Header.Get("Last-Modified"),
 		Lifetime:     lifetime(answer.Header, time.Now()),
 	}
-	if v.home != v.origin && v.home.String() != v.origin.String() {
-		r.PermanentURL = v.home.String()
+	// A chain that ends where it began, having set a cookie, is no move.
+	if x.permanent != x.origin && !slices.Contains([]string{x.permanent.String(), r.URL}, x.origin.String()) {
+		r.PermanentURL = x.permanent.String()
 	}
 	if r.NotModified {
-		r.ETag = cmp.Or(r.ETag, v.request.ETag)
-		r.LastModified = cmp.Or(r.LastModified, v.request.LastModified)
+		r.ETag = cmp.Or(r.ETag, x.request.ETag)
+		r.LastModified = cmp.Or(r.LastModified, x.request.LastModified)
 	} else {
 		r.ContentType, r.Charset = contentType(answer.Header)
 	}
 	return r
+}
+
+// HeaderLink is one link of a Link header (RFC 8288).
+type HeaderLink struct {
+	URL   string   // as written, so possibly relative
+	Rel   []string // in lower case
+	Type  string
+	Title string
+}
+
+var (
+	headerLink    = regexp.MustCompile(`<([^>]*)>((?:[^,"]|"(?:[^"\\]|\\.)*")*)`)
+	linkParameter = regexp.MustCompile(`;\s*([^\s=;]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s;]*))`)
+)
+
+// Links returns the links of the Link headers.
+func (r *Response) Links() []HeaderLink {
+	var links []HeaderLink
+	for _, match := range headerLink.FindAllStringSubmatch(strings.Join(r.Header["Link"], ","), -1) {
+		link := HeaderLink{URL: match[1]}
+		// Backward, since the first of a repeated parameter counts.
+		for _, parameter := range slices.Backward(linkParameter.FindAllStringSubmatch(match[2], -1)) {
+			switch value := parameter[2] + parameter[3]; strings.ToLower(parameter[1]) {
+			case "rel":
+				link.Rel = strings.Fields(strings.ToLower(value))
+			case "type":
+				link.Type = value
+			case "title":
+				link.Title = strings.ReplaceAll(value, `\"`, `"`)
+			}
+		}
+		links = append(links, link)
+	}
+	return links
 }
 
 func contentType(header http.Header) (mediaType, charset string) {
