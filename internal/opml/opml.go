@@ -14,6 +14,9 @@ type Subscription struct {
 	// writes them.
 	Username string
 	Password string
+	// Attributes are the outline's attributes that OPML does not define, by
+	// their names as written, such as "miniflux:crawler". Write ignores them.
+	Attributes map[string]string
 }
 
 // JoinFolder makes a path of the names of nested folders, outermost first, with

@@ -41,30 +41,34 @@ func TestReadAsExported(t *testing.T) {
 	}
 	want := []Subscription{{URL: "http://a.test/f?a=1&copy=2", Title: "Café & tides", SiteURL: "https://a.test/", Folders: []string{"Sea"}}}
 	for name, text := range map[string]string{
-		"clean":             clean,
-		"attribute case":    edit("xmlUrl", "xmlurl", "htmlUrl", "HTMLURL", "text=", "Text="),
-		"element case":      edit("opml", "OPML", "outline", "Outline"),
-		"title for text":    edit("text=", "title="),
-		"empty text":        edit("text=", `text="" title=`),
-		"address as text":   edit(`text="Café`, `text="http://a.test/f?a=1&amp;copy=2" title="Café`),
-		"url for xmlUrl":    edit("xmlUrl", `type="RSS" url`),
-		"bare ampersands":   edit("&amp;", "&"),
-		"HTML entity":       edit("é", "&eacute;"),
-		"feed scheme":       edit("http://", "feed://"),
-		"padding":           edit(`="h`, `=" h`, `2" h`, "2\n\" h"),
-		"single quotes":     edit(`"`, `'`),
-		"namespace":         edit("<opml", `<opml xmlns="http://opml.org/spec2"`),
-		"undeclared prefix": edit("htmlUrl", `x:text="no" htmlUrl`),
-		"markup in a value": edit("htmlUrl", `description="a <b>b</b>" htmlUrl`),
-		"quotes in a value": edit("xmlUrl", `description="the "best" one" xmlUrl`),
-		"no body":           edit("<body>", "", "</body>", ""),
-		"blank first line":  "\n" + edit("<body>", `<body><!-- <outline xmlUrl="http://b.test"/> -->`),
-		"CRLF":              edit("\n", "\r\n"),
-		"twice over":        clean + clean,
-		"byte order mark":   "\uFEFF" + clean,
-		"UTF-16":            encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-8"),
-		"Latin-1":           encode(charmap.ISO8859_1, "ISO-8859-1"),
-		"UTF-16 in name":    edit("UTF-8", "utf-16"),
+		"clean":              clean,
+		"attribute case":     edit("xmlUrl", "xmlurl", "htmlUrl", "HTMLURL", "text=", "Text="),
+		"element case":       edit("opml", "OPML", "outline", "Outline"),
+		"title for text":     edit("text=", "title="),
+		"empty text":         edit("text=", `text="" title=`),
+		"address as text":    edit(`text="Café`, `text="http://a.test/f?a=1&amp;copy=2" title="Café`),
+		"url for xmlUrl":     edit("xmlUrl", `type="RSS" url`),
+		"bare ampersands":    edit("&amp;", "&"),
+		"HTML entity":        edit("é", "&eacute;"),
+		"feed scheme":        edit("http://", "feed://"),
+		"padding":            edit(`="h`, `=" h`, `2" h`, "2\n\" h"),
+		"single quotes":      edit(`"`, `'`),
+		"namespace":          edit("<opml", `<opml xmlns="http://opml.org/spec2"`),
+		"a link in a value":  edit("xmlUrl", `description="by <a href="/x" title="y">us</a>" xmlUrl`),
+		"a cut-off link":     edit("xmlUrl", `description="by <a href="/x..." xmlUrl`),
+		"markup at the end":  edit(`"/>`, `" description="<p class="a">x<br/><img src="b"/></p>"/>`),
+		"a > in a value":     edit("xmlUrl", `description="a "b" -> c" xmlUrl`),
+		"markup in a folder": edit(`"Sea"`, `"Sea" description="<a href="/x">12" waves</a>"`),
+		"markup in a value":  edit("htmlUrl", `description="a <b>b</b>" htmlUrl`),
+		"quotes in a value":  edit("xmlUrl", `description="the "best" one" xmlUrl`),
+		"no body":            edit("<body>", "", "</body>", ""),
+		"blank first line":   "\n" + edit("<body>", `<body><!-- <outline xmlUrl="http://b.test"/> -->`),
+		"CRLF":               edit("\n", "\r\n"),
+		"twice over":         clean + clean,
+		"byte order mark":    "\uFEFF" + clean,
+		"UTF-16":             encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-8"),
+		"Latin-1":            encode(charmap.ISO8859_1, "ISO-8859-1"),
+		"UTF-16 in name":     edit("UTF-8", "utf-16"),
 	} {
 		got, warnings, err := Read([]byte(text))
 		if diff := cmp.Diff(want, got); err != nil || len(warnings) > 0 && name != "UTF-16 in name" || diff != "" {
@@ -88,6 +92,15 @@ func TestReadFolders(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
+	}
+}
+
+func TestReadAttributes(t *testing.T) {
+	got, warnings, err := Read(list(`<outline text=""Gull": news" xmlUrl="http://a.test/#top" x:text="no" m:crawler="true" sort="2" language="en"/>
+		<outline text="Old" isComment="true"><outline text="B" xmlUrl="http://b.test/"/></outline>`))
+	want := []Subscription{{URL: "http://a.test/", Title: `"Gull": news`, Attributes: map[string]string{"x:text": "no", "m:crawler": "true", "sort": "2"}}}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" || len(warnings) != 1 || !strings.Contains(warnings[0].Message, `"B", which is commented out`) {
+		t.Errorf("%v, %v\n%s", err, warnings, diff)
 	}
 }
 

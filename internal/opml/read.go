@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/idemfeed/idem/internal/fetch"
@@ -21,7 +22,7 @@ var (
 	ErrNoFeeds = errors.New("the OPML lists no feeds")
 )
 
-// Warning is a fault that Read went past. Its Message never quotes credentials.
+// Warning is a fault that did not stop Read. Its Message never quotes credentials.
 type Warning struct {
 	Line    int
 	Message string
@@ -40,9 +41,9 @@ func Read(data []byte) ([]Subscription, []Warning, error) {
 		return nil, nil, fmt.Errorf("%w: it is a %s file; unpack it, and import the OPML inside", ErrNotOPML, packing)
 	}
 	r := reader{
-		Scanner: xmlscan.New(xmlscan.Decode(data, "")),
-		indexes: map[string]int{},
-		filed:   map[filing]bool{},
+		Scanner:  xmlscan.New(xmlscan.Decode(escapeValues(data), "")),
+		indexes:  map[string]int{},
+		inFolder: map[membership]bool{},
 	}
 	if err := r.readRoot(); err != nil {
 		return nil, nil, err
@@ -68,16 +69,22 @@ type reader struct {
 	warnings      []Warning
 
 	indexes   map[string]int // into subscriptions, by address
-	filed     map[filing]bool
+	inFolder  map[membership]bool
 	addresses int // xmlUrl attributes read
 }
 
-type filing struct {
+type membership struct {
 	index  int
 	folder string
 }
 
-type folder struct{ name, path string }
+type folder struct {
+	name, path string
+	commented  bool // within an outline that has isComment="true"
+}
+
+// standardAttributes are those of OPML 2.0, in lower case.
+var standardAttributes = strings.Fields("text title type xmlurl htmlurl url category description language version created iscomment isbreakpoint")
 
 func (r *reader) readRoot() error {
 	if strings.TrimSpace(r.Text) == "" {
@@ -126,7 +133,7 @@ func (r *reader) readOutlines() error {
 	return nil
 }
 
-// readOutline takes in the current outline, and returns the folder of its children.
+// readOutline reads the current outline, and returns the folder of its children.
 func (r *reader) readOutline(parent folder) folder {
 	address, ok := r.attr("xmlUrl")
 	if ok {
@@ -137,12 +144,18 @@ func (r *reader) readOutline(parent folder) folder {
 	if address == "" && (kind == "rss" || kind == "atom") {
 		address = link
 	}
+	name := cmp.Or(r.value("text"), r.value("title"))
+	if parent.commented || strings.EqualFold(r.value("isComment"), "true") {
+		if address != "" {
+			r.warn(r.Offset, fmt.Sprintf("left out %s, which is commented out (isComment)", label(name)))
+		}
+		return folder{commented: true}
+	}
 	if address != "" {
 		r.subscribe(address, parent)
 		return parent
 	}
 
-	name := cmp.Or(r.value("text"), r.value("title"))
 	if link != "" || r.value("htmlUrl") != "" {
 		r.warn(r.Offset, fmt.Sprintf("%s has no feed address (xmlUrl), and is not subscribed to", label(name)))
 	}
@@ -150,9 +163,9 @@ func (r *reader) readOutline(parent folder) folder {
 	case name == "":
 		return parent
 	case parent.path == "":
-		return folder{name, JoinFolder(name)}
+		return folder{name: name, path: JoinFolder(name)}
 	default:
-		return folder{name, parent.path + "/" + JoinFolder(name)}
+		return folder{name: name, path: parent.path + "/" + JoinFolder(name)}
 	}
 }
 
@@ -188,22 +201,30 @@ func (r *reader) subscribe(written string, parent folder) {
 	if s.Username == "" && s.Password == "" {
 		s.Username, s.Password = address.Username, address.Password
 	}
+	for _, attr := range r.Attrs {
+		if name := attr.String(); !slices.Contains(standardAttributes, strings.ToLower(name)) {
+			if s.Attributes == nil {
+				s.Attributes = map[string]string{}
+			}
+			s.Attributes[name] = cmp.Or(s.Attributes[name], attr.Value)
+		}
+	}
 
-	r.file(index, parent.path)
+	r.addToFolder(index, parent.path)
 	// Some readers repeat the folder's name here, commas and slashes included.
 	if categories := r.value("category"); strings.TrimPrefix(categories, "/") != parent.name {
 		for category := range strings.SplitSeq(categories, ",") {
-			r.file(index, JoinFolder(SplitFolder(category)...))
+			r.addToFolder(index, JoinFolder(SplitFolder(category)...))
 		}
 	}
 }
 
-// file puts a subscription into a folder, once.
-func (r *reader) file(index int, path string) {
+// addToFolder puts a subscription into a folder, once.
+func (r *reader) addToFolder(index int, path string) {
 	if len(path) > MaxFolder {
 		r.warn(r.Offset, fmt.Sprintf("left out a category that is longer than the limit of %d bytes", MaxFolder))
-	} else if key := (filing{index, path}); path != "" && !r.filed[key] {
-		r.filed[key] = true
+	} else if key := (membership{index, path}); path != "" && !r.inFolder[key] {
+		r.inFolder[key] = true
 		r.subscriptions[index].Folders = append(r.subscriptions[index].Folders, path)
 	}
 }
