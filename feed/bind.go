@@ -13,6 +13,7 @@ import (
 // and writing:
 //
 //	"@name"       an attribute; "@prefix:name" is one in a namespace
+//	"@name,required"  the same, and written even if it is zero
 //	"."           the element's text
 //	"name"        a child in the element's own namespace
 //	"name/@attr"  the one attribute of such a child
@@ -30,6 +31,7 @@ type boundField struct {
 	space, prefix string // of an attribute
 	name          string
 	attr          string // the child's attribute that has the value
+	required      bool
 }
 
 var bindings sync.Map // reflect.Type to *binding
@@ -47,7 +49,8 @@ func bindingOf(t reflect.Type) *binding {
 		case tag == ".":
 			b.text = field.Index
 		case tag[0] == '@':
-			bound := boundField{index: field.Index, name: tag[1:]}
+			bound := boundField{index: field.Index}
+			bound.name, bound.required = strings.CutSuffix(tag[1:], ",required")
 			if prefix, name, ok := strings.Cut(bound.name, ":"); ok {
 				bound.space, bound.prefix, bound.name = spaceOfPrefix[prefix], prefix, name
 			}
@@ -96,7 +99,9 @@ func decodeStruct(v reflect.Value, el *Element) {
 		}
 	}
 	if b.text != nil {
-		v.FieldByIndex(b.text).SetString(el.text())
+		if text := el.text(); text != "" && !setScalar(v.FieldByIndex(b.text), text) {
+			keepElement(b.extraOf(v), &Element{Text: text})
+		}
 		return
 	}
 	if el.Text != "" {
@@ -120,7 +125,7 @@ func (b *binding) decodeAttr(v reflect.Value, a *Attr) bool {
 	for i := range b.attrs {
 		if f := &b.attrs[i]; f.name == a.Name && f.space == a.Space {
 			text := trim(a.Value)
-			return text == "" || setScalar(v.FieldByIndex(f.index), text)
+			return text == "" || setScalar(v.FieldByIndex(f.index), text) || f.required && strings.Trim(text, "0.") == ""
 		}
 	}
 	return false
@@ -233,8 +238,13 @@ func encodeStruct(el Element, v reflect.Value) Element {
 		}
 	}
 	el.Attrs = append(el.Attrs, extra.attrs("")...)
-	if b.text != nil {
-		el.Text = v.FieldByIndex(b.text).String()
+	for _, f := range b.attrs {
+		if f.required && el.attrIndex(f.name) < 0 {
+			el.Attrs = append(el.Attrs, Attr{Name: f.name, Value: formatScalar(v.FieldByIndex(f.index))})
+		}
+	}
+	if b.text != nil && !v.FieldByIndex(b.text).IsZero() {
+		el.Text = formatScalar(v.FieldByIndex(b.text))
 	}
 	for _, f := range b.children {
 		child := Element{Space: el.Space, Prefix: el.Prefix, Name: f.name, Attrs: extra.attrs(f.name)}

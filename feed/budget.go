@@ -43,15 +43,6 @@ func (b *budget) repeat(text string) {
 	}
 }
 
-// resolve makes an address absolute. An absent one stays absent.
-func (b *budget) resolve(base, address string) string {
-	if address == "" || base == "" || schemeEnd(address) > 0 {
-		return address
-	}
-	b.repeat(base)
-	return resolveReference(base, address)
-}
-
 // nextEntry adds an entry to f. Entries are large, so it estimates their number
 // from the share of the document that was read, and does not double it.
 func (b *budget) nextEntry(f *Feed, offset, size int) *Entry {

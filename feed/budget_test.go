@@ -16,9 +16,9 @@ func TestBudget(t *testing.T) {
 		strings.Repeat("<item/>", 6):                      "limit of 5 entries",
 		"<item>" + strings.Repeat("<a/>", 20) + "</item>": "limit of 20 elements",
 	} {
-		r := newReader(xmlscan.Decode([]byte("<rss><channel>"+content+"</channel></rss>"), ""), options{}, nil)
+		r := newReader(xmlscan.Decode([]byte("<rss><channel>"+content+"</channel></rss>"), ""), options{}, hints{})
 		r.maxEntries, r.maxParts = 5, 20
-		_, err := r.document("")
+		_, _, err := r.document("")
 		if errors.Is(err, ErrTooLarge) != (want != "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", content, err, want)
 		}

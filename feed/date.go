@@ -14,14 +14,22 @@ import (
 // RFC 3339, asctime and their many misspellings. A date without a zone is UTC,
 // and missing parts take their lowest value. An impossible date gives false.
 func parseDate(text string) (time.Time, bool) {
+	parts := splitDate(text)
+	return parts.time(false)
+}
+
+func splitDate(text string) dateParts {
 	const longest = 100
 	if len(text) > longest {
-		return time.Time{}, false
+		return dateParts{bad: true}
 	}
 	if t, ok := unixTime(text); ok {
-		return t, true
+		text = t.Format(time.RFC3339Nano)
 	}
-	d := dateParts{rest: strings.ReplaceAll(text, "\u2212", "-")} // the typographer's minus
+	d := dateParts{rest: text}
+	for _, sign := range misspeltSigns {
+		d.rest = strings.ReplaceAll(d.rest, sign.written, sign.meant)
+	}
 	for d.rest != "" && !d.bad {
 		r, size := utf8.DecodeRuneInString(d.rest)
 		switch c := d.rest[0]; {
@@ -37,8 +45,13 @@ func parseDate(text string) (time.Time, bool) {
 			d.rest = d.rest[size:]
 		}
 	}
-	return d.time()
+	d.startsWithWord = text != "" && !isDigit(text[0])
+	return d
 }
+
+// misspeltSigns lists the typographer's minus, and a plus that was escaped for
+// HTML or for an address.
+var misspeltSigns = [...]struct{ written, meant string }{{"\u2212", "-"}, {"&#43;", "+"}, {"&#x2B;", "+"}, {"%2B", "+"}}
 
 // unixTime reads seconds or milliseconds since 1970, for the years 2001 to 2033.
 // Later ones would look like the digits of a date.
@@ -51,8 +64,9 @@ func unixTime(text string) (time.Time, bool) {
 }
 
 type dateParts struct {
-	rest string
-	bad  bool
+	rest           string
+	bad            bool
+	startsWithWord bool
 
 	number  [3]string // of the calendar date, as they came
 	numbers int
@@ -119,8 +133,8 @@ func (d *dateParts) numeric() {
 	case d.numbers == 0 && (len(digits) == 8 || len(digits) == 14): // 20031231
 		d.number, d.numbers = [3]string{digits[:4], digits[4:6], digits[6:8]}, 3
 		d.rest = digits[8:] + d.rest
-	case d.hasClock && d.complete() && len(digits) == 4 && !d.hasOffset: // a zone without its sign
-		d.setOffset(1, digits[:2], digits[2:])
+	case d.hasClock && d.complete() && len(digits) <= 4 && !d.hasOffset: // the zone's plus became a space
+		d.setOffset(1, digits)
 	case d.hasClock && d.complete() && d.hasOffset && len(digits) <= 4: // the zone once more
 	case d.complete() || len(digits) > 4:
 		d.bad = true
@@ -151,14 +165,17 @@ func (d *dateParts) numericZone() {
 		sign = -1
 	}
 	d.rest = d.rest[1:]
-	if digits := d.digits(); len(digits) > 2 {
-		d.setOffset(sign, digits[:len(digits)-2], digits[len(digits)-2:])
-	} else {
-		d.setOffset(sign, digits, d.after(':'))
-	}
+	d.setOffset(sign, d.digits())
 }
 
-func (d *dateParts) setOffset(sign int, hours, minutes string) {
+// setOffset reads the rest of a zone such as 0530, 05:30 or 5 after its first digits.
+func (d *dateParts) setOffset(sign int, digits string) {
+	hours, minutes := digits, ""
+	if n := len(digits); n > 2 {
+		hours, minutes = digits[:n-2], digits[n-2:]
+	} else {
+		minutes = d.after(':')
+	}
 	d.offset, d.hasOffset = sign*(value(hours)*60+value(minutes)), true
 	d.bad = value(hours) > 23 || value(minutes) > 59
 }
@@ -193,8 +210,49 @@ func (d *dateParts) word() {
 	}
 }
 
+// dateOrder is what a date such as 05/12/2024 shows about the order of its day
+// and month.
+type dateOrder uint8
+
+const (
+	knownOrder dateOrder = iota // the date has another form
+	dayThenMonth
+	monthThenDay
+	eitherOrder
+	// eitherOrderAfterWord is Drupal's "Thu, 12/05/2024", which has the month
+	// first by default, whatever the site's language.
+	eitherOrderAfterWord
+)
+
+func (d *dateParts) order() dateOrder {
+	switch n := d.number; {
+	case d.month != 0 || d.dotted || len(n[2]) != 4 || len(n[0]) == 4:
+		return knownOrder
+	case value(n[0]) > 12:
+		return dayThenMonth
+	case value(n[1]) > 12:
+		return monthThenDay
+	case d.startsWithWord:
+		return eitherOrderAfterWord
+	}
+	return eitherOrder
+}
+
+// writesDayFirst reports whether the readers of a language put the day before
+// the month. It is false for plain "en", and where the year usually comes first.
+func writesDayFirst(tag string) bool {
+	language, region, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(tag), "_", "-"), "-")
+	switch {
+	case region == "us" || region == "ph" || region == "ca":
+		return false
+	case language == "en":
+		return region != "" && region != "en"
+	}
+	return len(language) == 2 && !slices.Contains([]string{"zh", "ja", "ko", "hu", "lt", "mn", "tl"}, language)
+}
+
 // calendar assigns the numbers to year, month and day.
-func (d *dateParts) calendar() (year string, month, day int) {
+func (d *dateParts) calendar(dayFirst bool) (year string, month, day int) {
 	n := d.number
 	switch {
 	case d.month != 0 && d.numbers == 1 && len(n[0]) == 4:
@@ -213,14 +271,14 @@ func (d *dateParts) calendar() (year string, month, day int) {
 		return n[0], value(n[1]), value(n[2])
 	case len(n[2]) != 4:
 		return "", 0, 0
-	case d.dotted || value(n[0]) > 12:
+	case dayFirst || d.dotted || value(n[0]) > 12:
 		return n[2], value(n[1]), value(n[0])
 	}
 	return n[2], value(n[0]), value(n[1]) // 12/31/2003
 }
 
-func (d *dateParts) time() (time.Time, bool) {
-	digits, month, day := d.calendar()
+func (d *dateParts) time(dayFirst bool) (time.Time, bool) {
+	digits, month, day := d.calendar(dayFirst)
 	year := value(digits)
 	switch {
 	case len(digits) == 2 && year < 69: // as POSIX does

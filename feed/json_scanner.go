@@ -18,7 +18,7 @@ import (
 // the end.
 type jsonScanner struct {
 	*xmlscan.Source
-	budget
+	valueReader
 	pos     int
 	depth   int
 	stopped bool
@@ -61,7 +61,7 @@ func (s *jsonScanner) is(c byte, expected string) bool {
 
 func (s *jsonScanner) reject(expected string) {
 	if start := s.pos; s.skip() != "null" && !s.stopped {
-		s.Report(start, mistake, "expected "+expected)
+		s.mistake(start, "expected "+expected)
 	}
 }
 
@@ -178,7 +178,7 @@ func (s *jsonScanner) number() float64 {
 		return n
 	}
 	if text != "" {
-		s.Report(start, mistake, "expected a number of 0 or more")
+		s.mistake(start, "expected a number of 0 or more")
 	}
 	return 0
 }

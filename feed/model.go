@@ -42,6 +42,7 @@ type Feed struct {
 	Syndication *Syndication `json:"syndication,omitempty"`
 	DublinCore  *DublinCore  `json:"dublin_core,omitempty"`
 	ITunes      *ITunes      `json:"itunes,omitempty"`
+	Podcast     *Podcast     `json:"podcast,omitempty"`
 	Media       *Media       `json:"media,omitempty"`
 
 	// Stylesheets holds the pseudo-attributes of each xml-stylesheet instruction,
@@ -98,6 +99,7 @@ type Entry struct {
 
 	DublinCore *DublinCore `json:"dublin_core,omitempty"`
 	ITunes     *ITunes     `json:"itunes,omitempty"`
+	Podcast    *Podcast    `json:"podcast,omitempty"`
 	Media      *Media      `json:"media,omitempty"`
 	Extra      *Extra      `json:"extra,omitempty"`
 }

@@ -16,6 +16,7 @@ type node struct {
 	categories                  *[]Category
 	dublinCore                  **DublinCore
 	iTunes                      **ITunes
+	podcast                     **Podcast
 	media                       **Media
 	extra                       **Extra
 
@@ -31,7 +32,7 @@ func feedNode(f *Feed) node {
 		title: &f.Title, description: &f.Subtitle, rights: &f.Rights, links: &f.Links,
 		published: &f.Published, updated: &f.Updated, created: &f.Created,
 		authors: &f.Authors, contributors: &f.Contributors, categories: &f.Categories,
-		dublinCore: &f.DublinCore, iTunes: &f.ITunes, media: &f.Media, extra: &f.Extra,
+		dublinCore: &f.DublinCore, iTunes: &f.ITunes, podcast: &f.Podcast, media: &f.Media, extra: &f.Extra,
 	}
 }
 
@@ -41,6 +42,6 @@ func entryNode(e *Entry) node {
 		title: &e.Title, description: &e.Summary, rights: &e.Rights, links: &e.Links,
 		published: &e.Published, updated: &e.Updated, created: &e.Created,
 		authors: &e.Authors, contributors: &e.Contributors, categories: &e.Categories,
-		dublinCore: &e.DublinCore, iTunes: &e.ITunes, media: &e.Media, extra: &e.Extra,
+		dublinCore: &e.DublinCore, iTunes: &e.ITunes, podcast: &e.Podcast, media: &e.Media, extra: &e.Extra,
 	}
 }

@@ -69,26 +69,29 @@ func Parse(data []byte, opts ...Option) (*Feed, error) {
 		return nil, fmt.Errorf("%w: it is a %s file, which must be unpacked first", ErrNotFeed, packing)
 	}
 	o.base = strings.ToValidUTF8(o.base, "\uFFFD")
+	f, found, err := read(data, o, hints{})
+	if err == nil && !found.isZero() {
+		f, _, err = read(data, o, found)
+	}
+	return f, err
+}
+
+// read reads the document once, and returns the hints for a better reading.
+func read(data []byte, o options, h hints) (*Feed, hints, error) {
 	source := xmlscan.Decode(data, o.charset)
 	switch text := strings.TrimLeft(source.Text, " \t\n\uFEFF"); { // scripts that include others repeat the byte order mark
 	case text == "":
-		return nil, fmt.Errorf("%w: the document is empty", ErrNotFeed)
+		return nil, hints{}, fmt.Errorf("%w: the document is empty", ErrNotFeed)
 	case text[0] == '{' || text[0] == '[' && !strings.Contains(text, "<?xml"):
-		return readJSON(source, len(source.Text)-len(text), o)
+		return readJSON(source, len(source.Text)-len(text), o, h)
 	}
-	r := newReader(source, o, nil)
-	f, err := r.document(o.base)
+	f, found, err := newReader(source, o, h).document(o.base)
 	if errors.Is(err, ErrNotFeed) {
-		if f := readJSONAfterText(xmlscan.Decode(data, o.charset), o); f != nil {
-			return f, nil
+		if f, found := readJSONAfterText(xmlscan.Decode(data, o.charset), o, h); f != nil {
+			return f, found, nil
 		}
 	}
-	if err == nil && len(r.Unclosed()) > 0 {
-		// An element without an end tag swallowed what followed it. Now that
-		// we know which, the next reading can end it where it was meant to end.
-		return newReader(xmlscan.Decode(data, o.charset), o, r.Unclosed()).document(o.base)
-	}
-	return f, err
+	return f, found, err
 }
 
 func sizeInWords(n int64) string {
@@ -97,9 +100,6 @@ func sizeInWords(n int64) string {
 	}
 	return fmt.Sprintf("%d bytes", n)
 }
-
-// mistake is the kind of the problems that are not XML's but the format's.
-const mistake xmlscan.Fault = "mistake"
 
 func problemsOf(source *xmlscan.Source) []Problem {
 	found := source.Problems()

@@ -61,7 +61,7 @@ func (r *reader) atomField(n *node, sc scope) {
 	case "id":
 		r.word(n, n.id)
 	case "title":
-		r.text(n.title, PlainText, n.extra, sc)
+		r.title(n, PlainText, sc)
 	case "rights", "copyright":
 		r.text(n.rights, PlainText, n.extra, sc)
 	case "updated", "modified":
@@ -163,11 +163,11 @@ func (r *reader) atomContent(n *node, sc scope) {
 }
 
 func (r *reader) atomLink(links *[]Link, sc scope) {
-	base, offset := r.enter(sc).base, r.Offset
+	sc = r.enter(sc)
 	el := r.known(r.space())
 	hasHref := el.attrIndex("href") >= 0
 	if !hasHref && el.Text != "" {
-		r.mistake(offset, "the link's address belongs in its href attribute")
+		r.mistake(sc.offset, "the link's address belongs in its href attribute")
 		el.Attrs, el.Text = append(el.Attrs, Attr{Name: "href", Value: el.Text}), ""
 	}
 	if el.Attr("length") == "0" {
@@ -177,9 +177,9 @@ func (r *reader) atomLink(links *[]Link, sc scope) {
 		return
 	}
 	l := decodeAppend(links, &el)
-	if l.Href = r.resolve(base, l.Href); l.Href == "" && hasHref {
-		l.Href = base
-		r.repeat(base)
+	if l.Href = r.resolve(sc, l.Href); l.Href == "" && hasHref {
+		l.Href = sc.base
+		r.repeat(sc.base)
 	}
 	if l.Rel = strings.TrimPrefix(l.Rel, "http://www.iana.org/assignments/relation/"); l.Rel == "" {
 		l.Rel = relAlternate
@@ -187,10 +187,10 @@ func (r *reader) atomLink(links *[]Link, sc scope) {
 }
 
 func (r *reader) atomPerson(list *[]Person, sc scope) {
-	base, offset := r.enter(sc).base, r.Offset
+	sc = r.enter(sc)
 	el := r.known(r.space())
 	if el.Text != "" {
-		r.mistake(offset, "the person's name belongs in a <name> element")
+		r.mistake(sc.offset, "the person's name belongs in a <name> element")
 		*list = append(*list, personOf(&el))
 		return
 	}
@@ -206,12 +206,12 @@ func (r *reader) atomPerson(list *[]Person, sc scope) {
 	}
 	if i := slices.IndexFunc(el.Children, isAddress); i >= 0 {
 		if el.Children[i].Name != proper {
-			r.mistake(offset, "in this version of Atom a person's address is <"+proper+">, not <"+el.Children[i].Name+">")
+			r.mistake(sc.offset, "in this version of Atom a person's address is <"+proper+">, not <"+el.Children[i].Name+">")
 		}
 		el.Children[i].Name = "uri"
 	}
 	if p := appendDecoded(list, &el); p != nil {
-		p.URI = r.resolve(base, p.URI)
+		p.URI = r.resolve(sc, p.URI)
 	}
 }
 
@@ -224,13 +224,13 @@ func (r *reader) atomSpace() string {
 }
 
 func (r *reader) generator(n *node, sc scope) {
-	base := r.enter(sc).base
+	sc = r.enter(sc)
 	el := r.known(r.core)
 	if i := el.attrIndex("url"); i >= 0 && el.attrIndex("uri") < 0 && n.feed.Generator == nil {
 		el.Attrs[i].Name = "uri"
 	}
 	if decodeOnce(n, &n.feed.Generator, el) {
-		n.feed.Generator.URI = r.resolve(base, n.feed.Generator.URI)
+		n.feed.Generator.URI = r.resolve(sc, n.feed.Generator.URI)
 	}
 }
 

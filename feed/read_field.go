@@ -1,7 +1,7 @@
 package feed
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +22,7 @@ func (r *reader) entry(sc scope) {
 	n.pending, r.attrs = r.pending[:0], r.spare
 	defer func() { r.attrs = nil }()
 	sc = r.enter(sc)
-	e.Language = sc.ownLanguage()
+	e.Language, sc.inEntry = sc.ownLanguage(), true
 	r.ownAttrs(&n)
 	for r.child() {
 		space := r.space()
@@ -46,7 +46,9 @@ func (r *reader) entry(sc scope) {
 	r.finish(&n, sc)
 	r.pending = n.pending
 	if e.Link == "" && e.IsPermaLink {
-		e.Link = e.ID
+		if e.Link = r.resolve(sc, e.ID); e.Link != e.ID {
+			e.Links = slices.Insert(e.Links, 0, Link{Href: e.Link, Rel: relAlternate})
+		}
 	}
 	addLinkedEnclosures(e)
 	if r.feed.Format == Atom10 && e.Updated.IsZero() {
@@ -122,16 +124,16 @@ func (r *reader) word(n *node, target *string) {
 }
 
 func (r *reader) address(n *node, target *string, sc scope) {
-	base := r.enter(sc).base
+	sc = r.enter(sc)
 	el := r.known(r.core)
-	place(n, &el, setString(target, r.resolve(base, el.text())))
+	place(n, &el, setString(target, r.resolve(sc, el.text())))
 }
 
 func (r *reader) date(n *node, target *time.Time) {
 	offset := r.Offset
 	el := r.known(r.core)
 	text := el.text()
-	t, ok := r.parseDate(text, offset)
+	t, ok := r.checkDate(text, offset)
 	switch {
 	case !ok:
 	case r.feed.Format == Atom10 && !isRFC3339(text):
@@ -146,9 +148,10 @@ func (r *reader) date(n *node, target *time.Time) {
 	place(n, &el, taken)
 }
 
-// parseDate reports text that is no date. RSS has no fractions of seconds.
-func (r *reader) parseDate(text string, offset int) (time.Time, bool) {
-	t, ok := parseDate(text)
+// checkDate reads a date, and reports text that is none. RSS has no fractions
+// of seconds.
+func (r *reader) checkDate(text string, offset int) (time.Time, bool) {
+	t, ok := r.parseDate(text)
 	if !ok && text != "" {
 		r.mistake(offset, notADate(text))
 	}
@@ -156,19 +159,6 @@ func (r *reader) parseDate(text string, offset int) (time.Time, bool) {
 		t = t.Truncate(time.Second)
 	}
 	return t, ok && !t.IsZero()
-}
-
-func notADate(text string) string {
-	if strings.Contains(text, "01 Jan 0001") || strings.HasPrefix(text, "0001-01-01") {
-		// Hugo, and other programs in Go or .NET, write it for a page without one.
-		return fmt.Sprintf("%q stands for no date, and is read as none", xmlscan.Excerpt(text))
-	}
-	return fmt.Sprintf("%q is not a date", xmlscan.Excerpt(text))
-}
-
-// misspeltDate says how a date was read, since 01/02/2024 has two readings.
-func misspeltDate(text, standard string, t time.Time) string {
-	return fmt.Sprintf("%q is not an %s date; it is read as %s", text, standard, t.Format("2 January 2006, 15:04:05 -0700"))
 }
 
 // undefined keeps an element of the format's own namespace that has no field.

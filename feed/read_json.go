@@ -14,13 +14,13 @@ import (
 // jsonReader fills a Feed from JSON Feed. Its methods each read one value.
 type jsonReader struct {
 	jsonScanner
-	base string
+	scope scope
 }
 
 // readJSON reads the value at start.
-func readJSON(source *xmlscan.Source, start int, o options) (*Feed, error) {
-	r := &jsonReader{jsonScanner: jsonScanner{Source: source, pos: start}, base: o.base}
-	r.budget = newBudget(len(source.Text), o.maxSize, r.fail)
+func readJSON(source *xmlscan.Source, start int, o options, h hints) (*Feed, hints, error) {
+	r := &jsonReader{jsonScanner: jsonScanner{Source: source, pos: start}, scope: scope{base: o.base}}
+	r.valueReader = newValueReader(source, o, h, r.fail)
 	f := &Feed{}
 	version, hasItems := r.feed(f)
 	f.Damaged = r.stopped || !hasItems
@@ -31,33 +31,33 @@ func readJSON(source *xmlscan.Source, start int, o options) (*Feed, error) {
 	}
 	switch {
 	case r.err != nil:
-		return nil, r.err
+		return nil, hints{}, r.err
 	case strings.Contains(version, "jsonfeed.org/version/"):
 	case hasItems && f.Title.Value != "" && (f.Links != nil || version != ""):
-		r.Report(0, mistake, `"version" does not name JSON Feed`)
+		r.mistake(0, `"version" does not name JSON Feed`)
 	default:
-		return nil, fmt.Errorf(`%w: it is JSON without the "version" of JSON Feed`, ErrNotFeed)
+		return nil, hints{}, fmt.Errorf(`%w: it is JSON without the "version" of JSON Feed`, ErrNotFeed)
 	}
 	if f.Format = JSON11; strings.HasSuffix(strings.TrimSuffix(strings.TrimSuffix(version, "/"), ".0"), "/1") {
 		f.Format = JSON10
 	}
 	if !hasItems && !r.stopped {
-		r.Report(start, mistake, `the feed has no "items"`)
+		r.mistake(start, `the feed has no "items"`)
 	}
 	f.Problems = problemsOf(source)
-	return f, nil
+	return f, r.findHints(f, o.base), nil
 }
 
 // readJSONAfterText reads a feed that follows such things as a script's
 // warnings. It returns nil if there is none.
-func readJSONAfterText(source *xmlscan.Source, o options) *Feed {
+func readJSONAfterText(source *xmlscan.Source, o options, h hints) (*Feed, hints) {
 	before, _, found := strings.Cut(source.Text, "\n{")
 	if !found || strings.Contains(strings.ToLower(before), "<html") {
-		return nil
+		return nil, hints{}
 	}
 	source.Report(0, xmlscan.BadSyntax, "text before the feed")
-	f, _ := readJSON(source, len(before)+1, o) // Parse has an error of its own.
-	return f
+	f, h, _ := readJSON(source, len(before)+1, o, h) // the caller has an error of its own
+	return f, h
 }
 
 func (r *jsonReader) feed(f *Feed) (version string, hasItems bool) {
@@ -127,10 +127,11 @@ func (r *jsonReader) item(f *Feed) {
 	}
 	e, start := r.nextEntry(f, r.pos, len(r.Text)), r.pos
 	n := entryNode(e)
+	r.scope.inEntry = true
 	for name := range r.members() {
 		r.itemMember(&n, name)
 	}
-	if r.stopped {
+	if r.scope.inEntry = false; r.stopped {
 		dropLastEntry(f)
 		return
 	}
@@ -138,7 +139,7 @@ func (r *jsonReader) item(f *Feed) {
 		e.Content, e.ContentText = Text{Type: PlainText, Value: e.ContentText}, ""
 	}
 	if sortLinks(&n); e.ID == "" {
-		r.Report(start, mistake, `the item has no "id"`)
+		r.mistake(start, `the item has no "id"`)
 	}
 }
 
@@ -187,7 +188,7 @@ func (r *jsonReader) tags(e *Entry) {
 		}
 		return
 	}
-	r.Report(r.pos, mistake, `"tags" should be an array`)
+	r.mistake(r.pos, `"tags" should be an array`)
 	for term := range strings.SplitSeq(r.string(), ",") {
 		if r.addParts(1); !r.stopped {
 			add(trim(term))
@@ -195,13 +196,17 @@ func (r *jsonReader) tags(e *Entry) {
 	}
 }
 
-func (r *jsonReader) address() string { return r.resolve(r.base, r.string()) }
+func (r *jsonReader) address() string {
+	r.peek()
+	r.scope.offset = r.pos
+	return r.resolve(r.scope, r.string())
+}
 
 func (r *jsonReader) text(kind TextType, value string) Text {
 	if value == "" {
 		return Text{}
 	}
-	return Text{Type: kind, Value: value}.in(scope{base: r.base}, &r.budget)
+	return Text{Type: kind, Value: value}.in(r.scope, &r.budget)
 }
 
 // literalSemicolon marks a text whose references are meant to be seen. To any
@@ -215,7 +220,7 @@ func (r *jsonReader) plainText() Text {
 	start := r.pos
 	value := r.string()
 	if looksEscaped(value) && !strings.Contains(r.Text[start:r.pos], literalSemicolon) {
-		r.Report(start, mistake, "the text is escaped as HTML, but JSON Feed takes plain text here; it is read unescaped")
+		r.mistake(start, "the text is escaped as HTML, but JSON Feed takes plain text here; it is read unescaped")
 		value = trim(html.UnescapeString(value))
 	}
 	return r.text(PlainText, value)
@@ -238,11 +243,11 @@ func (r *jsonReader) date(n *node, name string) time.Time {
 	r.peek()
 	start := r.pos
 	text := r.string()
-	t, ok := parseDate(text)
+	t, ok := r.parseDate(text)
 	if ok && !isRFC3339(text) {
-		r.Report(start, mistake, misspeltDate(text, "RFC 3339", t))
+		r.mistake(start, misspeltDate(text, "RFC 3339", t))
 	} else if !ok && text != "" && !r.stopped {
-		r.Report(start, mistake, notADate(text))
+		r.mistake(start, notADate(text))
 		r.pos = start
 		r.keep(n.extra, name)
 	}

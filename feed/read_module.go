@@ -20,15 +20,15 @@ func (r *reader) module(n *node, space string, sc scope) {
 	case space == nsDeleted && name == "deleted-entry" && n.feed == r.feed:
 		r.tombstone(n.feed, sc)
 	case space == nsThread && name == "in-reply-to" && e != nil:
-		base := r.enter(sc).base
+		sc = r.enter(sc)
 		if parent := appendDecoded(&e.InReplyTo, new(r.known(space))); parent != nil {
-			parent.Href, parent.Source = r.resolve(base, parent.Href), r.resolve(base, parent.Source)
+			parent.Href, parent.Source = r.resolve(sc, parent.Href), r.resolve(sc, parent.Source)
 		}
 	default:
 		offset := r.Offset
 		el := r.unknown(space)
 		if space == nsDC && el.Name == "date" || space == nsAtom && el.Name == "updated" {
-			r.parseDate(el.Text, offset) // for its problem
+			r.checkDate(el.Text, offset) // for its problem
 		}
 		if !r.Truncated() && (space != nsDC || !addDublinCore(n, &el)) {
 			n.pending = append(n.pending, el)
@@ -162,7 +162,7 @@ func (r *reader) borrowAtom(n *node, el *Element, sc scope) bool {
 	case "updated":
 		return r.setDate(n.updated, el)
 	case "icon":
-		return n.feed != nil && setString(&n.feed.Icon, r.resolve(sc.base, el.Text))
+		return n.feed != nil && setString(&n.feed.Icon, r.resolve(sc, el.Text))
 	}
 	kind := textType(el.Attr("type"), PlainText, false)
 	switch {
@@ -196,7 +196,7 @@ func (r *reader) setDate(target *time.Time, el *Element) bool {
 	if !target.IsZero() {
 		return false
 	}
-	if *target, _ = parseDate(el.Text); !r.atom {
+	if *target, _ = r.parseDate(el.Text); !r.atom {
 		*target = target.Truncate(time.Second)
 	}
 	return !target.IsZero()
@@ -209,6 +209,8 @@ func decodeModules(n *node, el *Element) bool {
 		return decodeModule(n.iTunes, el)
 	case nsMedia:
 		return decodeModule(n.media, el)
+	case nsPodcast:
+		return decodeModule(n.podcast, el)
 	case nsDC:
 		return decodeModule(n.dublinCore, el)
 	case nsSy:

@@ -170,10 +170,10 @@ func (r *reader) itemField(n *node, sc scope) {
 	case "expirationdate":
 		r.date(n, &e.Expires)
 	case "source":
-		base := r.enter(sc).base
+		sc = r.enter(sc)
 		if el := r.known(r.core); e.Source != nil {
 			keepElement(n.extra, &el)
-		} else if source := (Source{Title: el.text(), URL: r.resolve(base, el.takeAttr("url"))}); source != (Source{}) {
+		} else if source := (Source{Title: el.text(), URL: r.resolve(sc, el.takeAttr("url"))}); source != (Source{}) {
 			e.Source = &source
 			place(n, &el, true)
 		}
@@ -189,7 +189,7 @@ func (r *reader) itemField(n *node, sc scope) {
 func (r *reader) rssField(n *node, name string, sc scope) {
 	switch name {
 	case "title":
-		r.text(n.title, untyped, n.extra, sc)
+		r.title(n, untyped, sc)
 	case "pubdate":
 		r.date(n, n.published)
 	case "link":
@@ -213,14 +213,14 @@ func (r *reader) rssLink(n *node, sc scope) {
 		r.atomLink(n.links, sc)
 		return
 	}
-	base := r.enter(sc).base
+	sc = r.enter(sc)
 	el := r.known(r.core)
 	// A feed that went through an HTML library has <link/>, and then the address.
 	if el.isEmpty() && isWebAddress(trimLeft(r.Text[r.EndOffset():])) && !r.Implied && r.Next() == xmlscan.Text {
 		r.mistake(r.Offset, "the address belongs inside <link>")
 		el.Text = trim(r.Data)
 	}
-	link := Link{Href: r.resolve(base, el.text()), Rel: relAlternate}
+	link := Link{Href: r.resolve(sc, el.text()), Rel: relAlternate}
 	keepAttrs(&link.Extra, "", el.Attrs...)
 	if setString(n.link, link.Href) {
 		*n.links = slices.Insert(*n.links, 0, link)
@@ -250,14 +250,14 @@ func (r *reader) guid(n *node) {
 }
 
 func (r *reader) enclosure(n *node, sc scope) {
-	base := r.enter(sc).base
+	sc = r.enter(sc)
 	el := r.known(r.core)
 	if el.Attr("length") == "0" { // the usual way to say "unknown"
 		el.takeAttr("length")
 	}
 	if trim(el.Attr("url")) != "" {
 		enclosure := decodeAppend(&n.entry.Enclosures, &el)
-		enclosure.URL = r.resolve(base, enclosure.URL)
+		enclosure.URL = r.resolve(sc, enclosure.URL)
 	} else if !el.isEmpty() {
 		keepElement(n.extra, &el)
 	}
@@ -318,7 +318,8 @@ func weekday(text string) string {
 }
 
 func (r *reader) imageOrTextInput(n *node, image bool, sc scope) {
-	f, base := n.feed, r.enter(sc).base
+	f := n.feed
+	sc = r.enter(sc)
 	if name := r.Name.Local; !image && f.Format != RSS091 && (name == "textinput") != f.Format.isRDF() {
 		r.mistake(r.Offset, "RSS 0.90 and 1.0 spell it <textinput>, and RSS 0.92 and later <textInput>")
 	}
@@ -329,9 +330,9 @@ func (r *reader) imageOrTextInput(n *node, image bool, sc scope) {
 		el.Text, el.Children = "", []Element{{Space: el.Space, Name: "url", Text: el.Text}}
 	}
 	if image && decodeOnce(n, &f.Image, el) {
-		f.Image.URL, f.Image.Link = r.resolve(base, f.Image.URL), r.resolve(base, f.Image.Link)
+		f.Image.URL, f.Image.Link = r.resolve(sc, f.Image.URL), r.resolve(sc, f.Image.Link)
 	} else if !image && decodeOnce(n, &f.TextInput, el) {
-		f.TextInput.Link = r.resolve(base, f.TextInput.Link)
+		f.TextInput.Link = r.resolve(sc, f.TextInput.Link)
 	}
 }
 

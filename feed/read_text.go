@@ -27,7 +27,7 @@ func (r *reader) text(target *Text, kind TextType, extra **Extra, sc scope) {
 	t, mode := Text{Type: kind}, ""
 	// RSS has no types, but for an item's description in version 0.94.
 	if len(tag.Attrs) > 0 && (kind == PlainText || kind == HTML && space == r.core && r.feed.Format == RSS094) {
-		t.Src, mode = r.resolve(sc.base, tag.takeAttr("src")), tag.takeAttr("mode")
+		t.Src, mode = r.resolve(sc, tag.takeAttr("src")), tag.takeAttr("mode")
 		t.Type = textType(tag.takeAttr("type"), kind, t.Src != "")
 	}
 	value, next := r.characters(true)

@@ -13,59 +13,54 @@ import (
 // at an element's start tag and read to its end.
 type reader struct {
 	*xmlscan.Scanner
-	budget
+	valueReader
 	feed       *Feed
 	root       xmlscan.Name
 	rootOffset int
 	core       string // the namespace of the format's own elements
 	atom       bool
 
-	unclosed map[int]bool      // offsets of elements whose end tags are missing
-	spaces   map[string]string // proper URIs by spelling
-	pending  []Element         // reused for each entry's node
-	attrs    []Attr            // room for the attributes of many elements
-	spare    []Attr            // such room that each entry uses in turn
-	stack    []Element         // children of the elements being read
-	buffer   []byte
+	spaces  map[string]string // proper URIs by spelling
+	pending []Element         // reused for each entry's node
+	attrs   []Attr            // room for the attributes of many elements
+	spare   []Attr            // such room that each entry uses in turn
+	stack   []Element         // children of the elements being read
+	buffer  []byte
 }
 
-// scope is what an element inherits.
-type scope struct {
-	base     string
-	language string // as stated within the entry or feed
-}
-
-func newReader(source *xmlscan.Source, o options, unclosed map[int]bool) *reader {
+func newReader(source *xmlscan.Source, o options, h hints) *reader {
 	s := xmlscan.New(source)
 	return &reader{
-		Scanner:  s,
-		budget:   newBudget(len(source.Text), o.maxSize, s.Stop),
-		feed:     &Feed{},
-		unclosed: unclosed,
-		spaces:   map[string]string{},
+		Scanner:     s,
+		valueReader: newValueReader(source, o, h, s.Stop),
+		feed:        &Feed{},
+		spaces:      map[string]string{},
 	}
 }
 
-func (r *reader) document(base string) (*Feed, error) {
+// document reads the whole document, and returns the hints for a better reading.
+func (r *reader) document(base string) (*Feed, hints, error) {
 	found := r.findRoot()
 	if found == "" {
 		r.readRoot(scope{base: base})
 	}
 	if err := r.Err(); errors.Is(err, xmlscan.ErrTooManyAttrs) {
-		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+		return nil, hints{}, fmt.Errorf("%w: %w", ErrTooLarge, err)
 	} else if err != nil {
-		return nil, err
+		return nil, hints{}, err
 	}
 	if found == "" && r.feed.Format == "" {
 		found = "it is RDF without a channel"
 	}
 	if found != "" {
-		return nil, fmt.Errorf("%w: %s", ErrNotFeed, found)
+		return nil, hints{}, fmt.Errorf("%w: %s", ErrNotFeed, found)
 	}
 	r.feed.Stylesheets = r.Stylesheets
 	r.feed.Problems = problemsOf(r.Source)
 	r.feed.Damaged = r.feed.Damaged || r.hidesEntries()
-	return r.feed, nil
+	h := r.findHints(r.feed, base)
+	h.unclosed = r.Unclosed()
+	return r.feed, h, nil
 }
 
 // hidesEntries reports whether broken markup may have kept entries from being
@@ -156,15 +151,15 @@ func (r *reader) afterRoot() bool {
 	}
 }
 
-func (r *reader) mistake(offset int, message string) { r.Report(offset, mistake, message) }
-
 // enter applies the current start tag's xml:base and xml:lang to a scope.
 func (r *reader) enter(sc scope) scope {
+	sc.offset = r.Offset
 	for i := range r.Attrs {
 		switch a := &r.Attrs[i]; {
 		case a.Prefix != "xml":
 		case a.Local == "base" && trim(a.Value) != "":
-			sc.base = r.resolve(sc.base, trim(a.Value))
+			sc.hasXMLBase = true
+			sc.base = r.resolve(sc, trim(a.Value))
 		case a.Local == "lang":
 			sc.language = trim(a.Value)
 		}
@@ -201,8 +196,24 @@ func (r *reader) tag(space string, known bool) Element {
 		}
 	}
 	el.Attrs, r.attrs = slices.Clip(attrs), attrs[len(attrs):]
+	if space == nsAtom || space == nsAtom03 {
+		r.unprefixAtomAttrs(&el)
+	}
 	return el
 }
+
+// unprefixAtomAttrs reads atom:href as href, and so on. Atom's attributes have
+// no namespace, but some XML libraries give them that of their element.
+func (r *reader) unprefixAtomAttrs(el *Element) {
+	for i := range el.Attrs {
+		if a := &el.Attrs[i]; a.Space == el.Space && slices.Contains(atomAttrs, a.Name) && el.attrIndex(a.Name) < 0 {
+			r.mistake(r.Offset, "the attribute "+xmlscan.Excerpt(qualify(a.Prefix, a.Name))+" should have no prefix")
+			a.Space, a.Prefix = "", ""
+		}
+	}
+}
+
+var atomAttrs = []string{"href", "rel", "type", "hreflang", "title", "length", "term", "scheme", "label", "src", "uri", "version"}
 
 // localName repairs a name that has too many colons.
 func localName(name xmlscan.Name) string {

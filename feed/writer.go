@@ -228,6 +228,7 @@ func (w *writer) modules(n *node) {
 	}
 	writeModule(w, "dc", *n.dublinCore)
 	writeModule(w, "itunes", *n.iTunes)
+	writeModule(w, "podcast", *n.podcast)
 	writeModule(w, "media", *n.media)
 	w.elements((*n.extra).elements())
 }
