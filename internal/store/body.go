@@ -64,6 +64,7 @@ func (d decoded) Scan(value any) error {
 	if err := json.Unmarshal(parts[0], d.into); err != nil {
 		return fmt.Errorf("%w: %w", errDamagedBody, err)
 	}
+	d.into.DecodeExtra()
 	d.into.Summary.Value, d.into.Content.Value = string(parts[1]), string(parts[2])
 	return nil
 }
