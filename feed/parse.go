@@ -78,7 +78,7 @@ func Parse(data []byte, opts ...Option) (*Feed, error) {
 
 // read reads the document once, and returns the hints for a better reading.
 func read(data []byte, o options, h hints) (*Feed, hints, error) {
-	source := xmlscan.Decode(data, o.charset)
+	source := xmlscan.DecodeOverwritable(data, o.charset)
 	switch text := strings.TrimLeft(source.Text, " \t\n\uFEFF"); { // scripts that include others repeat the byte order mark
 	case text == "":
 		return nil, hints{}, fmt.Errorf("%w: the document is empty", ErrNotFeed)

@@ -73,7 +73,7 @@ func (r *reader) hidesEntries() bool {
 	if !broken {
 		return false
 	}
-	text := strings.ToLower(r.Text[r.rootOffset:])
+	text := strings.ToLower(r.Original()[r.rootOffset:])
 	entry := qualify(strings.ToLower(r.root.Prefix), "entry")
 	return strings.Count(text, "</item>")+strings.Count(text, "</"+entry+">") > len(r.feed.Entries)
 }

@@ -1,20 +1,20 @@
 package xmlscan
 
 import (
+	"encoding/binary"
 	"html"
+	"math/bits"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// entities holds the general entities that a document declares, and the text
-// in which references were replaced.
+// entities holds the general entities that a document declares.
 type entities struct {
 	declared map[string]*entity
 	expanded int // bytes charged against MaxExpansion
 	nesting  int
-	// arena is shared by many tokens. It is only ever appended to.
-	arena strings.Builder
 }
 
 type entity struct {
@@ -23,86 +23,92 @@ type entity struct {
 	active   bool // being expanded
 }
 
-const arenaSize = 16 << 10
-
-// unescape replaces the references in raw, which starts at offset.
-func (s *Scanner) unescape(raw string, offset int) string {
+// unescape replaces the references in raw, which starts at offset. With
+// overwrite, the result may take the place of raw in the Source's Text.
+func (s *Scanner) unescape(raw string, offset int, overwrite bool) string {
 	if strings.IndexByte(raw, '&') < 0 {
 		return raw
 	}
-	if s.arena.Cap()-s.arena.Len() < len(raw) {
-		s.arena.Reset()
-		s.arena.Grow(max(len(raw), min(arenaSize, len(s.Text)-offset)))
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = s.expand((*buffer)[:0], raw, offset)
+	if overwrite && s.writable != nil && len(*buffer) <= len(raw) {
+		return s.Text[offset : offset+copy(s.writable[offset:], *buffer)]
 	}
-	start := s.arena.Len()
-	s.expand(raw, offset)
-	return s.arena.String()[start:]
+	return string(*buffer)
 }
 
-// expand appends raw to the arena with its references replaced.
-func (s *Scanner) expand(raw string, offset int) {
-	for i := 0; s.err == nil; {
-		n := strings.IndexByte(raw[i:], '&')
-		if n < 0 {
-			s.arena.WriteString(raw[i:])
-			return
+// expand appends raw to out with its references replaced.
+func (s *Scanner) expand(out []byte, raw string, offset int) []byte {
+	for rest := raw; s.err == nil; {
+		if out, rest = appendUpToAmpersand(out, rest); rest == "" {
+			break
 		}
-		if n > 0 {
-			s.arena.WriteString(raw[i : i+n])
-			i += n
-		}
-		var c byte
-		switch rest := raw[i:]; {
+		switch {
 		case strings.HasPrefix(rest, "&lt;"):
-			c, n = '<', 4
+			out, rest = append(out, '<'), rest[len("&lt;"):]
 		case strings.HasPrefix(rest, "&gt;"):
-			c, n = '>', 4
+			out, rest = append(out, '>'), rest[len("&gt;"):]
 		case strings.HasPrefix(rest, "&quot;"):
-			c, n = '"', 6
+			out, rest = append(out, '"'), rest[len("&quot;"):]
 		case strings.HasPrefix(rest, "&amp;"):
-			c, n = '&', 5
+			out, rest = append(out, '&'), rest[len("&amp;"):]
 		case strings.HasPrefix(rest, "&apos;"):
-			c, n = '\'', 6
-		case s.nesting > 0:
-			i += s.reference(rest, offset)
-			continue
+			out, rest = append(out, '\''), rest[len("&apos;"):]
+		case s.nesting > 0: // raw is an entity's value, and offset that of its reference
+			out, rest = s.reference(out, rest, offset)
 		default:
-			i += s.reference(rest, offset+i)
-			continue
+			out, rest = s.reference(out, rest, offset+len(raw)-len(rest))
 		}
-		s.arena.WriteByte(c)
-		i += n
 	}
+	return out
 }
 
-// reference appends what the reference that starts text stands for, and
-// returns its length.
-func (s *Scanner) reference(text string, offset int) int {
+// appendUpToAmpersand moves text to out up to its first "&". The runs between
+// references are short, so it copies a word at a time and calls nothing.
+func appendUpToAmpersand(out []byte, text string) ([]byte, string) {
+	for len(text) >= 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[:8]))
+		out = binary.LittleEndian.AppendUint64(out, word)
+		// Subtracting 1 from each byte sets the high bit of the first zero byte.
+		zeroed := word ^ eachByte*'&'
+		if found := (zeroed - eachByte) &^ zeroed & highBits; found != 0 {
+			n := bits.TrailingZeros64(found) / 8
+			return out[:len(out)-8+n], text[n:]
+		}
+		text = text[8:]
+	}
+	for text != "" && text[0] != '&' {
+		out, text = append(out, text[0]), text[1:]
+	}
+	return out, text
+}
+
+// reference appends what the reference at the start of text stands for, and
+// returns the text after it.
+func (s *Scanner) reference(out []byte, text string, offset int) ([]byte, string) {
 	if r, n := characterReference(text); n > 0 {
 		if IsChar(r) {
-			s.arena.WriteRune(r)
-			return n
+			return utf8.AppendRune(out, r), text[n:]
 		}
 		s.Report(offset, BadCharacter, Excerpt(text[:n])+" is not a character that XML allows")
 		// Some generators write one character as its two UTF-16 halves.
-		if low, m := characterReference(text[n:]); r>>10 == 0xD800>>10 && low>>10 == 0xDC00>>10 {
-			s.arena.WriteRune(0x10000 + (r-0xD800)<<10 + low - 0xDC00)
-			return n + m
+		low, m := characterReference(text[n:])
+		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+			return utf8.AppendRune(out, pair), text[n+m:]
 		}
-		return n
+		return out, text[n:]
 	}
 	end := nameEnd(text, 1)
 	if end == 1 || end == len(text) || text[end] != ';' {
 		s.Report(offset, BadEntity, `a bare "&"; write "&amp;"`)
-		s.arena.WriteByte('&')
-		return 1
+		return append(out, '&'), text[1:]
 	}
+	reference, rest := text[:end+1], text[end+1:]
 	if e := s.declared[text[1:end]]; e != nil {
-		s.expandDeclared(e, text[:end+1], offset)
-	} else {
-		s.expandHTML(text[:end+1], offset)
+		return s.expandDeclared(out, e, reference, offset), rest
 	}
-	return end + 1
+	return append(out, s.htmlEntity(reference, offset)...), rest
 }
 
 // characterReference reads "&#10;" or "&#xA;". Its length is 0 if text starts
@@ -133,7 +139,7 @@ func characterReference(text string) (r rune, length int) {
 }
 
 // expandDeclared treats an entity's value as text: tags in it start no elements.
-func (s *Scanner) expandDeclared(e *entity, reference string, offset int) {
+func (s *Scanner) expandDeclared(out []byte, e *entity, reference string, offset int) []byte {
 	s.expanded += len(e.value)
 	switch {
 	case e.external:
@@ -143,22 +149,24 @@ func (s *Scanner) expandDeclared(e *entity, reference string, offset int) {
 	default:
 		e.active = true
 		s.nesting++
-		s.expand(e.value, offset)
+		out = s.expand(out, e.value, offset)
 		s.nesting--
 		e.active = false
 	}
+	return out
 }
 
-func (s *Scanner) expandHTML(reference string, offset int) {
+// htmlEntity returns what an undeclared entity means in HTML, or else the
+// reference itself.
+func (s *Scanner) htmlEntity(reference string, offset int) string {
 	value := html.UnescapeString(reference)
 	// HTML also reads "&notes;" as "&not" and "es;".
 	if value != ";" && strings.HasSuffix(value, ";") {
 		s.Report(offset, BadEntity, "the entity "+Excerpt(reference)+" is not declared")
-		s.arena.WriteString(reference)
-		return
+		return reference
 	}
 	if r, _ := utf8.DecodeRuneInString(value); s.Doctype.PublicID != NetscapeDTD || r < 0xA0 || r > 0xFF {
 		s.Report(offset, BadEntity, reference+" is an HTML entity that XML does not declare; write the character itself")
 	}
-	s.arena.WriteString(value)
+	return value
 }

@@ -78,7 +78,7 @@ func (s *Source) Position(offset int) (line, column int) {
 	if offset < s.cursor.offset {
 		s.cursor = cursor{}
 	}
-	passed := s.Text[s.cursor.offset:offset]
+	passed := s.Original()[s.cursor.offset:offset]
 	if lines := strings.Count(passed, "\n"); lines > 0 {
 		s.cursor.line += lines
 		s.cursor.column = 0

@@ -205,7 +205,7 @@ func (s *Scanner) characters(from int) Kind {
 	if i := strings.Index(raw, "]]>"); i >= 0 {
 		s.Report(s.Offset+i, BadSyntax, `"]]>" in text; write "]]&gt;"`)
 	}
-	s.Data, s.CDATA = s.unescape(raw, s.Offset), false
+	s.Data, s.CDATA = s.unescape(raw, s.Offset, true), false
 	return Text
 }
 

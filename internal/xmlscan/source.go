@@ -2,6 +2,7 @@ package xmlscan
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math/bits"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -27,6 +29,10 @@ type Source struct {
 
 	problems []Problem
 	cursor   cursor
+
+	// These are set only by DecodeOverwritable.
+	writable []byte // the memory of Text
+	original string // the memory of the caller's data
 }
 
 // Decode turns bytes into text. The encoding comes from the byte order mark,
@@ -34,24 +40,51 @@ type Source struct {
 // declaration, and is otherwise UTF-8 (RFC 7303, section 3). Bad bytes become
 // U+FFFD and forbidden characters are dropped; both are problems. The result
 // shares no memory with data.
-func Decode(data []byte, charset string) *Source {
+func Decode(data []byte, charset string) *Source { return decode(data, charset, false) }
+
+// DecodeOverwritable is like Decode, but a Scanner then writes character data
+// with its references replaced over the same part of Text, which saves
+// allocating it again. Tags and the text not yet scanned stay as they are. Only
+// one Scanner may read the Source, and data must not change while it is in use.
+// Text and tokens still share no memory with data.
+func DecodeOverwritable(data []byte, charset string) *Source { return decode(data, charset, true) }
+
+// Original returns Text as it was before any overwriting. It may share memory
+// with the data given to DecodeOverwritable, so keep no part of it.
+func (s *Source) Original() string { return cmp.Or(s.original, s.Text) }
+
+func decode(data []byte, charset string, overwritable bool) *Source {
 	s := &Source{}
 	data, enc := s.chooseEncoding(data, charset)
 	if enc != unicode.UTF8 {
-		// These decoders replace what they cannot read, and do not fail.
-		buffer := decodeBuffers.Get().(*[]byte)
-		defer decodeBuffers.Put(buffer)
-		data, _, _ = transform.Append(enc.NewDecoder(), slices.Grow((*buffer)[:0], 2*len(data)), data)
-		*buffer = data
+		s.transcode(data, enc)
+		return s
 	}
-	s.clean(data)
-	if enc != unicode.UTF8 && !strings.HasPrefix(s.Charset, "utf-16") {
-		if i := strings.Index(s.Text, "\uFFFD"); i >= 0 {
-			s.Report(i, BadEncoding, "bytes that are not valid "+s.Charset)
-		}
+	if valid := cleanPrefix(data); overwritable && valid == len(data) {
+		s.writable = bytes.Clone(data)
+		s.Text, s.original = asString(s.writable), asString(data)
+	} else {
+		s.setText(data, valid)
 	}
 	return s
 }
+
+// asString returns a string that shares the memory of data.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) } //nolint:gosec // see DecodeOverwritable
+
+func (s *Source) transcode(data []byte, enc encoding.Encoding) {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	// These decoders replace what they cannot read, and do not fail.
+	*buffer, _, _ = transform.Append(enc.NewDecoder(), slices.Grow((*buffer)[:0], 2*len(data)), data)
+	s.setText(*buffer, cleanPrefix(*buffer))
+	if i := strings.Index(s.Text, "\uFFFD"); i >= 0 {
+		s.Report(i, BadEncoding, "bytes that are not valid "+s.Charset)
+	}
+}
+
+// buffers holds scratch space, as *[]byte.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Packing names the archive or compression that data is in, if it is in one of
 // those that downloads and exports come in. Otherwise it returns "".
@@ -65,8 +98,6 @@ func Packing(data []byte) string {
 	return ""
 }
 
-var decodeBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
 func (s *Source) chooseEncoding(data []byte, charset string) ([]byte, encoding.Encoding) {
 	s.Charset = "utf-8"
 	switch {
@@ -78,26 +109,17 @@ func (s *Source) chooseEncoding(data []byte, charset string) ([]byte, encoding.E
 	case bytes.HasPrefix(data, []byte("\xFE\xFF")):
 		s.Charset = "utf-16be"
 		return data[2:], unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte("<\x00?\x00")): // XML 1.0, appendix F
-		charset = "utf-16le"
-	case bytes.HasPrefix(data, []byte("\x00<\x00?")):
-		charset = "utf-16be"
 	}
-	for _, label := range [...]string{charset, declaredEncoding(data)} {
+	for _, label := range [...]string{charset, s.declaredEncoding(data)} {
 		label = strings.ToLower(strings.TrimSpace(label))
 		if label == "" {
 			continue
 		}
-		enc := lookupEncoding(label)
-		switch {
-		case enc == nil:
-			s.Report(0, BadEncoding, fmt.Sprintf("unknown encoding %q", Excerpt(label)))
-		case strings.HasPrefix(label, "utf-16") && bytes.IndexByte(data, 0) < 0:
-			s.Report(0, BadEncoding, "the document is labelled "+label+" but is not in that encoding")
-		default:
+		if enc := lookupEncoding(label); enc != nil {
 			s.Charset = label
 			return data, enc
 		}
+		s.Report(0, BadEncoding, fmt.Sprintf("unknown encoding %q", Excerpt(label)))
 	}
 	return data, unicode.UTF8
 }
@@ -115,21 +137,31 @@ func lookupEncoding(label string) encoding.Encoding {
 	return enc
 }
 
-// declaredEncoding finds the XML declaration even behind stray text, such as
-// a script's warnings.
-func declaredEncoding(data []byte) string {
+// declaredEncoding returns the label in the XML declaration, which it finds
+// even behind stray text, such as a script's warnings.
+func (s *Source) declaredEncoding(data []byte) string {
+	switch { // a declaration in two bytes for each character (XML 1.0, appendix F)
+	case bytes.HasPrefix(data, []byte("<\x00?\x00")):
+		return "utf-16le"
+	case bytes.HasPrefix(data, []byte("\x00<\x00?")):
+		return "utf-16be"
+	}
 	head := data[:min(len(data), 2048)]
 	before, declaration, found := bytes.Cut(head, []byte("<?xml"))
 	if !found || bytes.HasPrefix(bytes.TrimSpace(before), []byte("{")) || bytes.Contains(before, []byte("<![CDATA[")) {
 		return "" // quoted inside JSON or CDATA
 	}
 	declaration, _, _ = bytes.Cut(declaration, []byte(">"))
-	return pseudoAttribute(string(declaration), "encoding")
+	label := pseudoAttribute(string(declaration), "encoding")
+	if strings.HasPrefix(strings.ToLower(label), "utf-16") { // .NET's StringWriter declares it
+		s.Report(0, BadEncoding, "the XML declaration names "+Excerpt(label)+" but is not itself in that encoding")
+		return ""
+	}
+	return label
 }
 
-// clean sets Text from UTF-8 that may hold anything.
-func (s *Source) clean(data []byte) {
-	i := cleanPrefix(data)
+// setText sets Text from UTF-8 that may hold anything after its first i bytes.
+func (s *Source) setText(data []byte, i int) {
 	if i == len(data) {
 		s.Text = string(data)
 		return
@@ -185,7 +217,7 @@ func cleanPrefix(data []byte) int {
 // bytes at the end of data.
 func skipPlain(data []byte) []byte {
 	for len(data) >= 32 {
-		a, b, c, d := oddBits(data), oddBits(data[8:]), oddBits(data[16:]), oddBits(data[24:])
+		a, b, c, d := specialBits(data), specialBits(data[8:]), specialBits(data[16:]), specialBits(data[24:])
 		if a|b|c|d == 0 {
 			data = data[32:]
 			continue
@@ -199,13 +231,15 @@ func skipPlain(data []byte) []byte {
 	return data
 }
 
-// oddBits sets the high bit of each of eight bytes that skipPlain stops at.
+// Constants for testing the eight bytes of a word at once.
+const eachByte, highBits = 0x0101010101010101, 0x8080808080808080
+
+// specialBits sets the high bit of each of eight bytes that skipPlain stops at.
 // Adding 0x80-n to seven bits carries into the eighth exactly when they are at
 // least n.
-func oddBits(block []byte) uint64 {
-	const ones, high = 0x0101010101010101, 0x8080808080808080
+func specialBits(block []byte) uint64 {
 	word := binary.LittleEndian.Uint64(block)
-	low := word &^ high
-	tabOrNewline := (low + ones*(0x80-'\t')) &^ (low + ones*(0x80-'\n'-1))
-	return high & (word | ^((low + ones*(0x80-' ')) | tabOrNewline))
+	low := word &^ highBits
+	tabOrNewline := (low + eachByte*(0x80-'\t')) &^ (low + eachByte*(0x80-'\n'-1))
+	return highBits & (word | ^((low + eachByte*(0x80-' ')) | tabOrNewline))
 }

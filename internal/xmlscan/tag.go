@@ -79,7 +79,7 @@ func (s *Scanner) attributeValue(start int) (value string, end int) {
 		for end = start; end < len(text) && !isSpace(text[end]) && text[end] != '>' && text[end] != '<' && !strings.HasPrefix(text[end:], "/>"); {
 			end++
 		}
-		return s.unescape(text[start:end], start), end
+		return s.unescape(text[start:end], start, false), end
 	}
 	start++
 	raw, after, closed := strings.Cut(text[start:], text[start-1:start])
@@ -98,7 +98,7 @@ func (s *Scanner) attributeValue(start int) (value string, end int) {
 			s.Report(start+less, BadSyntax, `"<" in an attribute value; write "&lt;"`)
 		}
 	}
-	return s.unescape(attributeSpaces.Replace(raw), start), end
+	return s.unescape(attributeSpaces.Replace(raw), start, false), end
 }
 
 func hasSpecial(raw string) bool {
