@@ -27,26 +27,39 @@ func splitDate(text string) dateParts {
 		text = t.Format(time.RFC3339Nano)
 	}
 	d := dateParts{rest: text}
-	for _, sign := range misspeltSigns {
-		d.rest = strings.ReplaceAll(d.rest, sign.written, sign.meant)
-	}
 	for d.rest != "" && !d.bad {
-		r, size := utf8.DecodeRuneInString(d.rest)
 		switch c := d.rest[0]; {
+		case c == ' ' || c == ',':
+			d.rest = d.rest[1:]
 		case isDigit(c):
 			d.numeric()
 		case (c == '+' || c == '-') && d.hasClock && !d.hasOffset && d.numbers > 0 && len(d.rest) > 1 && isDigit(d.rest[1]):
 			d.numericZone()
 		case c == '(': // a comment, such as the zone's long name
 			_, d.rest, _ = strings.Cut(d.rest, ")")
-		case unicode.IsLetter(r):
+		case isLetter(c):
 			d.word()
 		default:
-			d.rest = d.rest[size:]
+			d.other()
 		}
 	}
 	d.startsWithWord = text != "" && !isDigit(text[0])
 	return d
+}
+
+// other reads a misspelt sign, a word in another script or a separator.
+func (d *dateParts) other() {
+	for _, sign := range misspeltSigns {
+		if rest, ok := strings.CutPrefix(d.rest, sign.written); ok {
+			d.rest = sign.meant + rest
+			return
+		}
+	}
+	if r, size := utf8.DecodeRuneInString(d.rest); unicode.IsLetter(r) {
+		d.word()
+	} else {
+		d.rest = d.rest[size:]
+	}
 }
 
 // misspeltSigns lists the typographer's minus, and a plus that was escaped for

@@ -126,17 +126,23 @@ func ensure[T any](p **T) *T {
 	return *p
 }
 
-func keepElement(x **Extra, el *Element) {
+func keepElement(x **Extra, el *Element) { keepElements(x, *el) }
+
+func keepElements(x **Extra, elements ...Element) {
+	if len(elements) == 0 {
+		return
+	}
 	extra := ensure(x)
-	extra.Elements = append(extra.Elements, *el)
-	extra.Elements[len(extra.Elements)-1].detach()
+	extra.Elements = append(extra.Elements, elements...)
+	copyAttrs(extra.Elements[len(extra.Elements)-len(elements):])
 }
 
-// detach copies the attributes out of the reader's room, which is used again.
-func (el *Element) detach() {
-	el.Attrs = append([]Attr(nil), el.Attrs...)
-	for i := range el.Children {
-		el.Children[i].detach()
+// copyAttrs copies attributes out of the reader's scratch space.
+func copyAttrs(elements []Element) {
+	for i := range elements {
+		el := &elements[i]
+		el.Attrs = append([]Attr(nil), el.Attrs...)
+		copyAttrs(el.Children)
 	}
 }
 

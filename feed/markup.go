@@ -83,11 +83,11 @@ func (m *markup) characterData(text string, cdata bool) {
 }
 
 func (m *markup) start() {
-	space, prefix := m.properSpace(&m.Name), m.Name.Prefix
+	space, prefix := spaceOf(&m.Name), m.Name.Prefix
 	if !m.kind.isXML() && (space == "" || space == m.core || space == m.root.Space || space == nsXHTML) {
 		space, prefix = nsXHTML, ""
 	}
-	el := openElement{name: qualify(prefix, localName(m.Name)), html: space == nsXHTML}
+	el := openElement{name: qualify(prefix, localName(&m.Name)), html: space == nsXHTML}
 	unclosed := el.html && m.unclosed[m.Offset]
 	if unclosed && !m.meansTag(el.name) {
 		m.out = appendEscaped(m.out, m.Text[m.Offset:m.EndOffset()], false)
@@ -99,9 +99,9 @@ func (m *markup) start() {
 	for i := range m.Attrs {
 		a := &m.Attrs[i]
 		if a.Prefix != "" {
-			m.declare(&el, a.Prefix, m.properSpace(&a.Name))
+			m.declare(&el, a.Prefix, spaceOf(&a.Name))
 		}
-		m.out = appendAttr(m.out, qualify(a.Prefix, localName(a.Name)), a.Value)
+		m.out = appendAttr(m.out, qualify(a.Prefix, localName(&a.Name)), a.Value)
 	}
 	m.out = append(m.out, '>')
 	el.content = len(m.out)

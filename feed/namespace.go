@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/idemfeed/idem/internal/xmlscan"
@@ -61,26 +62,21 @@ func looseSpelling(space string) string {
 	return strings.TrimRight(rest, "/# ")
 }
 
-// properSpace returns the proper URI of a name's namespace.
-func (r *reader) properSpace(name *xmlscan.Name) string {
+// properSpace corrects the spelling of a well-known namespace's URI.
+func properSpace(uri string) string {
 	const longestKnown = 100
-	switch {
-	case name.Space == "" && name.Prefix != "":
-		if space, ok := spaceOfPrefix[name.Prefix]; ok {
-			return space
-		}
-		return nsUndeclared + name.Prefix
-	case name.Space == "" || len(name.Space) > longestKnown:
+	if len(uri) > longestKnown {
+		return uri
+	}
+	return cmp.Or(spaceOfSpelling[looseSpelling(uri)], uri)
+}
+
+// spaceOf returns a name's namespace, even if its prefix is undeclared.
+func spaceOf(name *xmlscan.Name) string {
+	if name.Space != "" || name.Prefix == "" {
 		return name.Space
 	}
-	space, ok := r.spaces[name.Space]
-	if !ok {
-		if space, ok = spaceOfSpelling[looseSpelling(name.Space)]; !ok {
-			space = name.Space
-		}
-		r.spaces[name.Space] = space
-	}
-	return space
+	return cmp.Or(spaceOfPrefix[name.Prefix], nsUndeclared+name.Prefix)
 }
 
 // space returns the namespace of the current element. All the ways to spell
@@ -89,7 +85,7 @@ func (r *reader) space() string {
 	if r.Name.Prefix == r.root.Prefix && r.Name.Space == r.root.Space && r.root.Local != "RDF" && r.root.Local != "deleted-entry" {
 		return r.core
 	}
-	space := r.properSpace(&r.Name)
+	space := spaceOf(&r.Name)
 	if space == "" || !r.atom && (space == nsRSS10 || space == nsRSS090) {
 		return r.core
 	}

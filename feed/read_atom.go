@@ -8,7 +8,7 @@ import (
 
 func (r *reader) atomRoot(sc scope) {
 	f, offset := r.feed, r.Offset
-	space := r.properSpace(&r.Name)
+	space := spaceOf(&r.Name)
 	version, _ := r.Attr("version")
 	if f.Format = Atom10; space == nsAtom03 || space != nsAtom && strings.HasPrefix(version, "0.") {
 		f.Format = Atom03

@@ -11,19 +11,19 @@ import (
 // entry reads an item or entry, unless the document ends inside it.
 func (r *reader) entry(sc scope) {
 	e := r.nextEntry(r.feed, r.Offset, len(r.Text))
-	n, name, offset := entryNode(e), r.Name.Local, r.Offset
+	r.entryNode = entryNode(e)
+	n, name, offset := &r.entryNode, r.Name.Local, r.Offset
 	isAtom := name == "entry"
 	if isAtom != r.atom {
 		r.mistake(offset, "Atom has <entry>, and RSS has <item>")
 	}
-	if r.spare == nil {
-		r.spare = make([]Attr, 0, 32)
-	}
-	n.pending, r.attrs = r.pending[:0], r.spare
-	defer func() { r.attrs = nil }()
+	// The feed's pending elements still refer to the attributes read so far.
+	r.attrs = r.attrs[len(r.attrs):]
+	defer func() { r.attrs = r.attrs[:0] }()
+	n.pending = r.pending[:0]
 	sc = r.enter(sc)
 	e.Language, sc.inEntry = sc.ownLanguage(), true
-	r.ownAttrs(&n)
+	r.ownAttrs(n)
 	for r.child() {
 		space := r.space()
 		if space == r.core && isEntryName(r.Name.Local) && (r.unclosed[offset] || r.startsWithChild()) {
@@ -32,18 +32,18 @@ func (r *reader) entry(sc scope) {
 		}
 		switch {
 		case space != r.core:
-			r.module(&n, space, sc)
+			r.module(n, space, sc)
 		case isAtom:
-			r.atomField(&n, sc)
+			r.atomField(n, sc)
 		default:
-			r.itemField(&n, sc)
+			r.itemField(n, sc)
 		}
 	}
 	if r.Truncated() {
 		dropLastEntry(r.feed)
 		return
 	}
-	r.finish(&n, sc)
+	r.finish(n, sc)
 	r.pending = n.pending
 	if e.Link == "" && e.IsPermaLink {
 		if e.Link = r.resolve(sc, e.ID); e.Link != e.ID {

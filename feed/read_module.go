@@ -59,18 +59,25 @@ func addDublinCore(n *node, el *Element) bool {
 func (r *reader) finish(n *node, sc scope) {
 	// dc:date comes last: it says neither which date it is, nor is it needed
 	// where a precise one is given.
-	for _, last := range [...]bool{false, true} {
-		for i := range n.pending {
-			el := &n.pending[i]
-			if last != (el.Space == nsDC && el.Name == "date") {
-				continue
-			}
-			// An element with attributes fills its field and is kept as well.
-			if taken := r.borrow(n, el, sc); (!taken || len(el.Attrs) > 0) && !decodeModules(n, el) {
-				keepElement(n.extra, el)
-			}
+	var dates []Element
+	unknown := n.pending[:0]
+	place := func(el *Element) {
+		// An element with attributes fills its field and is kept as well.
+		if taken := r.borrow(n, el, sc); (!taken || len(el.Attrs) > 0) && !decodeModules(n, el) {
+			unknown = append(unknown, *el)
 		}
 	}
+	for i := range n.pending {
+		if el := &n.pending[i]; el.Name == "date" && el.Space == nsDC {
+			dates = append(dates, *el)
+		} else {
+			place(el)
+		}
+	}
+	for i := range dates {
+		place(&dates[i])
+	}
+	keepElements(n.extra, unknown...)
 	keepAttrs(n.extra, "", n.attrs...)
 	if n.entry != nil {
 		r.fillFromUndefined(n.entry, sc)

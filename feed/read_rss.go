@@ -35,7 +35,7 @@ func (r *reader) rssRoot(sc scope) {
 }
 
 func (r *reader) setRDFFormat(space string) {
-	switch spaceOfSpelling[looseSpelling(space)] {
+	switch space {
 	case nsRSS090:
 		r.feed.Format = RSS090
 	case nsRSS10:

@@ -20,22 +20,18 @@ type reader struct {
 	core       string // the namespace of the format's own elements
 	atom       bool
 
-	spaces  map[string]string // proper URIs by spelling
-	pending []Element         // reused for each entry's node
-	attrs   []Attr            // room for the attributes of many elements
-	spare   []Attr            // such room that each entry uses in turn
-	stack   []Element         // children of the elements being read
-	buffer  []byte
+	// Scratch space, which is used again for each entry or element.
+	entryNode node
+	pending   []Element // the entry's
+	attrs     []Attr    // the entry's attributes, to which its Elements refer
+	stack     []Element // the children of the elements being read
+	buffer    []byte    // markup being written
 }
 
 func newReader(source *xmlscan.Source, o options, h hints) *reader {
 	s := xmlscan.New(source)
-	return &reader{
-		Scanner:     s,
-		valueReader: newValueReader(source, o, h, s.Stop),
-		feed:        &Feed{},
-		spaces:      map[string]string{},
-	}
+	s.ProperSpace = properSpace
+	return &reader{Scanner: s, valueReader: newValueReader(source, o, h, s.Stop), feed: &Feed{}}
 }
 
 // document reads the whole document, and returns the hints for a better reading.
@@ -111,7 +107,7 @@ func (r *reader) findRoot() (instead string) {
 }
 
 func (r *reader) isRoot() bool {
-	switch space := r.properSpace(&r.Name); r.Name.Local {
+	switch space := spaceOf(&r.Name); r.Name.Local {
 	case "rss", "RSS", "RDF", "feed":
 		return true
 	case "entry":
@@ -173,33 +169,32 @@ func (sc *scope) ownLanguage() (language string) {
 	return language
 }
 
-// tag returns the current start tag as an element, and reads nothing. The
+// startElement sets el to the current start tag, and reads nothing. The
 // attributes of a known element leave out xml:base, which enter applies.
-func (r *reader) tag(space string, known bool) Element {
+func (r *reader) startElement(el *Element, space string, known bool) {
 	r.addParts(1 + len(r.Attrs))
 	r.repeat(space)
-	el := Element{Space: space, Name: localName(r.Name)}
+	el.Space, el.Name = space, localName(&r.Name)
 	if space != r.core {
 		el.Prefix = r.Name.Prefix
 	}
 	if len(r.Attrs) == 0 {
-		return el
+		return
 	}
-	if cap(r.attrs) < len(r.Attrs) {
-		r.attrs = make([]Attr, 0, max(len(r.Attrs), 8))
+	if cap(r.attrs)-len(r.attrs) < len(r.Attrs) {
+		r.attrs = make([]Attr, 0, max(len(r.Attrs), 16, min(2*cap(r.attrs), 256)))
 	}
-	attrs := r.attrs
+	start := len(r.attrs)
 	for i := range r.Attrs {
 		if a := &r.Attrs[i]; !known || a.Prefix != "xml" || a.Local != "base" {
 			r.repeat(a.Space)
-			attrs = append(attrs, Attr{Space: r.properSpace(&a.Name), Prefix: a.Prefix, Name: localName(a.Name), Value: a.Value})
+			r.attrs = append(r.attrs, Attr{Space: spaceOf(&a.Name), Prefix: a.Prefix, Name: localName(&a.Name), Value: a.Value})
 		}
 	}
-	el.Attrs, r.attrs = slices.Clip(attrs), attrs[len(attrs):]
+	el.Attrs = slices.Clip(r.attrs[start:])
 	if space == nsAtom || space == nsAtom03 {
-		r.unprefixAtomAttrs(&el)
+		r.unprefixAtomAttrs(el)
 	}
-	return el
 }
 
 // unprefixAtomAttrs reads atom:href as href, and so on. Atom's attributes have
@@ -216,8 +211,8 @@ func (r *reader) unprefixAtomAttrs(el *Element) {
 var atomAttrs = []string{"href", "rel", "type", "hreflang", "title", "length", "term", "scheme", "label", "src", "uri", "version"}
 
 // localName repairs a name that has too many colons.
-func localName(name xmlscan.Name) string {
-	if name.Prefix == "" && strings.IndexByte(name.Local, ':') >= 0 {
+func localName(name *xmlscan.Name) string {
+	if name.Malformed {
 		return strings.ReplaceAll(name.Local, ":", "_")
 	}
 	return name.Local
@@ -225,21 +220,30 @@ func localName(name xmlscan.Name) string {
 
 // openTag returns the start tag of an element that has a scope of its own,
 // without the attributes that say so.
-func (r *reader) openTag() Element {
-	el := r.tag(r.core, true)
-	el.Attrs = slices.DeleteFunc(el.Attrs, func(a Attr) bool { return a.Space == nsXML && a.Name == "lang" })
+func (r *reader) openTag() (el Element) {
+	if r.startElement(&el, r.core, true); len(el.Attrs) > 0 {
+		el.Attrs = slices.DeleteFunc(el.Attrs, func(a Attr) bool { return a.Space == nsXML && a.Name == "lang" })
+	}
 	return el
 }
 
 // known reads an element that the model has a field for.
-func (r *reader) known(space string) Element { return r.fill(r.tag(space, true)) }
+func (r *reader) known(space string) (el Element) {
+	r.startElement(&el, space, true)
+	r.fill(&el)
+	return el
+}
 
 // unknown reads an element in full.
-func (r *reader) unknown(space string) Element { return r.fill(r.tag(space, false)) }
+func (r *reader) unknown(space string) (el Element) {
+	r.startElement(&el, space, false)
+	r.fill(&el)
+	return el
+}
 
 // fill reads the content of the current element into el. If the document ends
 // first, el gets none.
-func (r *reader) fill(el Element) Element {
+func (r *reader) fill(el *Element) {
 	offset, mark, mixed := r.Offset, len(r.stack), false
 	for {
 		text, kind := r.characters(len(r.stack) == mark)
@@ -249,7 +253,7 @@ func (r *reader) fill(el Element) Element {
 		}
 		if kind == xmlscan.End && len(r.stack) == mark {
 			el.Text = trim(text)
-			return el
+			return
 		}
 		if text != "" {
 			mixed = mixed || trimLeft(text) != ""
@@ -262,13 +266,14 @@ func (r *reader) fill(el Element) Element {
 		}
 		children := r.stack[mark:]
 		if r.stack = r.stack[:mark]; kind == xmlscan.EOF {
-			return Element{Space: el.Space, Name: el.Name}
+			*el = Element{Space: el.Space, Name: el.Name}
+			return
 		}
 		if !mixed {
 			children = slices.DeleteFunc(children, func(c Element) bool { return c.Name == "" })
 		}
 		el.Children = slices.Clone(children)
-		return el
+		return
 	}
 }
 
@@ -289,6 +294,11 @@ func mayContain(parent, child string) bool {
 // characters reads text up to the next token of another kind. The first text
 // of an element, if it is also the last, may come trimmed.
 func (r *reader) characters(first bool) (string, xmlscan.Kind) {
+	if first {
+		if text, ok := r.PlainContent(); ok {
+			return text, xmlscan.End
+		}
+	}
 	kind := r.Next()
 	if kind != xmlscan.Text {
 		return "", kind

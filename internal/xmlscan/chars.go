@@ -1,7 +1,6 @@
 package xmlscan
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -28,9 +27,10 @@ func isNameRune(r rune) bool {
 		r == 0xB7 || 0x300 <= r && r <= 0x36F || r == 0x203F || r == 0x2040
 }
 
+// asciiName marks the ASCII characters of names, but for the colon.
 var asciiName = func() (table [256]bool) {
 	for c := range rune(utf8.RuneSelf) {
-		table[c] = isNameRune(c)
+		table[c] = isNameRune(c) && c != ':'
 	}
 	return table
 }()
@@ -38,33 +38,47 @@ var asciiName = func() (table [256]bool) {
 // nameEnd returns where the name that starts at text[start] ends, which is
 // start if no name starts there.
 func nameEnd(text string, start int) int {
-	if start >= len(text) {
-		return start
+	end, _ := qualifiedNameEnd(text, start)
+	return end
+}
+
+// qualifiedNameEnd is like nameEnd, and also reports whether the name has a colon.
+func qualifiedNameEnd(text string, start int) (end int, hasColon bool) {
+	if !startsName(text[start:]) {
+		return start, false
 	}
-	if c := text[start] | 0x20; c < 'a' || c > 'z' {
-		if r, _ := utf8.DecodeRuneInString(text[start:]); !unicode.Is(nameStart, r) {
-			return start
+	for end = start; ; {
+		for end < len(text) && asciiName[text[end]] {
+			end++
+		}
+		switch {
+		case end < len(text) && text[end] == ':':
+			end, hasColon = end+1, true
+		case end == len(text) || text[end] < utf8.RuneSelf:
+			return end, hasColon
+		default:
+			r, size := utf8.DecodeRuneInString(text[end:])
+			if !isNameRune(r) {
+				return end, hasColon
+			}
+			end += size
 		}
 	}
-	i := start
-	for {
-		for i < len(text) && asciiName[text[i]] {
-			i++
-		}
-		if i == len(text) || text[i] < utf8.RuneSelf {
-			return i
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		if !isNameRune(r) {
-			return i
-		}
-		i += size
-	}
+}
+
+func startsName(text string) bool {
+	return text != "" && ((text[0]|0x20)-'a' < 26 || startsNameSlow(text))
+}
+
+func startsNameSlow(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.Is(nameStart, r)
 }
 
 // IsLocalName reports whether name is a name without a colon.
 func IsLocalName(name string) bool {
-	return name != "" && nameEnd(name, 0) == len(name) && !strings.Contains(name, ":") && utf8.ValidString(name)
+	end, hasColon := qualifiedNameEnd(name, 0)
+	return name != "" && end == len(name) && !hasColon && utf8.ValidString(name)
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }

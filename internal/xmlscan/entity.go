@@ -1,9 +1,8 @@
 package xmlscan
 
 import (
-	"encoding/binary"
 	"html"
-	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -31,7 +30,7 @@ func (s *Scanner) unescape(raw string, offset int, overwrite bool) string {
 	}
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	*buffer = s.expand((*buffer)[:0], raw, offset)
+	*buffer = s.expand(slices.Grow((*buffer)[:0], len(raw)), raw, offset)
 	if overwrite && s.writable != nil && len(*buffer) <= len(raw) {
 		return s.Text[offset : offset+copy(s.writable[offset:], *buffer)]
 	}
@@ -62,26 +61,6 @@ func (s *Scanner) expand(out []byte, raw string, offset int) []byte {
 		}
 	}
 	return out
-}
-
-// appendUpToAmpersand moves text to out up to its first "&". The runs between
-// references are short, so it copies a word at a time and calls nothing.
-func appendUpToAmpersand(out []byte, text string) ([]byte, string) {
-	for len(text) >= 8 {
-		word := binary.LittleEndian.Uint64([]byte(text[:8]))
-		out = binary.LittleEndian.AppendUint64(out, word)
-		// Subtracting 1 from each byte sets the high bit of the first zero byte.
-		zeroed := word ^ eachByte*'&'
-		if found := (zeroed - eachByte) &^ zeroed & highBits; found != 0 {
-			n := bits.TrailingZeros64(found) / 8
-			return out[:len(out)-8+n], text[n:]
-		}
-		text = text[8:]
-	}
-	for text != "" && text[0] != '&' {
-		out, text = append(out, text[0]), text[1:]
-	}
-	return out, text
 }
 
 // reference appends what the reference at the start of text stands for, and

@@ -12,10 +12,13 @@ const longestNamespace = 2048
 
 // namespaces holds the declarations in force.
 type namespaces struct {
-	defaultSpace string
-	prefixes     map[string]string
-	bindings     []binding       // what each declaration hid, innermost last
-	undeclared   map[string]bool // prefixes that were reported
+	defaultSpace          string
+	prefixes              map[string]string
+	bindings              []binding       // what each declaration hid, innermost last
+	undeclared            map[string]bool // prefixes that were reported
+	lastPrefix, lastSpace string          // caches the last lookup in prefixes
+
+	attrsNeedNamespaces bool // the current tag has a declaration or a prefixed attribute
 }
 
 type binding struct{ prefix, hidden string }
@@ -28,7 +31,10 @@ func (n *namespaces) Namespace(prefix string) string {
 	case "xml":
 		return XMLNamespace
 	}
-	return n.prefixes[prefix]
+	if prefix != n.lastPrefix {
+		n.lastPrefix, n.lastSpace = prefix, n.prefixes[prefix]
+	}
+	return n.lastSpace
 }
 
 func (n *namespaces) set(prefix, uri string) {
@@ -39,7 +45,7 @@ func (n *namespaces) set(prefix, uri string) {
 	if n.prefixes == nil {
 		n.prefixes = map[string]string{}
 	}
-	n.prefixes[prefix] = uri
+	n.prefixes[prefix], n.lastPrefix = uri, ""
 }
 
 func (n *namespaces) unbind(keep int) {
@@ -63,6 +69,9 @@ func (s *Scanner) bind(prefix string, a *Attr) {
 		fallthrough
 	default:
 		s.bindings = append(s.bindings, binding{prefix, s.Namespace(prefix)})
+		if s.ProperSpace != nil {
+			a.Value = s.ProperSpace(a.Value)
+		}
 		s.set(prefix, a.Value)
 	}
 }
@@ -70,7 +79,6 @@ func (s *Scanner) bind(prefix string, a *Attr) {
 // resolveAttrs applies and removes a tag's namespace declarations, and gives
 // its attributes their namespaces.
 func (s *Scanner) resolveAttrs() {
-	s.dropRepeatedAttrs()
 	kept, prefixed := 0, 0
 	for i := range s.Attrs {
 		a := &s.Attrs[i]
@@ -86,7 +94,7 @@ func (s *Scanner) resolveAttrs() {
 	s.Attrs = s.Attrs[:kept]
 	for i := range s.Attrs {
 		if a := &s.Attrs[i]; strings.IndexByte(a.Local, ':') >= 0 {
-			a.Name = s.resolve(a.Local, "", a.Offset)
+			s.resolve(&a.Name, a.Offset)
 			prefixed++
 		}
 	}
@@ -132,18 +140,16 @@ func (n Name) expanded() Name {
 	return n
 }
 
-// resolve splits a name as written. space is the namespace of one without prefix.
-func (s *Scanner) resolve(name, space string, offset int) Name {
-	colon := strings.IndexByte(name, ':')
-	if colon < 0 {
-		return Name{Space: space, Local: name}
+// resolve splits a name whose Local is as written and has a colon.
+func (s *Scanner) resolve(name *Name, offset int) {
+	colon := strings.LastIndexByte(name.Local, ':')
+	prefix, local := name.Local[:colon], name.Local[colon+1:]
+	if prefix == "" || strings.LastIndexByte(prefix, ':') >= 0 || !startsName(local) {
+		s.Report(offset, BadNamespace, Excerpt(name.Local)+" is not a valid qualified name")
+		name.Malformed = true
+		return
 	}
-	prefix, local := name[:colon], name[colon+1:]
-	if prefix == "" || local == "" || strings.IndexByte(local, ':') >= 0 || nameEnd(local[:min(len(local), 4)], 0) == 0 {
-		s.Report(offset, BadNamespace, Excerpt(name)+" is not a valid qualified name")
-		return Name{Space: space, Local: name}
-	}
-	space = s.Namespace(prefix)
+	space := s.Namespace(prefix)
 	if space == "" && !s.undeclared[prefix] {
 		if s.undeclared == nil {
 			s.undeclared = map[string]bool{}
@@ -151,5 +157,5 @@ func (s *Scanner) resolve(name, space string, offset int) Name {
 		s.undeclared[prefix] = true
 		s.Report(offset, BadNamespace, "the prefix "+Excerpt(prefix)+" is not declared; add an xmlns:"+Excerpt(prefix)+" attribute")
 	}
-	return Name{Space: space, Prefix: prefix, Local: local}
+	*name = Name{Space: space, Prefix: prefix, Local: local}
 }

@@ -33,6 +33,9 @@ type Name struct {
 	Space  string // the namespace's URI
 	Prefix string
 	Local  string
+	// Malformed means that the colons in the name, which is all in Local, do not
+	// separate a prefix from a name.
+	Malformed bool
 }
 
 // String returns the name as it was written.
@@ -63,6 +66,9 @@ type Scanner struct {
 	Data    string // of a Text, with references replaced
 	CDATA   bool   // the Text is a CDATA section
 	Implied bool   // the End is missing from the document
+
+	// ProperSpace, if set, replaces the URI of each namespace declaration.
+	ProperSpace func(uri string) string
 
 	// These are known once the root element has started.
 	Declaration Declaration
@@ -153,6 +159,22 @@ func (s *Scanner) NextTag() Kind {
 	return s.Next()
 }
 
+// PlainContent is a shortcut for the commonest content of an element: none, or
+// text without markup or references. If the current Start has such content, it
+// reads to the element's End and returns the text. Otherwise it reads nothing.
+func (s *Scanner) PlainContent() (text string, ok bool) {
+	if s.empty {
+		s.Next()
+		return "", true
+	}
+	start := s.pos
+	end := plainTextEnd(s.Text, start)
+	if s.err != nil || !s.closeAt(end) {
+		return "", false
+	}
+	return s.Text[start:end], true
+}
+
 // Skip reads to the end of the innermost open element. It reports false if
 // the document ends first.
 func (s *Scanner) Skip() bool {
@@ -190,7 +212,12 @@ func (s *Scanner) token() Kind {
 
 // characters reads text up to the first "<" at or after from.
 func (s *Scanner) characters(from int) Kind {
-	end := len(s.Text)
+	end := plainTextEnd(s.Text, s.Offset)
+	if end >= from && end < len(s.Text) && s.Text[end] == '<' && len(s.open) > 0 {
+		s.Data, s.CDATA, s.pos = s.Text[s.Offset:end], false, end
+		return Text
+	}
+	from, end = max(from, end), len(s.Text)
 	if i := strings.IndexByte(s.Text[from:], '<'); i >= 0 {
 		end = from + i
 	}

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 // scan renders a document's tokens, and lists its faults with their positions.
@@ -110,32 +108,6 @@ func TestLimits(t *testing.T) {
 	}
 	if _, faults, _ := scan("<a>"+strings.Repeat("& ", 2*MaxProblems)+"</a>", ""); len(faults) != MaxProblems+1 {
 		t.Errorf("got %d problems, want %d", len(faults), MaxProblems+1)
-	}
-}
-
-// slowCleanPrefix is the obvious version of cleanPrefix.
-func slowCleanPrefix(data []byte) int {
-	for i := 0; i < len(data); {
-		r, size := utf8.DecodeRune(data[i:])
-		if r == utf8.RuneError && size == 1 || r == '\r' || !IsChar(r) {
-			return i
-		}
-		i += size
-	}
-	return len(data)
-}
-
-func TestCleanPrefix(t *testing.T) {
-	for _, text := range []string{"a\n \t", "é\u0800語\uD7FF\uFFFD😀 "} {
-		for c := range 256 {
-			for at := range 72 {
-				data := slices.Repeat([]byte(text), 20)
-				data[at] = byte(c)
-				if got, want := cleanPrefix(data), slowCleanPrefix(data); got != want {
-					t.Fatalf("byte %#x at %d of %q: got %d, want %d", c, at, text, got, want)
-				}
-			}
-		}
 	}
 }
 

@@ -3,9 +3,7 @@ package xmlscan
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -188,58 +186,4 @@ func (s *Source) setText(data []byte, i int) {
 	}
 	text.Write(data)
 	s.Text = text.String()
-}
-
-// cleanPrefix returns the length of the valid UTF-8 that data starts with, up
-// to a carriage return or a character that XML forbids.
-func cleanPrefix(data []byte) int {
-	rest := data
-	for len(rest) > 0 {
-		switch c := rest[0]; {
-		case c >= ' ' && c < utf8.RuneSelf || c == '\n' || c == '\t':
-			rest = skipPlain(rest[1:])
-		case c >= 0xC2 && c <= 0xDF && len(rest) > 1 && rest[1]&0xC0 == 0x80:
-			rest = rest[2:]
-		case c >= 0xE1 && c <= 0xEC && len(rest) > 2 && rest[1]&0xC0 == 0x80 && rest[2]&0xC0 == 0x80:
-			rest = rest[3:]
-		default:
-			r, size := utf8.DecodeRune(rest)
-			if size == 1 || !IsChar(r) {
-				return len(data) - len(rest)
-			}
-			rest = rest[size:]
-		}
-	}
-	return len(data)
-}
-
-// skipPlain passes over printable ASCII, tabs and newlines, but for up to 31
-// bytes at the end of data.
-func skipPlain(data []byte) []byte {
-	for len(data) >= 32 {
-		a, b, c, d := specialBits(data), specialBits(data[8:]), specialBits(data[16:]), specialBits(data[24:])
-		if a|b|c|d == 0 {
-			data = data[32:]
-			continue
-		}
-		for _, word := range [...]uint64{a, b, c, d} {
-			if data = data[bits.TrailingZeros64(word)/8:]; word != 0 {
-				return data
-			}
-		}
-	}
-	return data
-}
-
-// Constants for testing the eight bytes of a word at once.
-const eachByte, highBits = 0x0101010101010101, 0x8080808080808080
-
-// specialBits sets the high bit of each of eight bytes that skipPlain stops at.
-// Adding 0x80-n to seven bits carries into the eighth exactly when they are at
-// least n.
-func specialBits(block []byte) uint64 {
-	word := binary.LittleEndian.Uint64(block)
-	low := word &^ highBits
-	tabOrNewline := (low + eachByte*(0x80-'\t')) &^ (low + eachByte*(0x80-'\n'-1))
-	return highBits & (word | ^((low + eachByte*(0x80-' ')) | tabOrNewline))
 }

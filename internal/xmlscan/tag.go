@@ -11,12 +11,12 @@ var endsProse = [256]bool{'@': true, ',': true, ';': true, '(': true, ')': true,
 
 func (s *Scanner) startTag() Kind {
 	text := s.Text
-	i := nameEnd(text, s.pos+1)
+	i, hasColon := qualifiedNameEnd(text, s.pos+1)
 	name := text[s.pos+1 : i]
 	if name == "" || i < len(text) && endsProse[text[i]] || name[len(name)-1] == ':' && strings.HasPrefix(text[i:], "//") {
 		return s.notMarkup(i)
 	}
-	s.Attrs = s.Attrs[:0]
+	s.Attrs, s.attrsNeedNamespaces = s.Attrs[:0], false
 	for {
 		next := skipSpace(text, i)
 		switch {
@@ -24,11 +24,11 @@ func (s *Scanner) startTag() Kind {
 			return s.cutShort()
 		case text[next] == '>':
 			s.pos = next + 1
-			return s.push(name)
+			return s.push(name, hasColon)
 		case strings.HasPrefix(text[next:], "/>"):
 			s.pos = next + 2
 			s.empty = true
-			return s.push(name)
+			return s.push(name, hasColon)
 		case text[next] == '<':
 			return s.notMarkup(next)
 		case len(s.Attrs) == MaxAttrs:
@@ -42,7 +42,7 @@ func (s *Scanner) startTag() Kind {
 // attribute reads the attribute at start, and returns where it ends.
 func (s *Scanner) attribute(start int, spaced bool) int {
 	text := s.Text
-	end := nameEnd(text, start)
+	end, hasColon := qualifiedNameEnd(text, start)
 	if end == start {
 		s.Report(start, BadSyntax, "unexpected character in a tag")
 		for end++; end < len(text) && !isSpace(text[end]) && text[end] != '<' && text[end] != '>' && text[end] != '/'; {
@@ -54,6 +54,7 @@ func (s *Scanner) attribute(start int, spaced bool) int {
 		s.Report(start, BadSyntax, "no space before an attribute")
 	}
 	name, value := text[start:end], ""
+	s.attrsNeedNamespaces = s.attrsNeedNamespaces || hasColon || name == "xmlns"
 	if i := skipSpace(text, end); i < len(text) && text[i] == '=' {
 		value, end = s.attributeValue(skipSpace(text, i+1))
 	} else if i < len(text) {
@@ -62,9 +63,6 @@ func (s *Scanner) attribute(start int, spaced bool) int {
 	s.Attrs = append(s.Attrs, Attr{Name: Name{Local: name}, Value: value, Offset: start})
 	return end
 }
-
-// attributeSpecial marks the bytes that keep a value from being used as it is.
-var attributeSpecial = [256]bool{'&': true, '<': true, '\n': true, '\t': true}
 
 var attributeSpaces = strings.NewReplacer("\n", " ", "\t", " ")
 
@@ -82,11 +80,11 @@ func (s *Scanner) attributeValue(start int) (value string, end int) {
 		return s.unescape(text[start:end], start, false), end
 	}
 	start++
-	raw, after, closed := strings.Cut(text[start:], text[start-1:start])
-	end = len(text) - len(after)
-	if closed && !hasSpecial(raw) {
-		return raw, end
+	if end = plainValueEnd(text, start, quote); end < len(text) && text[end] == quote {
+		return text[start:end], end + 1
 	}
+	raw, after, _ := strings.Cut(text[start:], text[start-1:start])
+	end = len(text) - len(after)
 	if less := strings.IndexByte(raw, '<'); less >= 0 {
 		// A quote that nothing fitting follows opens some later value.
 		fits := after != "" && (isSpace(after[0]) || after[0] == '>' || strings.HasPrefix(after, "/>"))
@@ -101,16 +99,7 @@ func (s *Scanner) attributeValue(start int) (value string, end int) {
 	return s.unescape(attributeSpaces.Replace(raw), start, false), end
 }
 
-func hasSpecial(raw string) bool {
-	for i := range len(raw) {
-		if attributeSpecial[raw[i]] {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *Scanner) push(name string) Kind {
+func (s *Scanner) push(name string, hasColon bool) Kind {
 	if len(s.open) == MaxDepth {
 		s.err, s.empty = ErrTooDeep, false
 		return EOF
@@ -123,10 +112,15 @@ func (s *Scanner) push(name string) Kind {
 	if s.openNames != nil {
 		s.openNames[strings.ToLower(name)]++
 	}
-	if len(s.Attrs) > 0 {
+	if len(s.Attrs) > 1 {
+		s.dropRepeatedAttrs()
+	}
+	if s.attrsNeedNamespaces {
 		s.resolveAttrs()
 	}
-	s.Name = s.resolve(name, s.defaultSpace, s.Offset)
+	if s.Name = (Name{Space: s.defaultSpace, Local: name}); hasColon {
+		s.resolve(&s.Name, s.Offset)
+	}
 	return Start
 }
 
@@ -141,16 +135,24 @@ func (s *Scanner) pop() {
 	s.open = s.open[:len(s.open)-1]
 }
 
-func (s *Scanner) endTag() Kind {
-	text, start := s.Text, s.pos+2
-	if len(s.open) > 0 {
-		name := s.open[len(s.open)-1].name
-		if end := start + len(name); end < len(text) && text[end] == '>' && text[start:end] == name {
-			s.pos, s.Implied = end+1, false
-			s.pop()
-			return End
-		}
+// closeAt reads the end tag of the innermost element, if that is at offset and
+// spelt exactly as its start tag.
+func (s *Scanner) closeAt(offset int) bool {
+	name, rest := s.open[len(s.open)-1].name, s.Text[offset:]
+	end := len("</") + len(name)
+	if end >= len(rest) || rest[end] != '>' || rest[:2] != "</" || rest[2:end] != name {
+		return false
 	}
+	s.Offset, s.pos, s.Implied = offset, offset+end+1, false
+	s.pop()
+	return true
+}
+
+func (s *Scanner) endTag() Kind {
+	if len(s.open) > 0 && s.closeAt(s.pos) {
+		return End
+	}
+	text, start := s.Text, s.pos+2
 	end := nameEnd(text, start)
 	name := text[start:end]
 	end = skipSpace(text, end)

@@ -1,0 +1,118 @@
+package xmlscan
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unicode/utf8"
+)
+
+// The searches in this file take most of a Scanner's time. They test eight
+// bytes at once, as one word, and each has an obvious version in the tests.
+// They beat strings.IndexByte because they look for several bytes in one pass,
+// and because the distance is mostly too short to pay for a call.
+
+const eachByte, highBits = 0x0101010101010101, 0x8080808080808080
+
+func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(text[i : i+8])) }
+
+// equal sets the high bit of the first byte of word that is c, and of no earlier byte.
+func equal(word uint64, c byte) uint64 { return below(word^eachByte*uint64(c), 1) }
+
+// below is like equal, for the first byte that is less than c, which is at most 128.
+func below(word uint64, c byte) uint64 { return (word - eachByte*uint64(c)) &^ word & highBits }
+
+// first returns the index of the first byte of a word whose high bit is set.
+func first(found uint64) int { return bits.TrailingZeros64(found) / 8 }
+
+// plainTextEnd returns the index of the first "<", "&" or "]" from i on, or len(text).
+func plainTextEnd(text string, i int) int {
+	for ; i+8 <= len(text); i += 8 {
+		word := wordAt(text, i)
+		if found := equal(word, '<') | equal(word, '&') | equal(word, ']'); found != 0 {
+			return i + first(found)
+		}
+	}
+	for i < len(text) && text[i] != '<' && text[i] != '&' && text[i] != ']' {
+		i++
+	}
+	return i
+}
+
+// plainValueEnd returns the index of the first quote, "<", "&", tab or newline
+// from i on, or len(text).
+func plainValueEnd(text string, i int, quote byte) int {
+	for ; i+8 <= len(text); i += 8 {
+		word := wordAt(text, i)
+		if found := equal(word, quote) | equal(word, '<') | equal(word, '&') | below(word, ' '); found != 0 {
+			return i + first(found)
+		}
+	}
+	for i < len(text) && text[i] != quote && text[i] != '<' && text[i] != '&' && text[i] >= ' ' {
+		i++
+	}
+	return i
+}
+
+// appendUpToAmpersand moves text to out, up to its first "&".
+func appendUpToAmpersand(out []byte, text string) ([]byte, string) {
+	i := 0
+	for ; i+8 <= len(text); i += 8 {
+		word := wordAt(text, i)
+		out = binary.LittleEndian.AppendUint64(out, word)
+		if found := equal(word, '&'); found != 0 {
+			return out[:len(out)-8+first(found)], text[i+first(found):]
+		}
+	}
+	for ; i < len(text) && text[i] != '&'; i++ {
+		out = append(out, text[i])
+	}
+	return out, text[i:]
+}
+
+// cleanPrefix returns the length of the valid UTF-8 that data starts with, up
+// to a carriage return or a character that XML forbids.
+func cleanPrefix(data []byte) int {
+	for i := 0; i < len(data); {
+		switch c := data[i]; {
+		case c >= ' ' && c < utf8.RuneSelf || c == '\n' || c == '\t':
+			i = skipASCII(data, i+1)
+		case c >= 0xC2 && c <= 0xDF && i+1 < len(data) && data[i+1]&0xC0 == 0x80:
+			i += 2
+		case c >= 0xE1 && c <= 0xEC && i+2 < len(data) && data[i+1]&0xC0 == 0x80 && data[i+2]&0xC0 == 0x80:
+			i += 3
+		default:
+			r, size := utf8.DecodeRune(data[i:])
+			if size == 1 || !IsChar(r) {
+				return i
+			}
+			i += size
+		}
+	}
+	return len(data)
+}
+
+// skipASCII passes over printable ASCII, tabs and newlines from i on. It may
+// stop up to 7 bytes short of the end of data.
+func skipASCII(data []byte, i int) int {
+	for i+8 <= len(data) {
+		if found := ^plainASCII(data[i:]) & highBits; found != 0 {
+			return i + first(found)
+		}
+		for i += 8; i+32 <= len(data); i += 32 {
+			block := data[i : i+32]
+			if plainASCII(block)&plainASCII(block[8:])&plainASCII(block[16:])&plainASCII(block[24:])&highBits != highBits {
+				break
+			}
+		}
+	}
+	return i
+}
+
+// plainASCII sets the high bit of each of eight bytes that skipASCII passes
+// over. The bits after the first that it leaves clear mean nothing. Adding
+// 0x80-n to an ASCII byte sets its high bit exactly when the byte is at least n.
+func plainASCII(block []byte) uint64 {
+	word := binary.LittleEndian.Uint64(block)
+	tabOrNewline := (word + eachByte*(0x80-'\t')) &^ (word + eachByte*(0x80-'\n'-1))
+	return ((word + eachByte*(0x80-' ')) | tabOrNewline) &^ word
+}
