@@ -65,7 +65,7 @@ func looseSpelling(space string) string {
 // properSpace corrects the spelling of a well-known namespace's URI.
 func properSpace(uri string) string {
 	const longestKnown = 100
-	if len(uri) > longestKnown {
+	if uri == nsXHTML || len(uri) > longestKnown { // XHTML is declared again for each text
 		return uri
 	}
 	return cmp.Or(spaceOfSpelling[looseSpelling(uri)], uri)

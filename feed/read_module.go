@@ -30,7 +30,11 @@ func (r *reader) module(n *node, space string, sc scope) {
 		if space == nsDC && el.Name == "date" || space == nsAtom && el.Name == "updated" {
 			r.checkDate(el.Text, offset) // for its problem
 		}
-		if !r.Truncated() && (space != nsDC || !addDublinCore(n, &el)) {
+		switch {
+		case r.Truncated():
+		case space == nsDC && addDublinCore(n, &el):
+		case (space == nsITunes || space == nsMedia) && decodeModules(n, &el): // these never fill other fields
+		default:
 			n.pending = append(n.pending, el)
 		}
 	}

@@ -85,10 +85,14 @@ func (r *reader) channel(n *node, sc scope) {
 // rssName returns the current element's name in lower case, since publishers
 // write pubdate and PubDate too.
 func (r *reader) rssName() string {
-	if r.Name.Local == "pubDate" {
-		return "pubdate" // common enough to spare the allocation
+	switch name := r.Name.Local; name { // the commonest need no conversion
+	case "item", "title", "link", "description", "guid", "category", "enclosure", "author":
+		return name
+	case "pubDate":
+		return "pubdate"
+	default:
+		return strings.ToLower(name)
 	}
-	return strings.ToLower(r.Name.Local)
 }
 
 func (r *reader) channelField(n *node, sc scope) {

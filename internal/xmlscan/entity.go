@@ -1,8 +1,9 @@
 package xmlscan
 
 import (
+	"bytes"
+	"encoding/binary"
 	"html"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -28,37 +29,86 @@ func (s *Scanner) unescape(raw string, offset int, overwrite bool) string {
 	if strings.IndexByte(raw, '&') < 0 {
 		return raw
 	}
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	*buffer = s.expand(slices.Grow((*buffer)[:0], len(raw)), raw, offset)
-	if overwrite && s.writable != nil && len(*buffer) <= len(raw) {
-		return s.Text[offset : offset+copy(s.writable[offset:], *buffer)]
+	var text []byte
+	if overwrite && s.writable != nil {
+		text = s.writable[offset : offset+len(raw)]
+	} else {
+		text = []byte(raw)
 	}
-	return string(*buffer)
+	written, read := unescapeInPlace(text)
+	if read < len(raw) {
+		out := append(make([]byte, 0, len(raw)), text[:written]...)
+		return asString(s.expand(out, raw[read:], offset+read))
+	}
+	return asString(text[:written])
 }
 
-// expand appends raw to out with its references replaced.
-func (s *Scanner) expand(out []byte, raw string, offset int) []byte {
-	for rest := raw; s.err == nil; {
-		if out, rest = appendUpToAmpersand(out, rest); rest == "" {
+// unescapeInPlace replaces references until it meets one that is not a
+// predefined entity or a valid character, since only these are sure to be longer
+// than their value. It leaves text[read:] as it was.
+func unescapeInPlace(text []byte) (written, read int) {
+	for read < len(text) {
+		if written+8 <= read && read+8 <= len(text) {
+			// Move a whole word, which is far enough from the bytes still to be read.
+			word := binary.LittleEndian.Uint64(text[read : read+8])
+			binary.LittleEndian.PutUint64(text[written:written+8], word)
+			found := equal(word, '&')
+			if found == 0 {
+				written, read = written+8, read+8
+				continue
+			}
+			written, read = written+first(found), read+first(found)
+		} else {
+			run, _, found := bytes.Cut(text[read:], []byte("&"))
+			if written, read = written+copy(text[written:], run), read+len(run); !found {
+				break
+			}
+		}
+		rest := asString(text[read:])
+		if c, n := predefinedEntity(rest); n > 0 {
+			text[written] = c
+			written, read = written+1, read+n
+		} else if r, n := characterReference(rest); IsChar(r) {
+			written, read = written+utf8.EncodeRune(text[written:], r), read+n
+		} else {
 			break
 		}
-		switch {
-		case strings.HasPrefix(rest, "&lt;"):
-			out, rest = append(out, '<'), rest[len("&lt;"):]
-		case strings.HasPrefix(rest, "&gt;"):
-			out, rest = append(out, '>'), rest[len("&gt;"):]
-		case strings.HasPrefix(rest, "&quot;"):
-			out, rest = append(out, '"'), rest[len("&quot;"):]
-		case strings.HasPrefix(rest, "&amp;"):
-			out, rest = append(out, '&'), rest[len("&amp;"):]
-		case strings.HasPrefix(rest, "&apos;"):
-			out, rest = append(out, '\''), rest[len("&apos;"):]
-		case s.nesting > 0: // raw is an entity's value, and offset that of its reference
-			out, rest = s.reference(out, rest, offset)
-		default:
-			out, rest = s.reference(out, rest, offset+len(raw)-len(rest))
+	}
+	return written, read
+}
+
+// predefinedEntity reads "&lt;" or one of the other four. Its length is 0 if
+// text starts with none of them.
+func predefinedEntity(text string) (c byte, length int) {
+	switch {
+	case len(text) < 4:
+	case text[:4] == "&lt;":
+		return '<', 4
+	case text[:4] == "&gt;":
+		return '>', 4
+	case len(text) > 4 && text[:5] == "&amp;":
+		return '&', 5
+	case len(text) < 6:
+	case text[:6] == "&quot;":
+		return '"', 6
+	case text[:6] == "&apos;":
+		return '\'', 6
+	}
+	return 0, 0
+}
+
+// expand appends raw to out with references of every kind replaced.
+func (s *Scanner) expand(out []byte, raw string, offset int) []byte {
+	for rest := raw; s.err == nil; {
+		i := strings.IndexByte(rest, '&')
+		if i < 0 {
+			return append(out, rest...)
 		}
+		at := offset // within an entity's value, that of the reference to the entity
+		if s.nesting == 0 {
+			at += len(raw) - len(rest) + i
+		}
+		out, rest = s.reference(append(out, rest[:i]...), rest[i:], at)
 	}
 	return out
 }
@@ -66,6 +116,9 @@ func (s *Scanner) expand(out []byte, raw string, offset int) []byte {
 // reference appends what the reference at the start of text stands for, and
 // returns the text after it.
 func (s *Scanner) reference(out []byte, text string, offset int) ([]byte, string) {
+	if c, n := predefinedEntity(text); n > 0 {
+		return append(out, c), text[n:]
+	}
 	if r, n := characterReference(text); n > 0 {
 		if IsChar(r) {
 			return utf8.AppendRune(out, r), text[n:]

@@ -94,7 +94,7 @@ func (s *Scanner) resolveAttrs() {
 	s.Attrs = s.Attrs[:kept]
 	for i := range s.Attrs {
 		if a := &s.Attrs[i]; strings.IndexByte(a.Local, ':') >= 0 {
-			s.resolve(&a.Name, a.Offset)
+			a.Name = s.resolve(a.Local, "", a.Offset)
 			prefixed++
 		}
 	}
@@ -140,16 +140,16 @@ func (n Name) expanded() Name {
 	return n
 }
 
-// resolve splits a name whose Local is as written and has a colon.
-func (s *Scanner) resolve(name *Name, offset int) {
-	colon := strings.LastIndexByte(name.Local, ':')
-	prefix, local := name.Local[:colon], name.Local[colon+1:]
-	if prefix == "" || strings.LastIndexByte(prefix, ':') >= 0 || !startsName(local) {
-		s.Report(offset, BadNamespace, Excerpt(name.Local)+" is not a valid qualified name")
-		name.Malformed = true
-		return
+// resolve splits a name that has a colon. space is the namespace of a name
+// without a prefix.
+func (s *Scanner) resolve(name, space string, offset int) Name {
+	colon := strings.IndexByte(name, ':')
+	prefix, local := name[:colon], name[colon+1:]
+	if prefix == "" || !startsName(local) || strings.IndexByte(local, ':') >= 0 {
+		s.Report(offset, BadNamespace, Excerpt(name)+" is not a valid qualified name")
+		return Name{Space: space, Local: name, Malformed: true}
 	}
-	space := s.Namespace(prefix)
+	space = s.Namespace(prefix)
 	if space == "" && !s.undeclared[prefix] {
 		if s.undeclared == nil {
 			s.undeclared = map[string]bool{}
@@ -157,5 +157,5 @@ func (s *Scanner) resolve(name *Name, offset int) {
 		s.undeclared[prefix] = true
 		s.Report(offset, BadNamespace, "the prefix "+Excerpt(prefix)+" is not declared; add an xmlns:"+Excerpt(prefix)+" attribute")
 	}
-	*name = Name{Space: space, Prefix: prefix, Local: local}
+	return Name{Space: space, Prefix: prefix, Local: local}
 }

@@ -96,10 +96,14 @@ type Scanner struct {
 }
 
 type element struct {
-	name     string // as written
-	offset   int
-	bindings int // how many were in force outside it
+	offset, nameEnd int
+	bindings        int // how many were in force outside it
 }
+
+// nameOf returns an open element's name as written.
+func (s *Scanner) nameOf(e element) string { return s.Text[e.offset+len("<") : e.nameEnd] }
+
+func (s *Scanner) innermost() element { return s.open[len(s.open)-1] }
 
 // New returns a Scanner at the start of source.
 func New(source *Source) *Scanner {
@@ -273,7 +277,7 @@ func (s *Scanner) section(opener, terminator string) (body string, ok bool) {
 			s.pos += i + len(terminator)
 			return rest[:i], true
 		}
-		if len(s.open) == 0 || !strings.HasSuffix(strings.TrimSpace(rest), "</"+s.open[0].name+">") {
+		if len(s.open) == 0 || !strings.HasSuffix(strings.TrimSpace(rest), "</"+s.nameOf(s.open[0])+">") {
 			s.cutShort()
 			return "", false
 		}
@@ -299,7 +303,7 @@ func (s *Scanner) finish() {
 	switch {
 	case len(s.open) > 0:
 		s.cut = true
-		s.Report(s.Offset, CutShort, fmt.Sprintf("the document is cut short inside <%s>", Excerpt(s.open[len(s.open)-1].name)))
+		s.Report(s.Offset, CutShort, fmt.Sprintf("the document is cut short inside <%s>", Excerpt(s.nameOf(s.innermost()))))
 	case s.cut:
 		s.Report(s.Offset, CutShort, "the document is cut short inside markup")
 	case !s.rooted:

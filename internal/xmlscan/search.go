@@ -53,22 +53,6 @@ func plainValueEnd(text string, i int, quote byte) int {
 	return i
 }
 
-// appendUpToAmpersand moves text to out, up to its first "&".
-func appendUpToAmpersand(out []byte, text string) ([]byte, string) {
-	i := 0
-	for ; i+8 <= len(text); i += 8 {
-		word := wordAt(text, i)
-		out = binary.LittleEndian.AppendUint64(out, word)
-		if found := equal(word, '&'); found != 0 {
-			return out[:len(out)-8+first(found)], text[i+first(found):]
-		}
-	}
-	for ; i < len(text) && text[i] != '&'; i++ {
-		out = append(out, text[i])
-	}
-	return out, text[i:]
-}
-
 // cleanPrefix returns the length of the valid UTF-8 that data starts with, up
 // to a carriage return or a character that XML forbids.
 func cleanPrefix(data []byte) int {
@@ -92,27 +76,28 @@ func cleanPrefix(data []byte) int {
 }
 
 // skipASCII passes over printable ASCII, tabs and newlines from i on. It may
-// stop up to 7 bytes short of the end of data.
+// stop up to 31 bytes short of the end of data.
 func skipASCII(data []byte, i int) int {
-	for i+8 <= len(data) {
-		if found := ^plainASCII(data[i:]) & highBits; found != 0 {
-			return i + first(found)
+	for rest := data[i:]; len(rest) >= 32; rest = rest[32:] {
+		a, b := binary.LittleEndian.Uint64(rest), binary.LittleEndian.Uint64(rest[8:])
+		c, d := binary.LittleEndian.Uint64(rest[16:]), binary.LittleEndian.Uint64(rest[24:])
+		if allowed(a)&allowed(b)&allowed(c)&allowed(d)&^(a|b|c|d)&highBits == highBits {
+			i += 32
+			continue
 		}
-		for i += 8; i+32 <= len(data); i += 32 {
-			block := data[i : i+32]
-			if plainASCII(block)&plainASCII(block[8:])&plainASCII(block[16:])&plainASCII(block[24:])&highBits != highBits {
-				break
+		for _, word := range [...]uint64{a, b, c, d} {
+			if found := (^allowed(word) | word) & highBits; found != 0 {
+				return i + first(found)
 			}
+			i += 8
 		}
 	}
 	return i
 }
 
-// plainASCII sets the high bit of each of eight bytes that skipASCII passes
-// over. The bits after the first that it leaves clear mean nothing. Adding
-// 0x80-n to an ASCII byte sets its high bit exactly when the byte is at least n.
-func plainASCII(block []byte) uint64 {
-	word := binary.LittleEndian.Uint64(block)
-	tabOrNewline := (word + eachByte*(0x80-'\t')) &^ (word + eachByte*(0x80-'\n'-1))
-	return ((word + eachByte*(0x80-' ')) | tabOrNewline) &^ word
+// allowed sets the high bit of each tab, newline and printable character in a
+// word of ASCII. Adding 0x80-n to a byte sets that bit exactly when the byte is
+// at least n, and these characters reach an odd number of the three bounds.
+func allowed(word uint64) uint64 {
+	return (word + eachByte*(0x80-'\t')) ^ (word + eachByte*(0x80-'\n'-1)) ^ (word + eachByte*(0x80-' '))
 }

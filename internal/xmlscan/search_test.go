@@ -38,10 +38,6 @@ func TestSearches(t *testing.T) {
 				if got, want := plainValueEnd(text, 0, '"'), indexAny(text, "\"<&\t\n"); got != want {
 					t.Fatalf("plainValueEnd(%q) = %d, want %d", text, got, want)
 				}
-				end := indexAny(text, "&")
-				if out, rest := appendUpToAmpersand([]byte("x"), text); string(out) != "x"+text[:end] || rest != text[end:] {
-					t.Fatalf("appendUpToAmpersand(%q) = %q, %q", text, out, rest)
-				}
 			}
 		}
 	}

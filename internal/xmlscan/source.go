@@ -81,7 +81,7 @@ func (s *Source) transcode(data []byte, enc encoding.Encoding) {
 	}
 }
 
-// buffers holds scratch space, as *[]byte.
+// buffers holds scratch space for transcode, as *[]byte.
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Packing names the archive or compression that data is in, if it is in one of

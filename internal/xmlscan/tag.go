@@ -108,7 +108,7 @@ func (s *Scanner) push(name string, hasColon bool) Kind {
 		s.Report(s.Offset, BadSyntax, "a second root element, <"+Excerpt(name)+">")
 	}
 	s.rooted = true
-	s.open = append(s.open, element{name, s.Offset, len(s.bindings)})
+	s.open = append(s.open, element{s.Offset, s.Offset + len("<") + len(name), len(s.bindings)})
 	if s.openNames != nil {
 		s.openNames[strings.ToLower(name)]++
 	}
@@ -118,19 +118,21 @@ func (s *Scanner) push(name string, hasColon bool) Kind {
 	if s.attrsNeedNamespaces {
 		s.resolveAttrs()
 	}
-	if s.Name = (Name{Space: s.defaultSpace, Local: name}); hasColon {
-		s.resolve(&s.Name, s.Offset)
+	if hasColon {
+		s.Name = s.resolve(name, s.defaultSpace, s.Offset)
+	} else {
+		s.Name = Name{Space: s.defaultSpace, Local: name}
 	}
 	return Start
 }
 
 func (s *Scanner) pop() {
-	top := &s.open[len(s.open)-1]
+	top := s.innermost()
 	if len(s.bindings) > top.bindings {
 		s.unbind(top.bindings)
 	}
 	if s.openNames != nil {
-		s.openNames[strings.ToLower(top.name)]--
+		s.openNames[strings.ToLower(s.nameOf(top))]--
 	}
 	s.open = s.open[:len(s.open)-1]
 }
@@ -138,7 +140,7 @@ func (s *Scanner) pop() {
 // closeAt reads the end tag of the innermost element, if that is at offset and
 // spelt exactly as its start tag.
 func (s *Scanner) closeAt(offset int) bool {
-	name, rest := s.open[len(s.open)-1].name, s.Text[offset:]
+	name, rest := s.nameOf(s.innermost()), s.Text[offset:]
 	end := len("</") + len(name)
 	if end >= len(rest) || rest[end] != '>' || rest[:2] != "</" || rest[2:end] != name {
 		return false
@@ -172,7 +174,7 @@ func (s *Scanner) endTag() Kind {
 		s.Report(s.Offset, BadNesting, "the end tag </"+Excerpt(name)+"> closes nothing")
 		return EOF
 	}
-	if opened := s.open[index].name; opened != name {
+	if opened := s.nameOf(s.open[index]); opened != name {
 		s.Report(s.Offset, BadNesting, "<"+Excerpt(opened)+"> is closed by </"+Excerpt(name)+">")
 	}
 	s.closing = len(s.open) - index
@@ -187,13 +189,13 @@ func (s *Scanner) findOpen(name string) int {
 		return -1
 	}
 	for i, e := range slices.Backward(s.open) {
-		if strings.ToLower(e.name) == lower {
+		if strings.ToLower(s.nameOf(e)) == lower {
 			return i
 		}
 	}
 	s.openNames = map[string]int{}
 	for _, e := range s.open {
-		s.openNames[strings.ToLower(e.name)]++
+		s.openNames[strings.ToLower(s.nameOf(e))]++
 	}
 	return -1
 }
@@ -203,7 +205,7 @@ func (s *Scanner) findOpen(name string) int {
 func (s *Scanner) closeUnclosed() Kind {
 	s.closing--
 	if s.Implied = s.closing > 0; s.Implied {
-		s.reportUnclosed(s.open[len(s.open)-1])
+		s.reportUnclosed(s.innermost())
 	}
 	s.pop()
 	return End
@@ -214,7 +216,7 @@ func (s *Scanner) reportUnclosed(e element) {
 		s.unclosed = map[int]bool{}
 	}
 	s.unclosed[e.offset] = true
-	s.Report(e.offset, BadNesting, "<"+Excerpt(e.name)+"> is never closed")
+	s.Report(e.offset, BadNesting, "<"+Excerpt(s.nameOf(e))+"> is never closed")
 }
 
 // Unclosed returns the offsets of the elements so far whose End was implied.
@@ -224,7 +226,7 @@ func (s *Scanner) Unclosed() map[int]bool { return s.unclosed }
 // end tag the caller knows to be missing. Next then gives that Start again.
 func (s *Scanner) Unread() {
 	s.pop()
-	s.reportUnclosed(s.open[len(s.open)-1])
+	s.reportUnclosed(s.innermost())
 	s.pop()
 	s.pos, s.empty = s.Offset, false
 }
