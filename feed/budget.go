@@ -57,7 +57,7 @@ func (b *budget) nextEntry(f *Feed, offset, size int) *Entry {
 			b.firstEntry = offset
 		} else {
 			estimate := int(float64(n) * float64(size-b.firstEntry) / float64(max(1, offset-b.firstEntry)))
-			room = min(max(estimate+estimate/8, n+n/4)+1, 64+16*n)
+			room = min(max(estimate+estimate/16, n+n/4)+1, 16+16*n)
 		}
 		f.Entries = append(make([]Entry, 0, min(int64(room), b.maxEntries)), f.Entries...)
 	}

@@ -332,22 +332,3 @@ func isRFC3339(text string) bool {
 	_, err := time.Parse(time.RFC3339, text)
 	return err == nil
 }
-
-// isRFC822 reports whether a text that parseDate has read has the form of RFC
-// 822, section 5, with a year of two or four digits.
-func isRFC822(text string) bool {
-	next := func() (field string) {
-		field, text, _ = strings.Cut(trimLeft(text), " ")
-		return field
-	}
-	day := next()
-	if len(day) == 4 && day[3] == ',' && strings.Contains("Mon,Tue,Wed,Thu,Fri,Sat,Sun,", day) {
-		day = next()
-	}
-	month, year, clock, zone := next(), next(), next(), next()
-	return text == "" && len(day) <= 2 && (len(year) == 2 || len(year) == 4) && (len(clock) == 5 || len(clock) == 8) && clock[2] == ':' &&
-		len(month) == 3 && strings.Contains("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", month) &&
-		(len(zone) == 5 && (zone[0] == '+' || zone[0] == '-') && isDigit(zone[2]) || slices.Contains(rfc822Zones, zone))
-}
-
-var rfc822Zones = []string{"GMT", "UT", "Z", "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT"}

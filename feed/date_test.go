@@ -80,7 +80,7 @@ func TestParseDate(t *testing.T) {
 	}
 }
 
-func TestIsRFC822(t *testing.T) {
+func TestParseRFC822(t *testing.T) {
 	for text, want := range map[string]bool{
 		"Sat, 01 Mar 2025 10:20:30 +0100":   true,
 		"1 Mar 25  10:20 EST":               true,
@@ -90,7 +90,7 @@ func TestIsRFC822(t *testing.T) {
 		"Sam, 01 Mar 2025 10:20:30 GMT":     false,
 		"2025-03-01T10:20:30Z":              false,
 	} {
-		if isRFC822(text) != want {
+		if _, ok := parseRFC822(text); ok != want {
 			t.Errorf("%q: want %v", text, want)
 		}
 	}
@@ -105,6 +105,9 @@ func FuzzDate(f *testing.F) {
 		got, ok := parseDate(text)
 		if again, _ := parseDate(rfc3339(got)); ok && (got.IsZero() || !again.Equal(got)) {
 			t.Fatalf("%q gives %v, which is written and read as %v", text, got, again)
+		}
+		if strict, ok := parseRFC822(text); ok && len(text) <= 100 && rfc3339(strict) != rfc3339(got) {
+			t.Fatalf("%q gives %v, but parseRFC822 reads %v", text, got, strict)
 		}
 		for _, layout := range []string{time.RFC3339Nano, time.RFC1123Z, time.ANSIC} {
 			want, err := time.Parse(layout, text)

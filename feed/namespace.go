@@ -50,7 +50,7 @@ var spaceOfSpelling = func() map[string]string {
 		spaces[looseSpelling(space)] = space
 	}
 	for _, space := range spaceOfPrefix {
-		spaces[looseSpelling(space)] = space
+		spaces[looseSpelling(space)], spaces[space] = space, space
 	}
 	return spaces
 }()
@@ -65,8 +65,8 @@ func looseSpelling(space string) string {
 // properSpace corrects the spelling of a well-known namespace's URI.
 func properSpace(uri string) string {
 	const longestKnown = 100
-	if uri == nsXHTML || len(uri) > longestKnown { // XHTML is declared again for each text
-		return uri
+	if space, ok := spaceOfSpelling[uri]; ok || len(uri) > longestKnown {
+		return cmp.Or(space, uri)
 	}
 	return cmp.Or(spaceOfSpelling[looseSpelling(uri)], uri)
 }

@@ -133,12 +133,16 @@ func (r *reader) date(n *node, target *time.Time) {
 	offset := r.Offset
 	el := r.known(r.core)
 	text := el.text()
-	t, ok := r.checkDate(text, offset)
+	t, ok := parseRFC822(text)
+	misspelt := !ok && !r.atom
+	if !ok {
+		t, ok = r.checkDate(text, offset)
+	}
 	switch {
 	case !ok:
 	case r.feed.Format == Atom10 && !isRFC3339(text):
 		r.mistake(offset, misspeltDate(text, "RFC 3339", t))
-	case !r.atom && !isRFC822(text):
+	case misspelt:
 		r.mistake(offset, misspeltDate(text, "RFC 822", t))
 	}
 	taken := ok && target.IsZero()

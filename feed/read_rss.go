@@ -226,7 +226,7 @@ func (r *reader) rssLink(n *node, sc scope) {
 	}
 	link := Link{Href: r.resolve(sc, el.text()), Rel: relAlternate}
 	keepAttrs(&link.Extra, "", el.Attrs...)
-	if setString(n.link, link.Href) {
+	if setString(n.link, link.Href) && len(*n.links) > 0 {
 		*n.links = slices.Insert(*n.links, 0, link)
 	} else if link.Href != "" {
 		*n.links = append(*n.links, link)

@@ -30,7 +30,11 @@ func (r *reader) text(target *Text, kind TextType, extra **Extra, sc scope) {
 		t.Src, mode = r.resolve(sc, tag.takeAttr("src")), tag.takeAttr("mode")
 		t.Type = textType(tag.takeAttr("type"), kind, t.Src != "")
 	}
-	value, next := r.characters(true)
+	next := xmlscan.End
+	value, plain := r.PlainContent()
+	if !plain {
+		value, next = r.characters(true)
+	}
 	if next == xmlscan.Start && r.endsUnclosed(offset) {
 		next = xmlscan.End
 	}

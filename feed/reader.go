@@ -169,17 +169,17 @@ func (sc *scope) ownLanguage() (language string) {
 	return language
 }
 
-// startElement sets el to the current start tag, and reads nothing. The
+// startTag returns the current start tag as an element, and reads nothing. The
 // attributes of a known element leave out xml:base, which enter applies.
-func (r *reader) startElement(el *Element, space string, known bool) {
+func (r *reader) startTag(space string, known bool) Element {
 	r.addParts(1 + len(r.Attrs))
 	r.repeat(space)
-	el.Space, el.Name = space, localName(&r.Name)
+	el := Element{Space: space, Name: localName(&r.Name)}
 	if space != r.core {
 		el.Prefix = r.Name.Prefix
 	}
 	if len(r.Attrs) == 0 {
-		return
+		return el
 	}
 	if cap(r.attrs)-len(r.attrs) < len(r.Attrs) {
 		r.attrs = make([]Attr, 0, max(len(r.Attrs), 16, min(2*cap(r.attrs), 256)))
@@ -193,8 +193,9 @@ func (r *reader) startElement(el *Element, space string, known bool) {
 	}
 	el.Attrs = slices.Clip(r.attrs[start:])
 	if space == nsAtom || space == nsAtom03 {
-		r.unprefixAtomAttrs(el)
+		r.unprefixAtomAttrs(&el)
 	}
+	return el
 }
 
 // unprefixAtomAttrs reads atom:href as href, and so on. Atom's attributes have
@@ -220,24 +221,27 @@ func localName(name *xmlscan.Name) string {
 
 // openTag returns the start tag of an element that has a scope of its own,
 // without the attributes that say so.
-func (r *reader) openTag() (el Element) {
-	if r.startElement(&el, r.core, true); len(el.Attrs) > 0 {
+func (r *reader) openTag() Element {
+	el := r.startTag(r.core, true)
+	if len(el.Attrs) > 0 {
 		el.Attrs = slices.DeleteFunc(el.Attrs, func(a Attr) bool { return a.Space == nsXML && a.Name == "lang" })
 	}
 	return el
 }
 
 // known reads an element that the model has a field for.
-func (r *reader) known(space string) (el Element) {
-	r.startElement(&el, space, true)
-	r.fill(&el)
-	return el
-}
+func (r *reader) known(space string) Element { return r.element(space, true) }
 
 // unknown reads an element in full.
-func (r *reader) unknown(space string) (el Element) {
-	r.startElement(&el, space, false)
-	r.fill(&el)
+func (r *reader) unknown(space string) Element { return r.element(space, false) }
+
+func (r *reader) element(space string, known bool) Element {
+	el := r.startTag(space, known)
+	if text, ok := r.PlainContent(); ok {
+		el.Text = trim(text)
+	} else {
+		r.fill(&el)
+	}
 	return el
 }
 
@@ -294,11 +298,6 @@ func mayContain(parent, child string) bool {
 // characters reads text up to the next token of another kind. The first text
 // of an element, if it is also the last, may come trimmed.
 func (r *reader) characters(first bool) (string, xmlscan.Kind) {
-	if first {
-		if text, ok := r.PlainContent(); ok {
-			return text, xmlscan.End
-		}
-	}
 	kind := r.Next()
 	if kind != xmlscan.Text {
 		return "", kind

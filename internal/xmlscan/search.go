@@ -59,7 +59,10 @@ func cleanPrefix(data []byte) int {
 	for i := 0; i < len(data); {
 		switch c := data[i]; {
 		case c >= ' ' && c < utf8.RuneSelf || c == '\n' || c == '\t':
-			i = skipASCII(data, i+1)
+			// In other scripts than Latin, ASCII mostly comes as a single space.
+			if i++; i < len(data) && data[i] < utf8.RuneSelf {
+				i = skipASCII(data, i)
+			}
 		case c >= 0xC2 && c <= 0xDF && i+1 < len(data) && data[i+1]&0xC0 == 0x80:
 			i += 2
 		case c >= 0xE1 && c <= 0xEC && i+2 < len(data) && data[i+1]&0xC0 == 0x80 && data[i+2]&0xC0 == 0x80:
@@ -76,20 +79,20 @@ func cleanPrefix(data []byte) int {
 }
 
 // skipASCII passes over printable ASCII, tabs and newlines from i on. It may
-// stop up to 31 bytes short of the end of data.
+// stop up to 7 bytes short of the end of data.
 func skipASCII(data []byte, i int) int {
-	for rest := data[i:]; len(rest) >= 32; rest = rest[32:] {
-		a, b := binary.LittleEndian.Uint64(rest), binary.LittleEndian.Uint64(rest[8:])
-		c, d := binary.LittleEndian.Uint64(rest[16:]), binary.LittleEndian.Uint64(rest[24:])
-		if allowed(a)&allowed(b)&allowed(c)&allowed(d)&^(a|b|c|d)&highBits == highBits {
-			i += 32
-			continue
+	for ; i+32 <= len(data); i += 32 {
+		block := (*[32]byte)(data[i : i+32])
+		a, b := binary.LittleEndian.Uint64(block[:]), binary.LittleEndian.Uint64(block[8:])
+		c, d := binary.LittleEndian.Uint64(block[16:]), binary.LittleEndian.Uint64(block[24:])
+		if allowed(a)&allowed(b)&allowed(c)&allowed(d)&^(a|b|c|d)&highBits != highBits {
+			break
 		}
-		for _, word := range [...]uint64{a, b, c, d} {
-			if found := (^allowed(word) | word) & highBits; found != 0 {
-				return i + first(found)
-			}
-			i += 8
+	}
+	for ; i+8 <= len(data); i += 8 {
+		word := binary.LittleEndian.Uint64(data[i : i+8])
+		if found := (^allowed(word) | word) & highBits; found != 0 {
+			return i + first(found)
 		}
 	}
 	return i
