@@ -327,8 +327,3 @@ func (d *dateParts) time(dayFirst bool) (time.Time, bool) {
 func isWritable(t time.Time) bool {
 	return t.After(time.Time{}) && t.Year() >= 1 && t.Year() <= 9999 && t.UTC().Year() <= 9999
 }
-
-func isRFC3339(text string) bool {
-	_, err := time.Parse(time.RFC3339, text)
-	return err == nil
-}

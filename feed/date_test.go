@@ -106,8 +106,10 @@ func FuzzDate(f *testing.F) {
 		if again, _ := parseDate(rfc3339(got)); ok && (got.IsZero() || !again.Equal(got)) {
 			t.Fatalf("%q gives %v, which is written and read as %v", text, got, again)
 		}
-		if strict, ok := parseRFC822(text); ok && len(text) <= 100 && rfc3339(strict) != rfc3339(got) {
-			t.Fatalf("%q gives %v, but parseRFC822 reads %v", text, got, strict)
+		for _, parseStrict := range []func(string) (time.Time, bool){parseRFC822, parseRFC3339} {
+			if strict, ok := parseStrict(text); ok && len(text) <= 100 && !strict.Equal(got) {
+				t.Fatalf("%q gives %v, but its standard form gives %v", text, got, strict)
+			}
 		}
 		for _, layout := range []string{time.RFC3339Nano, time.RFC1123Z, time.ANSIC} {
 			want, err := time.Parse(layout, text)

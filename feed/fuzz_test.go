@@ -31,6 +31,9 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		requireSurvivesJSON(t, read)
+		if !strings.Contains(document, "\x00") { // UTF-16 has other line ends
+			requireOwnMemory(t, document)
+		}
 		for _, format := range []feed.Format{read.Format, feed.Formats()[int(choice)%len(feed.Formats())]} {
 			written, _ := write(t, read, format)
 			requireWellFormed(t, written)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -23,6 +24,7 @@ type jsonScanner struct {
 	depth   int
 	stopped bool
 	err     error
+	buffer  []byte // for unescape
 }
 
 // peek returns the first byte of the next token, or 0 at the end.
@@ -121,11 +123,9 @@ func (s *jsonScanner) members() iter.Seq[string] {
 	}
 }
 
-// skip reads any value, and returns it as written.
+// skip reads any value. It returns a number or a literal as written, and else "".
 func (s *jsonScanner) skip() string {
-	c := s.peek()
-	start := s.pos
-	switch c {
+	switch s.peek() {
 	case '{':
 		for range s.members() {
 			s.skip()
@@ -137,21 +137,29 @@ func (s *jsonScanner) skip() string {
 	case '"':
 		s.quoted()
 	default:
+		start := s.pos
 		for s.pos < len(s.Text) && (isLetter(s.Text[s.pos]) || isDigit(s.Text[s.pos]) || strings.IndexByte("+-.", s.Text[s.pos]) >= 0) {
 			s.pos++
 		}
 		if s.pos == start || s.pos == len(s.Text) {
 			s.stop("a value")
 		}
+		return s.Text[start:s.pos]
 	}
-	return s.Text[start:s.pos]
+	return ""
 }
 
 // keep reads any value into extra.
 func (s *jsonScanner) keep(extra **Extra, name string) {
 	start := s.pos
+	s.skip()
+	s.keepFrom(start, extra, name)
+}
+
+// keepFrom puts the value that has been read since start into extra.
+func (s *jsonScanner) keepFrom(start int, extra **Extra, name string) {
 	var compact bytes.Buffer
-	if err := json.Compact(&compact, []byte(s.skip())); err == nil {
+	if err := json.Compact(&compact, []byte(s.Original()[start:s.pos])); err == nil {
 		ensure(extra).Members = append(ensure(extra).Members, Member{name, compact.String()})
 	} else if !s.stopped {
 		s.Report(start, xmlscan.BadSyntax, "the value of "+strconv.Quote(xmlscan.Excerpt(name))+" is invalid JSON")
@@ -235,25 +243,24 @@ var jsonEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f'
 
 // unescape drops NUL, which no other format and few databases can hold.
 func (s *jsonScanner) unescape(start, end int) string {
-	var out strings.Builder
-	out.Grow(end - start)
+	out := slices.Grow(s.buffer[:0], end-start)
 	for rest := s.Text[start:end]; ; {
 		i := strings.IndexByte(rest, '\\')
 		if i < 0 {
-			out.WriteString(rest)
-			return out.String()
+			s.buffer = append(out, rest...)
+			return s.Overwrite(start, end, s.buffer)
 		}
-		out.WriteString(rest[:i])
+		out = append(out, rest[:i]...)
 		rest = rest[i:]
 		if c := jsonEscapes[rest[1]]; c != 0 {
-			out.WriteByte(c)
+			out = append(out, c)
 			rest = rest[2:]
 			continue
 		}
 		r, ok := unicodeEscape(rest)
 		if !ok {
 			s.Report(end-len(rest), xmlscan.BadSyntax, "invalid escape in a string")
-			out.WriteByte('\\')
+			out = append(out, '\\')
 			rest = rest[1:]
 			continue
 		}
@@ -262,7 +269,7 @@ func (s *jsonScanner) unescape(start, end int) string {
 			r, rest = utf16.DecodeRune(r, low), rest[len(`\u0000`):]
 		}
 		if r != 0 {
-			out.WriteRune(r)
+			out = utf8.AppendRune(out, r)
 		}
 	}
 }

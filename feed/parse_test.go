@@ -222,13 +222,29 @@ func TestCutShort(t *testing.T) {
 }
 
 func TestResultOwnsItsMemory(t *testing.T) {
-	for name, document := range samples(t) {
-		data := []byte(document)
-		f, err := feed.Parse(data)
-		copy(data, bytes.Repeat([]byte("x"), len(data)))
-		if err != nil || !cmp.Equal(f, parse(t, document)) {
-			t.Errorf("%s changed with the data it was read from: %v", name, err)
-		}
+	for _, document := range samples(t) {
+		requireOwnMemory(t, document)
+	}
+	for _, c := range readCases(t) {
+		requireOwnMemory(t, c.document)
+	}
+}
+
+// requireOwnMemory checks that Parse does not change its data, and that its
+// result does not change with the data. The reference is a reading with Windows
+// line ends, for which the scanner works on a copy and overwrites nothing.
+func requireOwnMemory(t *testing.T, document string) {
+	t.Helper()
+	document = strings.ReplaceAll(document, "\r", "") + "\n"
+	data := []byte(document)
+	f, _ := feed.Parse(data)
+	if string(data) != document {
+		t.Fatalf("Parse changed its data:\n%s", data)
+	}
+	copy(data, bytes.Repeat([]byte("x"), len(data)))
+	want, _ := feed.Parse([]byte(strings.TrimSuffix(document, "\n") + "\r\n"))
+	if diff := cmp.Diff(want, f); diff != "" {
+		t.Fatalf("(-want +got):\n%s\n%s", diff, document)
 	}
 }
 

@@ -133,17 +133,15 @@ func (r *reader) date(n *node, target *time.Time) {
 	offset := r.Offset
 	el := r.known(r.core)
 	text := el.text()
-	t, ok := parseRFC822(text)
-	misspelt := !ok && !r.atom
-	if !ok {
-		t, ok = r.checkDate(text, offset)
+	standard, parseStandard := "RFC 822", parseRFC822
+	if r.atom {
+		standard, parseStandard = "RFC 3339", parseRFC3339
 	}
-	switch {
-	case !ok:
-	case r.feed.Format == Atom10 && !isRFC3339(text):
-		r.mistake(offset, misspeltDate(text, "RFC 3339", t))
-	case misspelt:
-		r.mistake(offset, misspeltDate(text, "RFC 822", t))
+	t, ok := parseStandard(text)
+	if !ok {
+		if t, ok = r.checkDate(text, offset); ok && r.feed.Format != Atom03 { // which allows more forms
+			r.mistake(offset, misspeltDate(text, standard, t))
+		}
 	}
 	taken := ok && target.IsZero()
 	if taken {

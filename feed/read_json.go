@@ -219,7 +219,7 @@ func (r *jsonReader) plainText() Text {
 	r.peek()
 	start := r.pos
 	value := r.string()
-	if looksEscaped(value) && !strings.Contains(r.Text[start:r.pos], literalSemicolon) {
+	if looksEscaped(value) && !strings.Contains(r.Original()[start:r.pos], literalSemicolon) {
 		r.mistake(start, "the text is escaped as HTML, but JSON Feed takes plain text here; it is read unescaped")
 		value = trim(html.UnescapeString(value))
 	}
@@ -243,13 +243,15 @@ func (r *jsonReader) date(n *node, name string) time.Time {
 	r.peek()
 	start := r.pos
 	text := r.string()
+	if t, ok := parseRFC3339(text); ok {
+		return t
+	}
 	t, ok := r.parseDate(text)
-	if ok && !isRFC3339(text) {
+	if ok {
 		r.mistake(start, misspeltDate(text, "RFC 3339", t))
-	} else if !ok && text != "" && !r.stopped {
+	} else if text != "" && !r.stopped {
 		r.mistake(start, notADate(text))
-		r.pos = start
-		r.keep(n.extra, name)
+		r.keepFrom(start, n.extra, name)
 	}
 	return t
 }

@@ -182,7 +182,7 @@ func (r *reader) startTag(space string, known bool) Element {
 		return el
 	}
 	if cap(r.attrs)-len(r.attrs) < len(r.Attrs) {
-		r.attrs = make([]Attr, 0, max(len(r.Attrs), 16, min(2*cap(r.attrs), 256)))
+		r.attrs = make([]Attr, 0, max(len(r.Attrs), 16, min(2*cap(r.attrs), 2048)))
 	}
 	start := len(r.attrs)
 	for i := range r.Attrs {

@@ -1,8 +1,6 @@
 package xmlscan
 
 import (
-	"bytes"
-	"encoding/binary"
 	"html"
 	"strings"
 	"unicode"
@@ -48,21 +46,9 @@ func (s *Scanner) unescape(raw string, offset int, overwrite bool) string {
 // than their value. It leaves text[read:] as it was.
 func unescapeInPlace(text []byte) (written, read int) {
 	for read < len(text) {
-		if written+8 <= read && read+8 <= len(text) {
-			// Move a whole word, which is far enough from the bytes still to be read.
-			word := binary.LittleEndian.Uint64(text[read : read+8])
-			binary.LittleEndian.PutUint64(text[written:written+8], word)
-			found := equal(word, '&')
-			if found == 0 {
-				written, read = written+8, read+8
-				continue
-			}
-			written, read = written+first(found), read+first(found)
-		} else {
-			run, _, found := bytes.Cut(text[read:], []byte("&"))
-			if written, read = written+copy(text[written:], run), read+len(run); !found {
-				break
-			}
+		n := moveUpToAmpersand(text[written:], text[read:])
+		if written, read = written+n, read+n; read == len(text) {
+			break
 		}
 		rest := asString(text[read:])
 		if c, n := predefinedEntity(rest); n > 0 {

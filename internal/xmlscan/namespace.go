@@ -1,6 +1,9 @@
 package xmlscan
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // XMLNamespace is the namespace of xml:base and xml:lang.
 const XMLNamespace = "http://www.w3.org/XML/1998/namespace"
@@ -12,45 +15,46 @@ const longestNamespace = 2048
 
 // namespaces holds the declarations in force.
 type namespaces struct {
-	defaultSpace          string
-	prefixes              map[string]string
-	bindings              []binding       // what each declaration hid, innermost last
-	undeclared            map[string]bool // prefixes that were reported
-	lastPrefix, lastSpace string          // caches the last lookup in prefixes
+	defaultSpace namespace
+	prefixes     map[string]*namespace
+	last         *namespace // the one of prefixes that was used last
+	bindings     []binding  // innermost last
 
 	attrsNeedNamespaces bool // the current tag has a declaration or a prefixed attribute
 }
 
-type binding struct{ prefix, hidden string }
-
-// Namespace returns the URI that prefix has at the current token, or "".
-func (n *namespaces) Namespace(prefix string) string {
-	switch prefix {
-	case "":
-		return n.defaultSpace
-	case "xml":
-		return XMLNamespace
-	}
-	if prefix != n.lastPrefix {
-		n.lastPrefix, n.lastSpace = prefix, n.prefixes[prefix]
-	}
-	return n.lastSpace
+// namespace is what a prefix means at the current token.
+type namespace struct {
+	prefix, uri     string
+	written, proper string // the last declaration, before and after ProperSpace
+	reported        bool   // as undeclared
 }
 
-func (n *namespaces) set(prefix, uri string) {
+// binding is a declaration, with the URI that it hides until its element ends.
+type binding struct {
+	*namespace
+	hidden string
+}
+
+// Namespace returns the URI that prefix has at the current token, or "".
+func (n *namespaces) Namespace(prefix string) string { return n.lookup(prefix).uri }
+
+func (n *namespaces) lookup(prefix string) *namespace {
 	if prefix == "" {
-		n.defaultSpace = uri
-		return
+		return &n.defaultSpace
 	}
-	if n.prefixes == nil {
-		n.prefixes = map[string]string{}
+	if n.last == nil || n.last.prefix != prefix {
+		if n.last = n.prefixes[prefix]; n.last == nil {
+			n.last = &namespace{prefix: prefix}
+			n.prefixes[prefix] = n.last
+		}
 	}
-	n.prefixes[prefix], n.lastPrefix = uri, ""
+	return n.last
 }
 
 func (n *namespaces) unbind(keep int) {
-	for i := len(n.bindings) - 1; i >= keep; i-- {
-		n.set(n.bindings[i].prefix, n.bindings[i].hidden)
+	for _, b := range slices.Backward(n.bindings[keep:]) {
+		b.uri = b.hidden
 	}
 	n.bindings = n.bindings[:keep]
 }
@@ -68,11 +72,14 @@ func (s *Scanner) bind(prefix string, a *Attr) {
 		a.Value = Excerpt(a.Value)
 		fallthrough
 	default:
-		s.bindings = append(s.bindings, binding{prefix, s.Namespace(prefix)})
-		if s.ProperSpace != nil {
-			a.Value = s.ProperSpace(a.Value)
+		ns := s.lookup(prefix)
+		if ns.written != a.Value {
+			if ns.written, ns.proper = a.Value, a.Value; s.ProperSpace != nil {
+				ns.proper = s.ProperSpace(a.Value)
+			}
 		}
-		s.set(prefix, a.Value)
+		s.bindings = append(s.bindings, binding{ns, ns.uri})
+		ns.uri = ns.proper
 	}
 }
 
@@ -149,13 +156,10 @@ func (s *Scanner) resolve(name, space string, offset int) Name {
 		s.Report(offset, BadNamespace, Excerpt(name)+" is not a valid qualified name")
 		return Name{Space: space, Local: name, Malformed: true}
 	}
-	space = s.Namespace(prefix)
-	if space == "" && !s.undeclared[prefix] {
-		if s.undeclared == nil {
-			s.undeclared = map[string]bool{}
-		}
-		s.undeclared[prefix] = true
+	ns := s.lookup(prefix)
+	if ns.uri == "" && !ns.reported {
+		ns.reported = true
 		s.Report(offset, BadNamespace, "the prefix "+Excerpt(prefix)+" is not declared; add an xmlns:"+Excerpt(prefix)+" attribute")
 	}
-	return Name{Space: space, Prefix: prefix, Local: local}
+	return Name{Space: ns.uri, Prefix: prefix, Local: local}
 }

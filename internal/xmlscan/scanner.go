@@ -107,7 +107,9 @@ func (s *Scanner) innermost() element { return s.open[len(s.open)-1] }
 
 // New returns a Scanner at the start of source.
 func New(source *Source) *Scanner {
-	return &Scanner{Source: source, open: make([]element, 0, 8), Attrs: make([]Attr, 0, 8)}
+	s := &Scanner{Source: source, open: make([]element, 0, 8), Attrs: make([]Attr, 0, 8)}
+	s.prefixes = map[string]*namespace{"xml": {prefix: "xml", uri: XMLNamespace}}
+	return s
 }
 
 // Err returns the limit that stopped the Scanner, if one did.

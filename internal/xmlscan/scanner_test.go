@@ -12,7 +12,7 @@ import (
 // scan renders a document's tokens, and lists its faults with their positions.
 func scan(document, charset string) (tokens string, faults []string, err error) {
 	var out strings.Builder
-	s := New(Decode([]byte(document), charset))
+	s := New(DecodeOverwritable([]byte(document), charset))
 	for kind := s.Next(); kind != EOF; kind = s.Next() {
 		switch kind {
 		case Start:
@@ -45,6 +45,8 @@ var cases = []struct{ name, document, tokens, faults string }{
 	{"elements", `<?xml version="1.0"?><!-- c --><a x='1'><b/>t<?p i?></a >`, "(a x=1|(b|)t)", ""},
 	{"namespaces", `<a xmlns="u" xmlns:p="v" p:x="1"><p:b xmlns:p="w"/><p:c/><d xmlns=""/></a>`, "({u}a {v}x=1|({w}b|)({v}c|)(d|))", ""},
 	{"references", `<a x="&#10;&amp;">&lt;&#xe9;&#233;&apos;<![CDATA[&amp;<]]></a>`, "(a x=\n&|<éé'&amp;<)", ""},
+	{"references that grow", `<!DOCTYPE a [<!ENTITY e "a long text">]><a>&lt;&e;&amp;b</a>`, "(a|<a long text&b)", ""},
+	{"a position after many references", "<a>" + strings.Repeat("&lt;p&gt;tide&#10;&#233;", 9) + "<b/>&</a>", "(a|" + strings.Repeat("<p>tide\né", 9) + "(b|)&)", "1:224 entity"},
 	{"line ends", "<a x='1\r\n2'>1\r\n2\r3</a>", "(a x=1 2|1\n2\n3)", ""},
 	{"declared entity", `<!DOCTYPE a [<!ENTITY x "1&y;"><!ENTITY y "&#50;"><!ELEMENT a ANY>]><a>&x;</a>`, "(a|12)", ""},
 	{"external entity", `<!DOCTYPE a [<!ENTITY x SYSTEM "other.txt">]><a>&x;</a>`, "(a|)", "1:49 entity"},
@@ -66,6 +68,7 @@ var cases = []struct{ name, document, tokens, faults string }{
 	{"cut short", `<a><b x="1`, "(a|", "1:11 truncated"},
 	{"Latin-1", "<?xml version='1.0' encoding='ISO-8859-1'?><a>\xe9\x80</a>", "(a|é€)", ""},
 	{"UTF-16", "\xff\xfe<\x00a\x00/\x00>\x00", "(a|)", ""},
+	{"bad UTF-16", "\xff\xfe<\x00a\x00>\x00\x00\xd8<\x00/\x00a\x00>\x00", "(a|\uFFFD)", "1:4 encoding"},
 	{"unknown encoding", "<?xml version='1.0' encoding='x'?><a>é</a>", "(a|é)", "1:1 encoding"},
 }
 

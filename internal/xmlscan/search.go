@@ -1,6 +1,7 @@
 package xmlscan
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
@@ -51,6 +52,28 @@ func plainValueEnd(text string, i int, quote byte) int {
 		i++
 	}
 	return i
+}
+
+// moveUpToAmpersand copies from to to, up to the first "&", and returns how many
+// bytes that is. from is a suffix of to.
+func moveUpToAmpersand(to, from []byte) int {
+	// The runs between references are mostly short. Whole words can be moved once
+	// the slices are so far apart that the excess overwrites nothing unread.
+	const short = 32
+	i := 0
+	if len(to)-len(from) >= 8 && len(from) >= short {
+		for to, from := (*[short]byte)(to), (*[short]byte)(from); i <= short-8; i += 8 {
+			word := binary.LittleEndian.Uint64(from[i:])
+			binary.LittleEndian.PutUint64(to[i:], word)
+			if found := equal(word, '&'); found != 0 {
+				return i + first(found)
+			}
+		}
+	}
+	if end := bytes.IndexByte(from[i:], '&'); end >= 0 {
+		from = from[:i+end]
+	}
+	return i + copy(to[i:], from[i:])
 }
 
 // cleanPrefix returns the length of the valid UTF-8 that data starts with, up

@@ -38,6 +38,12 @@ func TestSearches(t *testing.T) {
 				if got, want := plainValueEnd(text, 0, '"'), indexAny(text, "\"<&\t\n"); got != want {
 					t.Fatalf("plainValueEnd(%q) = %d, want %d", text, got, want)
 				}
+				for _, gap := range []int{0, 7, 8, 50} {
+					to, end := []byte(strings.Repeat("-", gap)+text), indexAny(text, "&")
+					if n := moveUpToAmpersand(to, to[gap:]); string(to[:n]) != text[:end] || string(to[gap+n:]) != text[end:] {
+						t.Fatalf("moveUpToAmpersand moves %d bytes of %q by %d: %q", n, text, gap, to)
+					}
+				}
 			}
 		}
 	}

@@ -119,9 +119,9 @@ func (s *Scanner) push(name string, hasColon bool) Kind {
 		s.resolveAttrs()
 	}
 	if hasColon {
-		s.Name = s.resolve(name, s.defaultSpace, s.Offset)
+		s.Name = s.resolve(name, s.defaultSpace.uri, s.Offset)
 	} else {
-		s.Name = Name{Space: s.defaultSpace, Local: name}
+		s.Name = Name{Space: s.defaultSpace.uri, Local: name}
 	}
 	return Start
 }

@@ -6,8 +6,18 @@ import (
 	"time"
 )
 
+// parseRFC3339 reads a date only if it has the form of RFC 3339.
+func parseRFC3339(text string) (time.Time, bool) {
+	t, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
+	_, offset := t.Zone() // package time allows 24 hours
+	if err != nil || max(offset, -offset) >= 24*3600 || !isWritable(t) {
+		return time.Time{}, false
+	}
+	return t, true
+}
+
 // parseRFC822 reads a date only if it has the form of RFC 822, section 5, with
-// a year of two or four digits. It is several times as fast as parseDate.
+// a year of two or four digits.
 func parseRFC822(text string) (time.Time, bool) {
 	if len(text) > 5 && text[3:5] == ", " && slices.Contains(rfc822Days, text[:3]) {
 		text = text[5:]
