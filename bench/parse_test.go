@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package bench compares feed.Parse with gofeed. It is a module of its own, so
-// that gofeed is no dependency of Idem.
+// Package bench compares feed.Parse with gofeed and feedsmith. It is a module of
+// its own, so that they are no dependencies of Idem.
 //
 //	go test -run '^$' -bench . -cpu 1 -benchtime 20x -corpus FOLDER
 package bench
@@ -23,29 +23,35 @@ import (
 )
 
 var corpus = flag.String("corpus", cmp.Or(os.Getenv("IDEM_CORPUS"), "../feed/testdata/feeds"),
-	"a folder of feeds, also from IDEM_CORPUS; other files in it are passed over")
+	"a folder of feeds, also from IDEM_CORPUS; other files in it are skipped")
+
+type document struct {
+	path    string
+	data    []byte
+	entries int // as Idem counts them
+}
 
 // A parser returns the number of entries in a document.
-type parser func(document []byte) (int, error)
+type parser func(document) (int, error)
 
-func idem(document []byte) (int, error) {
-	f, err := feed.Parse(document)
+func parseWithIdem(d document) (int, error) {
+	f, err := feed.Parse(d.data)
 	if err != nil {
 		return 0, err
 	}
 	return len(f.Entries), nil
 }
 
-func peer(document []byte) (int, error) {
-	f, err := gofeed.NewParser().Parse(bytes.NewReader(document))
+func parseWithGofeed(d document) (int, error) {
+	f, err := gofeed.NewParser().Parse(bytes.NewReader(d.data))
 	if err != nil {
 		return 0, err
 	}
 	return len(f.Items), nil
 }
 
-// load returns the documents that both parsers read, and their size in all.
-func load(b *testing.B) (documents [][]byte, size int64) {
+// load returns the documents of the corpus that Idem reads.
+func load(b *testing.B) (documents []document) {
 	files, err := os.ReadDir(*corpus)
 	if err != nil {
 		b.Fatal(err)
@@ -54,25 +60,46 @@ func load(b *testing.B) (documents [][]byte, size int64) {
 		if file.IsDir() {
 			continue
 		}
-		document, err := os.ReadFile(filepath.Join(*corpus, file.Name()))
-		if err != nil {
+		d := document{path: filepath.Join(*corpus, file.Name())}
+		if d.data, err = os.ReadFile(d.path); err != nil {
 			b.Fatal(err)
 		}
-		ours, ourErr := idem(document)
-		theirs, theirErr := peer(document)
-		if ourErr != nil || theirErr != nil {
-			b.Logf("passing over %s: Idem: %v; gofeed: %v", file.Name(), ourErr, theirErr)
+		if d.entries, err = parseWithIdem(d); err != nil {
+			b.Logf("skipping %s: Idem: %v", file.Name(), err)
 			continue
 		}
-		if ours != theirs {
-			b.Logf("%s: Idem reads %d entries, gofeed %d", file.Name(), ours, theirs)
-		}
-		documents, size = append(documents, document), size+int64(len(document))
+		documents = append(documents, d)
 	}
 	if len(documents) == 0 {
 		b.Fatalf("no feeds in %s", *corpus)
 	}
-	return documents, size
+	return documents
+}
+
+// readByPeer returns the documents that another parser reads too.
+func readByPeer(b *testing.B, all []document, peer string, parse parser) (documents []document) {
+	for _, d := range all {
+		entries, err := parse(d)
+		if err != nil {
+			b.Logf("skipping %s: %s: %v", filepath.Base(d.path), peer, err)
+			continue
+		}
+		if entries != d.entries {
+			b.Logf("%s: Idem reads %d entries, %s %d", filepath.Base(d.path), d.entries, peer, entries)
+		}
+		documents = append(documents, d)
+	}
+	if len(documents) == 0 {
+		b.Fatalf("%s reads none of the feeds", peer)
+	}
+	return documents
+}
+
+func totalSize(documents []document) (size int64) {
+	for _, d := range documents {
+		size += int64(len(d.data))
+	}
+	return size
 }
 
 // cost is what a parser has used so far.
@@ -82,12 +109,12 @@ type cost struct {
 }
 
 // pass parses each document once. Collecting its garbage is part of the cost.
-func (c *cost) pass(b *testing.B, parse parser, documents [][]byte) {
+func (c *cost) pass(b *testing.B, parse parser, documents []document) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	start := cpuTime()
-	for _, document := range documents {
-		if _, err := parse(document); err != nil {
+	for _, d := range documents {
+		if _, err := parse(d); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -97,35 +124,42 @@ func (c *cost) pass(b *testing.B, parse parser, documents [][]byte) {
 	c.allocated += after.TotalAlloc - before.TotalAlloc
 }
 
+// report gives megabytes per second of processor time, bytes allocated per byte
+// read, and how many times as fast Idem is.
+func report(b *testing.B, documents []document, ours cost, peer string, theirs cost) {
+	read := float64(totalSize(documents)) * float64(b.N)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(len(documents)), "feeds")
+	for name, c := range map[string]cost{"idem": ours, peer: theirs} {
+		b.ReportMetric(read/1e6/c.cpu.Seconds(), name+"-MB/s")
+		if c.allocated > 0 {
+			b.ReportMetric(float64(c.allocated)/read, name+"-B/B")
+		}
+	}
+	b.ReportMetric(theirs.cpu.Seconds()/ours.cpu.Seconds(), "times-as-fast")
+}
+
 // BenchmarkAgainstGofeed lets the parsers take turns, so that both meet the same
-// load on the machine. It reports megabytes per second of CPU time, bytes
-// allocated per byte read, and how many times as fast Idem is.
+// load on the machine.
 func BenchmarkAgainstGofeed(b *testing.B) {
-	documents, size := load(b)
+	documents := readByPeer(b, load(b), "gofeed", parseWithGofeed)
 	runtime.GC()
 	var ours, theirs cost
 	for b.Loop() {
-		ours.pass(b, idem, documents)
-		theirs.pass(b, peer, documents)
+		ours.pass(b, parseWithIdem, documents)
+		theirs.pass(b, parseWithGofeed, documents)
 	}
-	read := float64(size) * float64(b.N)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(len(documents)), "feeds")
-	b.ReportMetric(read/1e6/ours.cpu.Seconds(), "idem-MB/s")
-	b.ReportMetric(read/1e6/theirs.cpu.Seconds(), "gofeed-MB/s")
-	b.ReportMetric(float64(ours.allocated)/read, "idem-B/B")
-	b.ReportMetric(float64(theirs.allocated)/read, "gofeed-B/B")
-	b.ReportMetric(theirs.cpu.Seconds()/ours.cpu.Seconds(), "times-as-fast")
+	report(b, documents, ours, "gofeed", theirs)
 }
 
 // BenchmarkParse runs Idem alone, for profiling.
 func BenchmarkParse(b *testing.B) {
-	documents, size := load(b)
-	b.SetBytes(size)
+	documents := load(b)
+	b.SetBytes(totalSize(documents))
 	b.ReportAllocs()
 	for b.Loop() {
-		for _, document := range documents {
-			if _, err := idem(document); err != nil {
+		for _, d := range documents {
+			if _, err := parseWithIdem(d); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -56,7 +56,9 @@ func (r *reader) entry(sc scope) {
 	}
 }
 
-func isEntryName(name string) bool { return strings.EqualFold(name, "item") || name == "entry" }
+func isEntryName(name string) bool {
+	return name == "entry" || len(name) == len("item") && strings.EqualFold(name, "item")
+}
 
 // startsWithChild tells an entry in an odd place from a field of the same name.
 func (r *reader) startsWithChild() bool {

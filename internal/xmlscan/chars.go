@@ -48,7 +48,7 @@ func qualifiedNameEnd(text string, start int) (end int, hasColon bool) {
 		return start, false
 	}
 	for end = start; ; {
-		for end < len(text) && asciiName[text[end]] {
+		for uint(end) < uint(len(text)) && asciiName[text[end]] {
 			end++
 		}
 		switch {
@@ -84,7 +84,7 @@ func IsLocalName(name string) bool {
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
 
 func skipSpace(text string, i int) int {
-	for i < len(text) && isSpace(text[i]) {
+	for uint(i) < uint(len(text)) && isSpace(text[i]) {
 		i++
 	}
 	return i

@@ -50,11 +50,10 @@ func unescapeInPlace(text []byte) (written, read int) {
 		if written, read = written+n, read+n; read == len(text) {
 			break
 		}
-		rest := asString(text[read:])
-		if c, n := predefinedEntity(rest); n > 0 {
+		if c, n := predefinedEntity(text[read:]); n > 0 {
 			text[written] = c
 			written, read = written+1, read+n
-		} else if r, n := characterReference(rest); IsChar(r) {
+		} else if r, n := characterReference(asString(text[read:])); IsChar(r) {
 			written, read = written+utf8.EncodeRune(text[written:], r), read+n
 		} else {
 			break
@@ -65,19 +64,19 @@ func unescapeInPlace(text []byte) (written, read int) {
 
 // predefinedEntity reads "&lt;" or one of the other four. Its length is 0 if
 // text starts with none of them.
-func predefinedEntity(text string) (c byte, length int) {
+func predefinedEntity(text []byte) (c byte, length int) {
 	switch {
 	case len(text) < 4:
-	case text[:4] == "&lt;":
+	case string(text[:4]) == "&lt;":
 		return '<', 4
-	case text[:4] == "&gt;":
+	case string(text[:4]) == "&gt;":
 		return '>', 4
-	case len(text) > 4 && text[:5] == "&amp;":
+	case len(text) > 4 && string(text[:5]) == "&amp;":
 		return '&', 5
 	case len(text) < 6:
-	case text[:6] == "&quot;":
+	case string(text[:6]) == "&quot;":
 		return '"', 6
-	case text[:6] == "&apos;":
+	case string(text[:6]) == "&apos;":
 		return '\'', 6
 	}
 	return 0, 0
@@ -102,7 +101,7 @@ func (s *Scanner) expand(out []byte, raw string, offset int) []byte {
 // reference appends what the reference at the start of text stands for, and
 // returns the text after it.
 func (s *Scanner) reference(out []byte, text string, offset int) ([]byte, string) {
-	if c, n := predefinedEntity(text); n > 0 {
+	if c, n := predefinedEntity([]byte(text[:min(len(text), 6)])); n > 0 {
 		return append(out, c), text[n:]
 	}
 	if r, n := characterReference(text); n > 0 {

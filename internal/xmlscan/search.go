@@ -16,11 +16,16 @@ const eachByte, highBits = 0x0101010101010101, 0x8080808080808080
 
 func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(text[i : i+8])) }
 
-// equal sets the high bit of the first byte of word that is c, and of no earlier byte.
+// below subtracts c from each byte of word, which sets the high bit of the
+// first byte that is less than c.
+func below(word uint64, c byte) uint64 { return word - eachByte*uint64(c) }
+
+// equal sets the high bit of the first byte of word that is c.
 func equal(word uint64, c byte) uint64 { return below(word^eachByte*uint64(c), 1) }
 
-// below is like equal, for the first byte that is less than c, which is at most 128.
-func below(word uint64, c byte) uint64 { return (word - eachByte*uint64(c)) &^ word & highBits }
+// matches clears the bits that below and equal set before their first match.
+// They test for ASCII, so these are the low bits and those of non-ASCII bytes.
+func matches(word, tests uint64) uint64 { return tests &^ word & highBits }
 
 // first returns the index of the first byte of a word whose high bit is set.
 func first(found uint64) int { return bits.TrailingZeros64(found) / 8 }
@@ -29,7 +34,7 @@ func first(found uint64) int { return bits.TrailingZeros64(found) / 8 }
 func plainTextEnd(text string, i int) int {
 	for ; i+8 <= len(text); i += 8 {
 		word := wordAt(text, i)
-		if found := equal(word, '<') | equal(word, '&') | equal(word, ']'); found != 0 {
+		if found := matches(word, equal(word, '<')|equal(word, '&')|equal(word, ']')); found != 0 {
 			return i + first(found)
 		}
 	}
@@ -44,7 +49,7 @@ func plainTextEnd(text string, i int) int {
 func plainValueEnd(text string, i int, quote byte) int {
 	for ; i+8 <= len(text); i += 8 {
 		word := wordAt(text, i)
-		if found := equal(word, quote) | equal(word, '<') | equal(word, '&') | below(word, ' '); found != 0 {
+		if found := matches(word, equal(word, quote)|equal(word, '<')|equal(word, '&')|below(word, ' ')); found != 0 {
 			return i + first(found)
 		}
 	}
@@ -65,7 +70,7 @@ func moveUpToAmpersand(to, from []byte) int {
 		for to, from := (*[short]byte)(to), (*[short]byte)(from); i <= short-8; i += 8 {
 			word := binary.LittleEndian.Uint64(from[i:])
 			binary.LittleEndian.PutUint64(to[i:], word)
-			if found := equal(word, '&'); found != 0 {
+			if found := matches(word, equal(word, '&')); found != 0 {
 				return i + first(found)
 			}
 		}

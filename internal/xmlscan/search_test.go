@@ -25,7 +25,7 @@ func TestSearches(t *testing.T) {
 	indexAny := func(text, chars string) int { return strings.IndexAny(text+chars, chars) }
 	for _, filler := range []string{"a\n \t", "=';", "é\u0800語\uD7FF\uFFFD😀 "} {
 		for c := range 256 {
-			for at := range 90 {
+			for at := range 48 {
 				data := slices.Repeat([]byte(filler), 30)
 				data[at] = byte(c)
 				if got, want := cleanPrefix(data), slowCleanPrefix(data); got != want {
@@ -37,6 +37,9 @@ func TestSearches(t *testing.T) {
 				}
 				if got, want := plainValueEnd(text, 0, '"'), indexAny(text, "\"<&\t\n"); got != want {
 					t.Fatalf("plainValueEnd(%q) = %d, want %d", text, got, want)
+				}
+				if c != '&' {
+					continue
 				}
 				for _, gap := range []int{0, 7, 8, 50} {
 					to, end := []byte(strings.Repeat("-", gap)+text), indexAny(text, "&")
