@@ -2,15 +2,19 @@ package idem
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/model"
 )
 
-// Engine follows feeds in one database. It is safe for concurrent use, and
-// several processes may use the database at once.
+// Engine follows feeds in one database, as the owner's account. It is safe for
+// concurrent use, and several processes may use the database at once.
 type Engine struct {
-	core *engine.Engine
+	core    *engine.Engine
+	library *library.Library
 }
 
 // Option configures an Engine.
@@ -35,16 +39,47 @@ func WithMaxSize(bytes int64) Option {
 // Open opens the SQLite database at path, which it creates or migrates if need
 // be. It refuses a file that is not Idem's, and leaves it untouched.
 func Open(ctx context.Context, path string, options ...Option) (*Engine, error) {
+	return OpenWith(ctx, engine.OpenSQLite, path, options...)
+}
+
+// OpenWith is how package postgres opens an Engine. Programs call [Open] or postgres.Open.
+func OpenWith(ctx context.Context, open engine.Opener, database string, options ...Option) (*Engine, error) {
 	var chosen engine.Options
 	for _, option := range options {
 		option(&chosen)
 	}
-	core, err := engine.Open(ctx, path, chosen)
+	core, err := open(ctx, database, chosen)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{core}, nil
+	owner, err := core.Owner(ctx)
+	if err != nil {
+		return nil, errors.Join(err, core.Close())
+	}
+	return &Engine{core, owner}, nil
 }
 
 // Close closes the database.
 func (e *Engine) Close() error { return e.core.Close() }
+
+// Errors that are the caller's to put right. Test for them with errors.Is.
+var (
+	// ErrNotFound means that no entry, feed, folder or view has that key or name.
+	ErrNotFound = model.ErrNotFound
+	// ErrInvalid means that an address, document, query or request is not acceptable.
+	ErrInvalid = model.ErrInvalid
+	// ErrUnreachable means that an address could not be fetched, or holds no feed.
+	ErrUnreachable = model.ErrUnreachable
+)
+
+// convertAll converts each value. Nil stays nil, and an empty slice empty.
+func convertAll[From, To any](values []From, convert func(From) To) []To {
+	if values == nil {
+		return nil
+	}
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = convert(value)
+	}
+	return converted
+}

@@ -12,9 +12,12 @@ const module = "github.com/idemfeed/idem"
 // documents are the public packages that need no database.
 const documents = "feed feedid check match publish"
 
-// face is what a face may use. It has no way to the store but through the engine.
-const face = documents + " internal/engine internal/model internal/face internal/auth internal/clean " +
-	"internal/content internal/sanitize internal/worddiff internal/query internal/opml internal/version "
+// face is what an HTTP face may use. It reaches the store only through an account's library.
+const face = documents + " internal/library internal/model internal/face internal/auth internal/clean internal/content " +
+	"internal/sanitize internal/worddiff internal/query internal/opml internal/version "
+
+// service is what the packages between the store and the faces may use, besides each other.
+const service = "feed internal/background internal/content internal/model internal/store "
 
 // mayImport names the packages of this module that each one may import.
 var mayImport = map[string]string{
@@ -23,48 +26,60 @@ var mayImport = map[string]string{
 	"check":    "feed feedid internal/xmlscan",
 	"match":    "feed internal/content",
 	"publish":  "feed feedid match internal/content",
-	".":        "internal/engine internal/model",
-	"postgres": ". internal/cluster internal/engine",
+	".":        "feed match internal/engine internal/library internal/model",
+	"postgres": ". internal/cluster",
 
 	"internal/content/tracking": "",
 
-	"internal/xmlscan":  "",
-	"internal/fetch":    "",
-	"internal/query":    "",
-	"internal/version":  "",
-	"internal/newfile":  "",
-	"internal/model":    "feed match internal/content",
-	"internal/content":  "feed internal/content/tracking",
-	"internal/copies":   "feed internal/query internal/content",
-	"internal/opml":     "internal/fetch internal/xmlscan",
-	"internal/sanitize": "feed internal/content",
-	"internal/schedule": "feed",
-	"internal/worddiff": "feed internal/content",
-	"internal/terminal": "internal/worddiff",
-	"internal/clean":    "feed feedid internal/model internal/sanitize internal/content",
-	"internal/webhook":  "feed internal/clean internal/model",
+	"internal/background": "",
+	"internal/xmlscan":    "",
+	"internal/fetch":      "",
+	"internal/query":      "",
+	"internal/version":    "",
+	"internal/newfile":    "",
+	"internal/model":      "feed match internal/content",
+	"internal/content":    "feed internal/content/tracking",
+	"internal/copies":     "feed internal/query internal/content",
+	"internal/opml":       "internal/fetch internal/xmlscan",
+	"internal/sanitize":   "feed internal/content",
+	"internal/schedule":   "feed",
+	"internal/worddiff":   "feed internal/content",
+	"internal/terminal":   "internal/worddiff",
+	"internal/clean":      "feed feedid internal/model internal/sanitize internal/content",
 
-	"internal/store":         "feed match internal/model internal/content",
+	"internal/store":         "feed match internal/background internal/content internal/model",
 	"internal/store/pgstore": "internal/fetch internal/model internal/store",
-	"internal/engine": "feed match internal/clean internal/content internal/copies internal/fetch internal/model internal/newfile " +
-		"internal/opml internal/query internal/schedule internal/store internal/version internal/webhook internal/worddiff",
-	"internal/cluster": "internal/engine internal/fetch internal/model internal/store/pgstore",
 
-	"internal/face":    "feed internal/engine internal/model internal/sanitize internal/content",
-	"internal/auth":    face,
-	"internal/api":     face,
+	"internal/account":     service,
+	"internal/index":       service + "internal/query",
+	"internal/ingest":      service + "match internal/clean internal/copies internal/fetch internal/index internal/schedule",
+	"internal/poller":      service + "internal/fetch internal/ingest internal/schedule",
+	"internal/library":     service + "internal/copies internal/fetch internal/index internal/ingest internal/opml internal/poller internal/query internal/worddiff",
+	"internal/output":      service + "internal/clean internal/copies internal/ingest internal/library internal/version",
+	"internal/webhook":     service + "internal/clean internal/fetch internal/library internal/output",
+	"internal/maintenance": service + "internal/index internal/library internal/newfile",
+
+	"internal/engine": service + "internal/account internal/fetch internal/index internal/ingest internal/library " +
+		"internal/maintenance internal/output internal/poller internal/webhook",
+	"internal/cluster": "internal/background internal/engine internal/fetch internal/model internal/poller internal/store/pgstore",
+
+	"internal/face":    "feed internal/content internal/library internal/model internal/sanitize",
+	"internal/auth":    "internal/account internal/face internal/model",
+	"internal/planet":  "feed internal/clean internal/content internal/opml",
 	"internal/greader": face,
-	"internal/planet":  face,
-	"internal/web":     face,
-	"internal/server":  face + "internal/api internal/greader internal/web",
-	"internal/cli":     face + "internal/cluster internal/fetch internal/newfile internal/planet internal/server internal/terminal",
+	"internal/api":     face + "internal/output internal/webhook",
+	"internal/web":     face + "internal/account internal/output internal/webhook",
+	"internal/server": face + "internal/api internal/engine internal/greader internal/maintenance internal/output " +
+		"internal/poller internal/web",
+	"internal/cli": face + "internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
+		"internal/planet internal/server internal/terminal",
 
 	"cmd/idem":          "internal/cli",
 	"examples/bot":      ".",
 	"packaging/release": "internal/cli",
 	"tools/test":        "",
 
-	"internal/enginetest": "internal/cluster internal/engine internal/pgtest",
+	"internal/enginetest": "internal/cluster internal/engine internal/library internal/pgtest",
 	"internal/pgtest":     "",
 }
 

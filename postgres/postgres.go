@@ -6,11 +6,9 @@ package postgres
 
 import (
 	"context"
-	"slices"
 
 	"github.com/idemfeed/idem"
 	"github.com/idemfeed/idem/internal/cluster"
-	"github.com/idemfeed/idem/internal/engine"
 )
 
 // Open connects to the database at a URL such as postgres://user@host/name. The
@@ -19,6 +17,5 @@ import (
 // Idem keeps its tables in a schema named idem, which Open creates or migrates
 // if need be. It refuses a database that a newer version has migrated.
 func Open(ctx context.Context, url string, options ...idem.Option) (*idem.Engine, error) {
-	onPostgres := func(o *engine.Options) { o.Driver = cluster.Open }
-	return idem.Open(ctx, url, append(slices.Clip(options), onPostgres)...)
+	return idem.OpenWith(ctx, cluster.Open, url, options...)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/idemfeed/idem"
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 )
 
 func TestTheBotPostsEachNewEntryOnce(t *testing.T) {
@@ -24,7 +25,7 @@ func TestTheBotPostsEachNewEntryOnce(t *testing.T) {
 	}
 	feeds := publish(4)
 	// No feed is due so soon.
-	if _, err := enginetest.Open(t, database, engine.Options{}).Sync(t.Context(), engine.SyncOptions{All: true}); err != nil {
+	if _, err := enginetest.Open(t, database, engine.Options{}).Sync(t.Context(), library.SyncOptions{All: true}); err != nil {
 		t.Fatal(err)
 	}
 	down := errors.New("the chat service is down")

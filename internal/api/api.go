@@ -14,8 +14,10 @@ import (
 	"strings"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/output"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 // root begins the path of every operation.
@@ -24,13 +26,24 @@ const root = "/api/v1"
 //go:embed openapi.json
 var description []byte
 
+// Options are what the API works with.
+type Options struct {
+	Libraries *library.Service
+	Outputs   *output.Service
+	Webhooks  *webhook.Service
+	Gate      *auth.Gate
+	Base      face.Base
+	Logger    *slog.Logger
+}
+
 // call is one request and its answer.
 type call struct {
-	engine *engine.Engine
-	base   face.Base
-	ctx    context.Context
-	w      http.ResponseWriter
-	r      *http.Request
+	*Options
+	// library is that of the account which sent the request.
+	library *library.Library
+	ctx     context.Context
+	w       http.ResponseWriter
+	r       *http.Request
 }
 
 // route is an operation with its place in the API.
@@ -77,16 +90,16 @@ func operation[In, Out any](pattern string, status int, name string, do func(cal
 }
 
 // New returns the handler of the paths below /api/.
-func New(e *engine.Engine, gate *auth.Gate, base face.Base, logger *slog.Logger) http.Handler {
+func New(options Options) http.Handler {
 	mux := http.NewServeMux()
 	handle := func(pattern string, serve func(call) error) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			err := gate.CheckBearer(w, r)
+			account, err := options.Gate.CheckBearer(w, r)
 			if err == nil {
-				err = serve(call{engine: e, base: base, ctx: r.Context(), w: w, r: r})
+				err = serve(call{Options: &options, library: options.Libraries.For(account), ctx: r.Context(), w: w, r: r})
 			}
 			if err != nil {
-				status, message := face.Explain(logger, r, err)
+				status, message := face.Explain(options.Logger, r, err)
 				Refuse(w, message, status)
 			}
 		})
@@ -104,7 +117,7 @@ func New(e *engine.Engine, gate *auth.Gate, base face.Base, logger *slog.Logger)
 		})
 	}
 	handle("/", func(call) error {
-		return face.Refusef(http.StatusNotFound, "the API has no such path; %s%s/openapi.json lists them", base.Path(), root)
+		return face.Refusef(http.StatusNotFound, "the API has no such path; %s%s/openapi.json lists them", options.Base.Path(), root)
 	})
 	mux.HandleFunc("GET "+root+"/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/worddiff"
 )
@@ -71,7 +71,7 @@ func manageFeeds(c *client) {
 	c.must(err)
 	c.do("DELETE /feeds/1", "")
 	expect(t, "feeds left", len(ask[feedList](c, "GET /feeds", "").Feeds), 0)
-	expect(t, "imported", ask[engine.Imported](c, "POST /opml", string(opml)), engine.Imported{Added: 1})
+	expect(t, "imported", ask[library.Imported](c, "POST /opml", string(opml)), library.Imported{Added: 1})
 	c.expectKeys("folder=Nature", 3, 2, 1)
 }
 
@@ -127,12 +127,12 @@ func pageWhileMarking(c *client) {
 			expect(c.t, "length of a page", len(page.Entries), 3)
 			for _, e := range page.Entries {
 				seen = append(seen, e.Key)
-				c.must(c.engine.Mark(c.t.Context(), engine.Read, e.Key))
+				c.must(c.engine.Mark(c.t.Context(), library.Read, e.Key))
 			}
 			after = page.Next
 		}
 		expect(c.t, order, slices.Sorted(slices.Values(seen)), []model.Key{1, 2, 3, 4, 5, 6, 7, 8, 9})
-		c.must(c.engine.Mark(c.t.Context(), engine.Unread, seen...))
+		c.must(c.engine.Mark(c.t.Context(), library.Unread, seen...))
 	}
 	first := ask[changePage](c, "GET /changes?limit=5", "")
 	rest := ask[changePage](c, fmt.Sprint("GET /changes?after=", first.Next), "")

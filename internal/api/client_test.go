@@ -14,7 +14,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
@@ -23,7 +22,7 @@ import (
 // client uses the API of a fresh database, and holds each answer to the description.
 type client struct {
 	t       *testing.T
-	engine  *engine.Engine
+	engine  *enginetest.Engine
 	handler http.Handler
 	token   string
 	spec    document
@@ -36,9 +35,12 @@ func newClient(t *testing.T) *client {
 	c := &client{t: t, engine: enginetest.New(t), succeeded: map[string]bool{}}
 	base, err := face.ParseBase("https://example.org/idem")
 	c.must(err)
-	c.handler = New(c.engine, auth.New(c.engine, auth.Options{User: "idem", Password: "sesame"}), base, slog.New(slog.NewTextHandler(t.Output(), nil)))
+	c.handler = New(Options{
+		Libraries: c.engine.Libraries, Outputs: c.engine.Outputs, Webhooks: c.engine.Webhooks, Base: base,
+		Gate: auth.New(c.engine.Accounts, auth.Options{User: "idem", Password: "sesame"}), Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
+	})
 	c.must(json.Unmarshal(c.send("GET /openapi.json", "").Body.Bytes(), &c.spec))
-	_, c.token, err = c.engine.NewToken(t.Context(), model.ForAPI, "test", 0)
+	_, c.token, err = c.engine.Accounts.NewToken(t.Context(), model.OwnerID, model.ForAPI, "test", 0)
 	c.must(err)
 	return c
 }

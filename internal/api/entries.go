@@ -59,13 +59,13 @@ func (c call) listEntries(in entryQuery) (page entryPage, err error) {
 	if filter.After, err = model.ParsePosition(in.After); err != nil {
 		return page, err
 	}
-	if page.UpTo, err = c.engine.LastKey(c.ctx); err != nil {
+	if page.UpTo, err = c.library.LastKey(c.ctx); err != nil {
 		return page, err
 	}
 	filter.UpTo = page.UpTo
 	// The page is cut by position, so that an entry which vanishes meanwhile
 	// cannot make it look like the last.
-	positions, err := c.engine.Positions(c.ctx, filter)
+	positions, err := c.library.Positions(c.ctx, filter)
 	if err != nil {
 		return page, err
 	}
@@ -73,7 +73,7 @@ func (c call) listEntries(in entryQuery) (page entryPage, err error) {
 		positions = positions[:in.Limit]
 		page.Next = positions[in.Limit-1].String()
 	}
-	found, err := c.engine.List(c.ctx, model.Filter{
+	found, err := c.library.List(c.ctx, model.Filter{
 		Keys: model.KeysAt(positions), Deleted: filter.Deleted, Copies: true, Content: in.Content, Order: filter.Order,
 	})
 	page.Entries = entriesOf(found...)
@@ -81,7 +81,7 @@ func (c call) listEntries(in entryQuery) (page entryPage, err error) {
 }
 
 func (c call) getEntry(in entryKey) (entry, error) {
-	found, err := c.engine.Entry(c.ctx, in.Key)
+	found, err := c.library.Entry(c.ctx, in.Key)
 	return entriesOf(found)[0], err
 }
 
@@ -90,7 +90,7 @@ type thread struct {
 }
 
 func (c call) getThread(in entryKey) (thread, error) {
-	posts, err := c.engine.Thread(c.ctx, in.Key)
+	posts, err := c.library.Thread(c.ctx, in.Key)
 	return thread{face.List(posts)}, err
 }
 
@@ -99,11 +99,11 @@ type copyList struct {
 }
 
 func (c call) getCopies(in entryKey) (copyList, error) {
-	copies, err := c.engine.Copies(c.ctx, in.Key)
+	copies, err := c.library.Copies(c.ctx, in.Key)
 	return copyList{entriesOf(copies...)}, err
 }
 
-func (c call) getCounts(none) (model.Counts, error) { return c.engine.Counts(c.ctx) }
+func (c call) getCounts(none) (model.Counts, error) { return c.library.Counts(c.ctx) }
 
 type changeQuery struct {
 	After model.Seq `query:"after" doc:"The next of the page before."`
@@ -116,7 +116,7 @@ type changePage struct {
 }
 
 func (c call) listChanges(in changeQuery) (changePage, error) {
-	changes, err := c.engine.ChangePage(c.ctx, in.After, in.Limit)
+	changes, err := c.library.ChangePage(c.ctx, in.After, in.Limit)
 	if len(changes) == 0 {
 		return changePage{[]model.Change{}, in.After}, err
 	}

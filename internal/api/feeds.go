@@ -1,8 +1,8 @@
 package api
 
 import (
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -15,11 +15,11 @@ type feedList struct {
 }
 
 func (c call) listFeeds(none) (feedList, error) {
-	feeds, err := c.engine.Feeds(c.ctx)
+	feeds, err := c.library.Feeds(c.ctx)
 	return feedList{face.List(feeds)}, err
 }
 
-func (c call) getFeed(in feedID) (model.Subscription, error) { return c.engine.Feed(c.ctx, in.ID) }
+func (c call) getFeed(in feedID) (model.Subscription, error) { return c.library.Feed(c.ctx, in.ID) }
 
 // settings are what the owner chooses for a feed. What is left out stays as it is.
 type settings struct {
@@ -59,7 +59,7 @@ func (c call) subscribe(in subscribing) (subscribed, error) {
 	if err != nil {
 		return subscribed{}, err
 	}
-	added, err := c.engine.Add(c.ctx, in.Address, settings)
+	added, err := c.library.Add(c.ctx, in.Address, settings)
 	return subscribed{added.Subscription, added.Already, added.Others}, err
 }
 
@@ -73,10 +73,10 @@ func (c call) editFeed(in editing) (model.Subscription, error) {
 	if err != nil {
 		return model.Subscription{}, err
 	}
-	return c.engine.Edit(c.ctx, in.ID, settings)
+	return c.library.Edit(c.ctx, in.ID, settings)
 }
 
-func (c call) unsubscribe(in feedID) (none, error) { return none{}, c.engine.Remove(c.ctx, in.ID) }
+func (c call) unsubscribe(in feedID) (none, error) { return none{}, c.library.Remove(c.ctx, in.ID) }
 
 type moving struct {
 	feedID
@@ -84,7 +84,7 @@ type moving struct {
 }
 
 func (c call) moveFeed(in moving) (model.Subscription, error) {
-	return c.engine.Move(c.ctx, in.ID, in.Address)
+	return c.library.Move(c.ctx, in.ID, in.Address)
 }
 
 type polled struct {
@@ -93,7 +93,7 @@ type polled struct {
 }
 
 func (c call) pollFeed(in feedID) (polled, error) {
-	poll, err := c.engine.Refresh(c.ctx, in.ID)
+	poll, err := c.library.Refresh(c.ctx, in.ID)
 	result := polled{Changes: face.List(poll.Changes)}
 	if poll.Err != nil {
 		result.Error = poll.Err.Error()
@@ -102,7 +102,7 @@ func (c call) pollFeed(in feedID) (polled, error) {
 }
 
 func (c call) pollAll(none) (model.Summary, error) {
-	return c.engine.Sync(c.ctx, engine.SyncOptions{All: true})
+	return c.library.Sync(c.ctx, library.SyncOptions{All: true})
 }
 
 type activityQuery struct {
@@ -118,12 +118,12 @@ func (c call) getActivity(in activityQuery) (activityList, error) {
 	if _, err := c.getFeed(in.feedID); err != nil {
 		return activityList{}, err
 	}
-	days, err := c.engine.Activity(c.ctx, in.ID, in.Days)
+	days, err := c.library.Activity(c.ctx, in.ID, in.Days)
 	return activityList{days}, err
 }
 
 func (c call) exportOPML(none) (opmlFile, error) {
-	return opmlFile{}, face.ExportOPML(c.w, c.r, c.engine)
+	return opmlFile{}, face.ExportOPML(c.w, c.r, c.library)
 }
 
-func (c call) importOPML(opmlFile) (engine.Imported, error) { return face.ImportOPML(c.r, c.engine) }
+func (c call) importOPML(opmlFile) (library.Imported, error) { return face.ImportOPML(c.r, c.library) }

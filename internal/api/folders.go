@@ -18,7 +18,7 @@ type folderList struct {
 }
 
 func (c call) listFolders(none) (folderList, error) {
-	counts, err := c.engine.Counts(c.ctx)
+	counts, err := c.library.Counts(c.ctx)
 	folders := []folder{}
 	for _, name := range slices.Sorted(maps.Keys(counts.Folders)) {
 		folders = append(folders, folder{name, counts.Folders[name]})
@@ -39,9 +39,9 @@ func (c call) renameFolder(in renaming) (none, error) {
 	if len(opml.SplitFolder(in.To)) == 0 {
 		return none{}, model.Invalidf("a folder needs a name; DELETE dissolves it")
 	}
-	return none{}, c.engine.RenameFolder(c.ctx, in.Name, in.To)
+	return none{}, c.library.RenameFolder(c.ctx, in.Name, in.To)
 }
 
 func (c call) dissolveFolder(in named) (none, error) {
-	return none{}, c.engine.RenameFolder(c.ctx, in.Name, "")
+	return none{}, c.library.RenameFolder(c.ctx, in.Name, "")
 }

@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/worddiff"
 )
@@ -16,15 +16,17 @@ type history struct {
 }
 
 func (c call) getHistory(in entryKey) (history, error) {
-	stored, err := c.engine.History(c.ctx, in.Key)
+	stored, err := c.library.History(c.ctx, in.Key)
 	revisions := make([]revision, len(stored))
-	for i, difference := range engine.Differences(stored) {
+	for i, difference := range library.Differences(stored) {
 		revisions[i] = revision{stored[i], difference}
 	}
 	return history{revisions}, err
 }
 
-func (c call) explain(in entryKey) (model.Explanation, error) { return c.engine.Explain(c.ctx, in.Key) }
+func (c call) explain(in entryKey) (model.Explanation, error) {
+	return c.library.Explain(c.ctx, in.Key)
+}
 
 type splitting struct {
 	entryKey
@@ -32,7 +34,7 @@ type splitting struct {
 }
 
 func (c call) split(in splitting) (entry, error) {
-	key, err := c.engine.Split(c.ctx, in.Key, in.Revision)
+	key, err := c.library.Split(c.ctx, in.Key, in.Revision)
 	if err != nil {
 		return entry{}, err
 	}
@@ -45,7 +47,7 @@ type merging struct {
 }
 
 func (c call) merge(in merging) (entry, error) {
-	key, err := c.engine.Merge(c.ctx, in.Key, in.With)
+	key, err := c.library.Merge(c.ctx, in.Key, in.With)
 	if err != nil {
 		return entry{}, err
 	}

@@ -15,7 +15,7 @@ func (c call) mark(in marking) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	return none{}, c.engine.Mark(c.ctx, mark, in.Keys...)
+	return none{}, c.library.Mark(c.ctx, mark, in.Keys...)
 }
 
 // scope is the part of a request that narrows it to some entries.
@@ -45,7 +45,7 @@ func (c call) markAllRead(in markingAll) (result markedAll, err error) {
 			filter.Keys = []model.Key{} // the page was made before anything had arrived
 		}
 	}
-	result.Batch, result.Marked, err = c.engine.MarkAllRead(c.ctx, filter)
+	result.Batch, result.Marked, err = c.library.MarkAllRead(c.ctx, filter)
 	return result, err
 }
 
@@ -58,6 +58,6 @@ type undone struct {
 }
 
 func (c call) undo(in undoing) (undone, error) {
-	marked, err := c.engine.Undo(c.ctx, in.Batch)
+	marked, err := c.library.Undo(c.ctx, in.Batch)
 	return undone{marked}, err
 }

@@ -14,7 +14,7 @@ type share struct {
 }
 
 func (c call) withAddresses(s model.Share) share {
-	return share{s, c.base.URL(c.r, s.Path("atom")), c.base.URL(c.r, s.Path("rss")), c.base.URL(c.r, s.Path("json"))}
+	return share{s, c.Base.URL(c.r, s.Path("atom")), c.Base.URL(c.r, s.Path("rss")), c.Base.URL(c.r, s.Path("json"))}
 }
 
 type shareList struct {
@@ -22,7 +22,7 @@ type shareList struct {
 }
 
 func (c call) listShares(none) (shareList, error) {
-	stored, err := c.engine.Shares(c.ctx)
+	stored, err := c.Outputs.Shares(c.ctx, c.library)
 	shares := make([]share, len(stored))
 	for i, s := range stored {
 		shares[i] = c.withAddresses(s)
@@ -36,7 +36,7 @@ type sharing struct {
 }
 
 func (c call) addShare(in sharing) (share, error) {
-	added, err := c.engine.AddShare(c.ctx, in.Title, model.Scope(in.scope))
+	added, err := c.Outputs.AddShare(c.ctx, c.library, in.Title, model.Scope(in.scope))
 	return c.withAddresses(added), err
 }
 
@@ -45,7 +45,7 @@ type shareID struct {
 }
 
 func (c call) revokeShare(in shareID) (none, error) {
-	return none{}, c.engine.RevokeShare(c.ctx, in.ID)
+	return none{}, c.Outputs.RevokeShare(c.ctx, c.library, in.ID)
 }
 
 type hookList struct {
@@ -53,7 +53,7 @@ type hookList struct {
 }
 
 func (c call) listHooks(none) (hookList, error) {
-	hooks, err := c.engine.Hooks(c.ctx)
+	hooks, err := c.Webhooks.List(c.ctx, c.library)
 	return hookList{face.List(hooks)}, err
 }
 
@@ -63,13 +63,17 @@ type hooking struct {
 }
 
 func (c call) addHook(in hooking) (model.Hook, error) {
-	return c.engine.AddHook(c.ctx, in.Address, model.Scope(in.scope))
+	return c.Webhooks.Add(c.ctx, c.library, in.Address, model.Scope(in.scope))
 }
 
 type hookID struct {
 	ID model.HookID `path:"id"`
 }
 
-func (c call) removeHook(in hookID) (none, error) { return none{}, c.engine.RemoveHook(c.ctx, in.ID) }
+func (c call) removeHook(in hookID) (none, error) {
+	return none{}, c.Webhooks.Remove(c.ctx, c.library, in.ID)
+}
 
-func (c call) retryHook(in hookID) (none, error) { return none{}, c.engine.RetryHook(c.ctx, in.ID) }
+func (c call) retryHook(in hookID) (none, error) {
+	return none{}, c.Webhooks.Retry(c.ctx, c.library, in.ID)
+}

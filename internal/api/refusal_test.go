@@ -86,8 +86,8 @@ func TestBadRequestsNameTheCauseAndChangeNothing(t *testing.T) {
 func TestEveryOperationNeedsAToken(t *testing.T) {
 	c := newClient(t)
 	revoked := c.token
-	c.must(c.engine.Revoke(t.Context(), 1))
-	_, login, err := c.engine.NewToken(t.Context(), model.ForLogin, "browser", 0)
+	c.must(c.engine.Accounts.Revoke(t.Context(), model.OwnerID, 1))
+	_, login, err := c.engine.Accounts.NewToken(t.Context(), model.OwnerID, model.ForLogin, "browser", 0)
 	c.must(err)
 	for _, c.token = range []string{"", "sesame", revoked, login} {
 		for _, rt := range routes {

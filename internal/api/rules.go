@@ -14,7 +14,7 @@ type viewList struct {
 }
 
 func (c call) listViews(none) (viewList, error) {
-	views, err := c.engine.Views(c.ctx)
+	views, err := c.library.Views(c.ctx)
 	return viewList{face.List(views)}, err
 }
 
@@ -24,24 +24,24 @@ type namedRule struct {
 }
 
 func (c call) saveView(in namedRule) (none, error) {
-	return none{}, c.engine.SaveView(c.ctx, model.View{Name: in.Name, Query: in.Query})
+	return none{}, c.library.SaveView(c.ctx, model.View{Name: in.Name, Query: in.Query})
 }
 
-func (c call) removeView(in named) (none, error) { return none{}, c.engine.RemoveView(c.ctx, in.Name) }
+func (c call) removeView(in named) (none, error) { return none{}, c.library.RemoveView(c.ctx, in.Name) }
 
 type muteList struct {
 	Mutes []model.Mute `json:"mutes"`
 }
 
 func (c call) listMutes(none) (muteList, error) {
-	mutes, err := c.engine.Mutes(c.ctx)
+	mutes, err := c.library.Mutes(c.ctx)
 	return muteList{face.List(mutes)}, err
 }
 
-func (c call) addMute(in rule) (model.Mute, error) { return c.engine.AddMute(c.ctx, in.Query) }
+func (c call) addMute(in rule) (model.Mute, error) { return c.library.AddMute(c.ctx, in.Query) }
 
 type muteID struct {
 	ID model.MuteID `path:"id"`
 }
 
-func (c call) removeMute(in muteID) (none, error) { return none{}, c.engine.RemoveMute(c.ctx, in.ID) }
+func (c call) removeMute(in muteID) (none, error) { return none{}, c.library.RemoveMute(c.ctx, in.ID) }

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -39,19 +39,19 @@ type Options struct {
 
 // Gate knows the owner. It is safe for concurrent use.
 type Gate struct {
-	engine  *engine.Engine
-	options Options
+	accounts *account.Service
+	options  Options
 	// binding ties a login to the name and password that it was given for.
 	binding string
 	guesses *guesses
 }
 
-// New returns a Gate whose logins and tokens are those of e.
-func New(e *engine.Engine, options Options) *Gate {
+// New returns a Gate whose logins and tokens are those of the accounts.
+func New(accounts *account.Service, options Options) *Gate {
 	if options.Logger == nil {
 		options.Logger = slog.New(slog.DiscardHandler)
 	}
-	return &Gate{engine: e, options: options, binding: joined(options.User, options.Password), guesses: newGuesses()}
+	return &Gate{accounts: accounts, options: options, binding: joined(options.User, options.Password), guesses: newGuesses()}
 }
 
 // joined forgives in a name what a phone's keyboard does to it.
@@ -91,7 +91,7 @@ func (g *Gate) newLogin(w http.ResponseWriter, r *http.Request, purpose model.Pu
 	if err := g.checkPassword(w, r, user, password); err != nil {
 		return "", err
 	}
-	_, secret, err := g.engine.NewBoundToken(r.Context(), purpose, programOf(r), lifetime, g.binding)
+	_, secret, err := g.accounts.NewBoundToken(r.Context(), model.OwnerID, purpose, programOf(r), lifetime, g.binding)
 	return secret, err
 }
 
@@ -100,7 +100,7 @@ func (g *Gate) knows(ctx context.Context, purpose model.Purpose, secret string) 
 	if purpose != model.ForAPI {
 		secret += g.binding
 	}
-	token, err := g.engine.Authenticate(ctx, purpose, secret)
+	token, err := g.accounts.Authenticate(ctx, purpose, secret)
 	if errors.Is(err, model.ErrNotFound) {
 		return model.Token{}, false, nil
 	}

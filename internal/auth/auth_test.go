@@ -53,18 +53,18 @@ func logIn(t *testing.T, g *Gate, r *http.Request) *http.Cookie {
 func TestALoginHoldsOnEveryNodeUntilItEnds(t *testing.T) {
 	database, now := enginetest.Database(t), time.Now()
 	options := engine.Options{Now: func() time.Time { return now }}
-	here, e := New(enginetest.Open(t, database, options), owner), enginetest.Open(t, database, options)
-	there := New(e, owner)
+	here, e := New(enginetest.Open(t, database, options).Accounts, owner), enginetest.Open(t, database, options)
+	there := New(e.Accounts, owner)
 	check := func(what string, g *Gate, r *http.Request, want bool) {
 		t.Helper()
-		if got, err := g.LoggedIn(r); got != want || err != nil {
+		if _, got, err := g.LoggedIn(r); got != want || err != nil {
 			t.Errorf("%s: logged in is %v, %v", what, got, err)
 		}
 	}
 	r := request("Cookie", cookieName+"=another; "+cookieName+"="+logIn(t, here, request()).Value)
 	check("on another node", there, r, true)
 	check("without the cookie", there, request(), false)
-	check("with a new password", New(e, Options{User: "idem", Password: "other"}), r, false)
+	check("with a new password", New(e.Accounts, Options{User: "idem", Password: "other"}), r, false)
 	if err := there.LogOut(httptest.NewRecorder(), r); err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +90,7 @@ func TestTheCookie(t *testing.T) {
 	} {
 		options := owner
 		options.Base, _ = face.ParseBase(test.base)
-		c := logIn(t, New(e, options), request(test.headers...))
+		c := logIn(t, New(e.Accounts, options), request(test.headers...))
 		if !c.HttpOnly || c.SameSite != http.SameSiteLaxMode || c.Path != test.path || c.Secure != test.secure {
 			t.Errorf("%+v: %s", test, c)
 		}
@@ -99,11 +99,11 @@ func TestTheCookie(t *testing.T) {
 
 func TestEachSecretOpensOnlyItsOwnDoor(t *testing.T) {
 	e, w := enginetest.New(t), httptest.NewRecorder()
-	g := New(e, owner)
-	_, token, errToken := e.NewToken(t.Context(), model.ForAPI, "script", 0)
+	g := New(e.Accounts, owner)
+	_, token, errToken := e.Accounts.NewToken(t.Context(), model.OwnerID, model.ForAPI, "script", 0)
 	app, errApp := g.LogInApp(w, request(), "idem", "sesame")
 	appByToken, errByToken := g.LogInApp(w, request(), "anybody", token)
-	appWhileOpen, errOpen := New(e, Options{User: "idem"}).LogInApp(w, request(), "anybody", "anything")
+	appWhileOpen, errOpen := New(e.Accounts, Options{User: "idem"}).LogInApp(w, request(), "anybody", "anything")
 	if err := errors.Join(errToken, errApp, errByToken, errOpen); err != nil {
 		t.Fatal(err)
 	}
@@ -120,11 +120,11 @@ func TestEachSecretOpensOnlyItsOwnDoor(t *testing.T) {
 		"the password":                     {"sesame", [3]bool{}},
 		"nothing":                          {"", [3]bool{}},
 	} {
-		web, err := g.LoggedIn(request("Cookie", cookieName+"="+test.secret))
+		_, web, err := g.LoggedIn(request("Cookie", cookieName+"="+test.secret))
 		got := [3]bool{
 			web && err == nil,
-			statusOf(t, g.CheckBearer(w, request("Authorization", "bearer "+test.secret))) == http.StatusOK,
-			statusOf(t, g.CheckApp(w, request("Authorization", "GoogleLogin auth="+test.secret))) == http.StatusOK,
+			statusOf(t, errorOf(g.CheckBearer(w, request("Authorization", "bearer "+test.secret)))) == http.StatusOK,
+			statusOf(t, errorOf(g.CheckApp(w, request("Authorization", "GoogleLogin auth="+test.secret)))) == http.StatusOK,
 		}
 		if got != test.want {
 			t.Errorf("%s opens %v, want %v", name, got, test.want)
@@ -133,8 +133,8 @@ func TestEachSecretOpensOnlyItsOwnDoor(t *testing.T) {
 }
 
 func TestWithoutAPasswordOnlyAWrongTokenIsRefused(t *testing.T) {
-	g, w := New(enginetest.New(t), Options{}), httptest.NewRecorder()
-	none, wrong := statusOf(t, g.CheckBearer(w, request())), statusOf(t, g.CheckBearer(w, request("Authorization", "Bearer x")))
+	g, w := New(enginetest.New(t).Accounts, Options{}), httptest.NewRecorder()
+	none, wrong := statusOf(t, errorOf(g.CheckBearer(w, request()))), statusOf(t, errorOf(g.CheckBearer(w, request("Authorization", "Bearer x"))))
 	if none != http.StatusOK || wrong != http.StatusUnauthorized {
 		t.Errorf("no token gives %d, and a wrong one %d", none, wrong)
 	}
@@ -147,17 +147,17 @@ func TestAnAppThatKeepsLoggingInDisplacesNoOther(t *testing.T) {
 		if i == 0 {
 			agent = "NetNewsWire (RSS Reader)"
 		}
-		if _, err := New(e, owner).LogInApp(httptest.NewRecorder(), request("User-Agent", agent), "idem", "sesame"); err != nil {
+		if _, err := New(e.Accounts, owner).LogInApp(httptest.NewRecorder(), request("User-Agent", agent), "idem", "sesame"); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if tokens, err := e.Tokens(t.Context(), model.ForApp); err != nil || len(tokens) != 21 || tokens[0].Name != "NetNewsWire" || tokens[20].ID != 30 {
+	if tokens, err := e.Accounts.Tokens(t.Context(), model.OwnerID, model.ForApp); err != nil || len(tokens) != 21 || tokens[0].Name != "NetNewsWire" || tokens[20].ID != 30 {
 		t.Errorf("%v, %v", tokens, err)
 	}
 }
 
 func TestWrongPasswordsAreLimited(t *testing.T) {
-	g := New(enginetest.New(t), owner)
+	g := New(enginetest.New(t).Accounts, owner)
 	var checked atomic.Int64
 	var attempts sync.WaitGroup
 	for range 4 * clientGuesses {
@@ -211,3 +211,5 @@ func TestClientOf(t *testing.T) {
 		}
 	}
 }
+
+func errorOf(_ model.Account, err error) error { return err }

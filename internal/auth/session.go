@@ -22,20 +22,25 @@ func (g *Gate) LogIn(w http.ResponseWriter, r *http.Request, user, password stri
 	return err
 }
 
-// LoggedIn reports whether the sender of r may use the web reader.
-func (g *Gate) LoggedIn(r *http.Request) (bool, error) {
-	if g.Open() {
-		return true, nil
+// LoggedIn returns the account for which the sender of r may use the web reader.
+func (g *Gate) LoggedIn(r *http.Request) (_ model.Account, loggedIn bool, err error) {
+	id := model.OwnerID
+	if !g.Open() {
+		token, found, err := g.session(r)
+		if !found {
+			return model.Account{}, false, err
+		}
+		id = token.Account
 	}
-	_, found, err := g.session(r)
-	return found, err
+	account, err := g.accounts.Account(r.Context(), id)
+	return account, err == nil, err
 }
 
 // LogOut ends the login of r, on every node.
 func (g *Gate) LogOut(w http.ResponseWriter, r *http.Request) error {
 	token, found, err := g.session(r)
 	if found {
-		err = g.engine.Revoke(r.Context(), token.ID)
+		err = g.accounts.Revoke(r.Context(), token.Account, token.ID)
 	}
 	if err == nil {
 		g.options.Base.SetCookie(w, r, cookieName, "", -time.Second)

@@ -9,15 +9,15 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// CheckBearer refuses with 401 unless r has an API token. Where there is no
+// CheckBearer returns the account of the API token that r has, or refuses with 401. Where there is no
 // password a request needs none, but one that it does send must be valid.
-func (g *Gate) CheckBearer(w http.ResponseWriter, r *http.Request) error {
+func (g *Gate) CheckBearer(w http.ResponseWriter, r *http.Request) (model.Account, error) {
 	scheme, secret := authorization(r)
 	if scheme == "" && g.Open() {
-		return nil
+		return g.accounts.Account(r.Context(), model.OwnerID)
 	}
 	if scheme != "bearer" {
-		return challenge(w, "Bearer", `send the header "Authorization: Bearer TOKEN"; 'idem token add NAME' makes a token`)
+		return model.Account{}, challenge(w, "Bearer", `send the header "Authorization: Bearer TOKEN"; 'idem token add NAME' makes a token`)
 	}
 	return g.checkToken(w, r, "Bearer", secret, model.ForAPI)
 }
@@ -33,23 +33,25 @@ func (g *Gate) LogInApp(w http.ResponseWriter, r *http.Request, user, password s
 	return g.newLogin(w, r, model.ForApp, 0, user, password)
 }
 
-// CheckApp refuses with 401 unless r has a secret that LogInApp gave.
-func (g *Gate) CheckApp(w http.ResponseWriter, r *http.Request) error {
+// CheckApp returns the account of the secret that LogInApp gave, or refuses with 401.
+func (g *Gate) CheckApp(w http.ResponseWriter, r *http.Request) (model.Account, error) {
 	scheme, parameter := authorization(r)
 	secret, found := strings.CutPrefix(parameter, "auth=")
 	if scheme != "googlelogin" || !found {
-		return challenge(w, "GoogleLogin", `log in at /accounts/ClientLogin, and send the header "Authorization: GoogleLogin auth=TOKEN"`)
+		return model.Account{}, challenge(w, "GoogleLogin", `log in at /accounts/ClientLogin, and send the header "Authorization: GoogleLogin auth=TOKEN"`)
 	}
 	return g.checkToken(w, r, "GoogleLogin", secret, model.ForApp, model.ForAPI)
 }
 
-func (g *Gate) checkToken(w http.ResponseWriter, r *http.Request, scheme, secret string, purposes ...model.Purpose) error {
+func (g *Gate) checkToken(w http.ResponseWriter, r *http.Request, scheme, secret string, purposes ...model.Purpose) (model.Account, error) {
 	for _, purpose := range purposes {
-		if _, found, err := g.knows(r.Context(), purpose, secret); found || err != nil {
-			return err
+		if token, found, err := g.knows(r.Context(), purpose, secret); err != nil {
+			return model.Account{}, err
+		} else if found {
+			return g.accounts.Account(r.Context(), token.Account)
 		}
 	}
-	return challenge(w, scheme, "the token is unknown, expired or revoked")
+	return model.Account{}, challenge(w, scheme, "the token is unknown, expired or revoked")
 }
 
 // authorization returns the header's scheme in lower case, and the rest.

@@ -43,10 +43,10 @@ func TestVeil(t *testing.T) {
 		{"https://pod.example/rss/my-secret/all.xml", "https://pod.example/", []string{"https://pod.example/rss/my-secret/1"}, nil},
 		{"local:notes", "", nil, []string{"local:notes"}},
 	} {
-		veil := NewVeil(c.site, c.address)
+		redactor := NewRedactor(c.site, c.address)
 		for want, texts := range map[bool][]string{true: c.hidden, false: c.shown} {
 			for _, text := range texts {
-				if veil.Reveals(text) != want {
+				if redactor.Reveals(text) != want {
 					t.Errorf("%s: whether %q reveals it is %t", c.address, text, !want)
 				}
 			}
@@ -55,7 +55,7 @@ func TestVeil(t *testing.T) {
 }
 
 func TestVeilTakesOutOnlyWhatReveals(t *testing.T) {
-	got := NewVeil("", "https://blog.example/feed?a=1&key=abc").HTML(
+	got := NewRedactor("", "https://blog.example/feed?a=1&key=abc").HTML(
 		`<p>Yours: https://blog.example/feed?a=1&amp;key=abc &lt;3 <a href="https://blog.example/1?key=abc" title="one">1</a></p>`)
 	if want := `<p>Yours: […] &lt;3 <a title="one">1</a></p>`; got != want {
 		t.Errorf("got %s, want %s", got, want)

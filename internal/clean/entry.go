@@ -63,7 +63,7 @@ func (m Member) Entry(stored model.Entry, id string, edited time.Time) Entry {
 		out.Authors = []feed.Person{{Name: m.Text(cmp.Or(stored.Author, m.Title))}}
 	}
 	out.Source = m.source(e.Source, out.Updated)
-	withheld := m.veil.Reveals(e.Link) || slices.ContainsFunc(e.Enclosures, func(e feed.Enclosure) bool { return m.veil.Reveals(e.URL) })
+	withheld := m.redactor.Reveals(e.Link) || slices.ContainsFunc(e.Enclosures, func(e feed.Enclosure) bool { return m.redactor.Reveals(e.URL) })
 	return Entry{Entry: out, Member: m, Withheld: withheld}
 }
 
@@ -82,7 +82,7 @@ func updatedOf(stored model.Entry, edited time.Time) time.Time {
 func (m Member) plain(text string) feed.Text { return feed.Text{Value: m.Text(text)} }
 
 func (m Member) markup(text feed.Text, base string) feed.Text {
-	markup := strings.TrimSpace(m.veil.HTML(sanitize.HTML(text, cmp.Or(base, m.Site))))
+	markup := strings.TrimSpace(m.redactor.HTML(sanitize.HTML(text, cmp.Or(base, m.Site))))
 	if markup == "" {
 		return feed.Text{}
 	}
@@ -145,7 +145,7 @@ func (m Member) people(people []feed.Person) (kept []feed.Person) {
 
 func (m Member) categories(categories []feed.Category) (kept []feed.Category) {
 	for _, c := range categories {
-		if c.Term != "" && !m.veil.Reveals(c.Term) {
+		if c.Term != "" && !m.redactor.Reveals(c.Term) {
 			kept = append(kept, feed.Category{Term: c.Term, Scheme: m.Address(c.Scheme), Label: m.Text(c.Label)})
 		}
 	}
@@ -176,7 +176,7 @@ func mediaType(text string) string {
 func (m Member) parents(parents []feed.InReplyTo) (kept []feed.InReplyTo) {
 	for _, p := range parents {
 		parent := feed.InReplyTo{Ref: p.Ref, Href: m.Address(p.Href), Type: mediaType(p.Type)}
-		if !feedid.Valid(p.Ref) || m.veil.Reveals(p.Ref) {
+		if !feedid.Valid(p.Ref) || m.redactor.Reveals(p.Ref) {
 			parent.Ref = parent.Href
 		}
 		if parent.Ref != "" {
@@ -201,7 +201,7 @@ func (m Member) source(stated *feed.Source, updated time.Time) *feed.Source {
 	source := &feed.Source{ID: m.ID, Title: m.Title, Link: m.Site, URL: m.Feed, Feed: &feed.Feed{Updated: updated}}
 	if stated != nil && stated.Title != "" {
 		source.Title, source.Link, source.URL = m.Text(stated.Title), m.Address(stated.Link), m.Address(stated.URL)
-		if source.ID = stated.ID; !feedid.Valid(stated.ID) || m.veil.Reveals(stated.ID) {
+		if source.ID = stated.ID; !feedid.Valid(stated.ID) || m.redactor.Reveals(stated.ID) {
 			source.ID = Derive("source " + source.Title + " " + source.Link)
 		}
 	}

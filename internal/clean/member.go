@@ -18,29 +18,29 @@ type Member struct {
 	// Feed is the subscription's address if that is public.
 	Feed string
 
-	veil Veil
+	redactor Redactor
 }
 
 // NewMember describes a subscription, given the id that its documents have and
 // the addresses that it has had before.
 func NewMember(s model.Subscription, id string, former []string) Member {
-	m := Member{ID: id, veil: NewVeil(s.Site, append(former[:len(former):len(former)], s.Address)...)}
+	m := Member{ID: id, redactor: NewRedactor(s.Site, append(former[:len(former):len(former)], s.Address)...)}
 	if s.Public {
-		m.veil, m.Feed = m.veil.Except(s.Address), webAddress(s.Address)
+		m.redactor, m.Feed = m.redactor.Except(s.Address), webAddress(s.Address)
 	}
 	m.Title, m.Site = m.Text(s.Title), m.Address(s.Site)
-	if !feedid.Valid(id) || m.veil.Reveals(id) {
+	if !feedid.Valid(id) || m.redactor.Reveals(id) {
 		m.ID = Derive(fmt.Sprintf("feed %d of %d", s.ID, s.Added.UnixMicro()))
 	}
 	return m
 }
 
 // Text returns plain text from the member's feed as others may see it.
-func (m Member) Text(text string) string { return m.veil.Text(text) }
+func (m Member) Text(text string) string { return m.redactor.Text(text) }
 
 // Address returns an address from the member's feed as others may see it, or "".
 func (m Member) Address(address string) string {
-	if m.veil.Reveals(address) {
+	if m.redactor.Reveals(address) {
 		return ""
 	}
 	return webAddress(address)

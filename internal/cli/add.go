@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -41,15 +41,15 @@ had read.
 		if err != nil {
 			return err
 		}
-		return a.useEngine(ctx, create, func(e *engine.Engine) error { return a.add(ctx, e, addresses, settings, *asJSON) })
+		return a.useDatabase(ctx, create, func(db *database) error { return a.add(ctx, db, addresses, settings, *asJSON) })
 	}
 	return cmd
 }
 
 // add goes on past an address that yields no feed, and fails at the end.
-func (a *app) add(ctx context.Context, e *engine.Engine, addresses []string, settings model.Settings, asJSON bool) (failure error) {
+func (a *app) add(ctx context.Context, db *database, addresses []string, settings model.Settings, asJSON bool) (failure error) {
 	for _, address := range addresses {
-		added, err := e.Add(ctx, address, settings)
+		added, err := db.Add(ctx, address, settings)
 		if errors.Is(err, model.ErrUnreachable) {
 			a.notef("idem: %v", err)
 			failure = errReported
@@ -72,7 +72,7 @@ func (a *app) add(ctx context.Context, e *engine.Engine, addresses []string, set
 	return failure
 }
 
-func (a *app) printAdded(added engine.Added) {
+func (a *app) printAdded(added library.Added) {
 	f, verb := added.Subscription, "Added"
 	if added.Already {
 		verb = "Already following"

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -32,9 +31,9 @@ func (p *logPlace) Set(text string) error {
 	return nil
 }
 
-func (p *logPlace) resolve(ctx context.Context, e *engine.Engine) (model.Seq, error) {
+func (p *logPlace) resolve(ctx context.Context, db *database) (model.Seq, error) {
 	if p.end {
-		return e.LastSeq(ctx)
+		return db.LastSeq(ctx)
 	}
 	return p.seq, nil
 }
@@ -78,7 +77,7 @@ once the output is written, so a crash repeats changes and never skips one.`,
 		if f.cursor = ifGiven(cmd, "cursor", cursor); f.follow {
 			missing = create // it may start before whatever it follows
 		}
-		err := a.useEngine(ctx, missing, func(e *engine.Engine) error { return f.run(ctx, e) })
+		err := a.useDatabase(ctx, missing, func(db *database) error { return f.run(ctx, db) })
 		if f.follow && errors.Is(err, context.Canceled) {
 			return nil
 		}
@@ -87,21 +86,21 @@ once the output is written, so a crash repeats changes and never skips one.`,
 	return cmd
 }
 
-func (f *follower) run(ctx context.Context, e *engine.Engine) error {
-	after, err := f.after.resolve(ctx, e)
+func (f *follower) run(ctx context.Context, db *database) error {
+	after, err := f.after.resolve(ctx, db)
 	if f.cursor != nil {
-		after, err = e.Cursor(ctx, *f.cursor)
+		after, err = db.Cursor(ctx, *f.cursor)
 	}
 	if err != nil {
 		return err
 	}
 	f.table = f.newTable(terminal.Column{Title: "SEQ", Right: true}, terminal.Column{Title: "DATE"},
 		keyColumn, terminal.Column{Title: "CHANGE"}, feedColumn, titleColumn)
-	for page, err := range e.ChangePages(ctx, after, f.follow) {
+	for page, err := range db.ChangePages(ctx, after, f.follow) {
 		if err != nil {
 			return err
 		}
-		if err := f.print(ctx, e, page); err != nil {
+		if err := f.print(ctx, db, page); err != nil {
 			return err
 		}
 		if !f.follow && f.cursor == nil {
@@ -111,7 +110,7 @@ func (f *follower) run(ctx context.Context, e *engine.Engine) error {
 			return err
 		}
 		if f.cursor != nil {
-			if err := e.SetCursor(ctx, *f.cursor, page[len(page)-1].Seq); err != nil {
+			if err := db.SetCursor(ctx, *f.cursor, page[len(page)-1].Seq); err != nil {
 				return err
 			}
 		}
@@ -119,13 +118,13 @@ func (f *follower) run(ctx context.Context, e *engine.Engine) error {
 	return f.table.Flush()
 }
 
-func (f *follower) print(ctx context.Context, e *engine.Engine, page []model.Change) error {
+func (f *follower) print(ctx context.Context, db *database, page []model.Change) error {
 	if *f.asJSON {
 		return printJSONLines(f.app, page)
 	}
 	for _, c := range page {
 		if _, known := f.titles[c.FeedID]; !known {
-			subscription, err := e.Feed(ctx, c.FeedID)
+			subscription, err := db.Feed(ctx, c.FeedID)
 			if err != nil {
 				return err
 			}
@@ -158,7 +157,7 @@ func (a *app) cursorCommand() *cobra.Command {
 	}
 	collection[model.Cursor]{
 		one: "cursor", many: "cursors", advice: "'idem changes --cursor NAME' makes one",
-		load:    func(ctx context.Context, e *engine.Engine) ([]model.Cursor, error) { return e.Cursors(ctx) },
+		load:    func(ctx context.Context, db *database) ([]model.Cursor, error) { return db.Cursors(ctx) },
 		columns: []terminal.Column{{Title: "SEQ", Right: true}, {Title: "CURSOR"}},
 		cells:   func(c model.Cursor) []string { return []string{decimal(c.Seq), c.Name} },
 	}.attach(a, cmd)
@@ -169,26 +168,26 @@ func (a *app) cursorCommand() *cobra.Command {
   idem cursor set mailer 120`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: firstOnly(a.completeFrom(cursorChoices)),
-		RunE:              a.withEngine(refuse, setCursor),
+		RunE:              a.withDatabase(refuse, setCursor),
 	}, &cobra.Command{
 		Use:               "remove NAME",
 		Short:             "Remove a cursor",
 		Example:           "  idem cursor remove mailer",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: firstOnly(a.completeFrom(cursorChoices)),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-			return ifNotFound(e.RemoveCursor(ctx, args[0]), "'idem cursor' lists the cursors")
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+			return ifNotFound(db.RemoveCursor(ctx, args[0]), "'idem cursor' lists the cursors")
 		}),
 	})
 	return cmd
 }
 
-func setCursor(ctx context.Context, e *engine.Engine, args []string) error {
+func setCursor(ctx context.Context, db *database, args []string) error {
 	var place logPlace
 	if err := place.Set(args[1]); err != nil {
 		return fmt.Errorf("%q is no place in the log; %w", args[1], err)
 	}
-	last, err := e.LastSeq(ctx)
+	last, err := db.LastSeq(ctx)
 	switch {
 	case err != nil:
 		return err
@@ -197,5 +196,5 @@ func setCursor(ctx context.Context, e *engine.Engine, args []string) error {
 	case place.seq > last:
 		return fmt.Errorf("the log ends at change %d, so a cursor at %d would skip changes to come", last, place.seq)
 	}
-	return e.SetCursor(ctx, args[0], place.seq)
+	return db.SetCursor(ctx, args[0], place.seq)
 }

@@ -5,14 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
 // collection is a short list of things that the owner keeps, such as views.
 type collection[T any] struct {
 	one, many string
-	load      func(context.Context, *engine.Engine) ([]T, error)
+	load      func(context.Context, *database) ([]T, error)
 	columns   []terminal.Column
 	cells     func(T) []string
 	// note, unless nil, gives a remark to print under a row, or "".
@@ -27,8 +26,8 @@ func (c collection[T]) attach(a *app, parent *cobra.Command) {
 	for _, cmd := range []*cobra.Command{parent, list} {
 		asJSON := addJSONFlag(cmd, c.one)
 		cmd.Args, cmd.ValidArgsFunction = cobra.NoArgs, cobra.NoFileCompletions
-		cmd.RunE = a.withIndex(treatAsEmpty, func(ctx context.Context, e *engine.Engine, _ []string) error {
-			things, err := c.load(ctx, e)
+		cmd.RunE = a.withIndex(treatAsEmpty, func(ctx context.Context, db *database, _ []string) error {
+			things, err := c.load(ctx, db)
 			if err != nil {
 				return err
 			}

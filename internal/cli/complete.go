@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -15,15 +15,15 @@ import (
 type choice struct{ word, description string }
 
 // chooser finds the choices for an argument of which the user has typed a part.
-type chooser func(ctx context.Context, e *engine.Engine, typed string) ([]choice, error)
+type chooser func(ctx context.Context, db *database, typed string) ([]choice, error)
 
 // completeFrom completes an argument from the database, if there is one.
 func (a *app) completeFrom(choose chooser) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		var choices []choice
 		// A completion has no way to report an error but to offer nothing.
-		_ = a.useEngine(cmd.Context(), refuse, func(e *engine.Engine) (err error) {
-			choices, err = choose(cmd.Context(), e, typed)
+		_ = a.useDatabase(cmd.Context(), refuse, func(db *database) (err error) {
+			choices, err = choose(cmd.Context(), db, typed)
 			return err
 		})
 		var completions []cobra.Completion
@@ -52,8 +52,8 @@ func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc
 }
 
 // feedChoices offers addresses, and titles too once something has been typed.
-func feedChoices(ctx context.Context, e *engine.Engine, typed string) ([]choice, error) {
-	feeds, err := e.Feeds(ctx)
+func feedChoices(ctx context.Context, db *database, typed string) ([]choice, error) {
+	feeds, err := db.Feeds(ctx)
 	var choices []choice
 	for _, f := range feeds {
 		choices = append(choices, choice{f.Address, f.Title})
@@ -64,23 +64,23 @@ func feedChoices(ctx context.Context, e *engine.Engine, typed string) ([]choice,
 	return choices, err
 }
 
-func folderChoices(ctx context.Context, e *engine.Engine, _ string) ([]choice, error) {
-	feeds, err := e.Feeds(ctx)
-	return choicesOf(engine.FoldersOf(feeds), func(name string) choice { return choice{word: name} }), err
+func folderChoices(ctx context.Context, db *database, _ string) ([]choice, error) {
+	feeds, err := db.Feeds(ctx)
+	return choicesOf(library.FoldersOf(feeds), func(name string) choice { return choice{word: name} }), err
 }
 
-func viewChoices(ctx context.Context, e *engine.Engine, _ string) ([]choice, error) {
-	views, err := e.Views(ctx)
+func viewChoices(ctx context.Context, db *database, _ string) ([]choice, error) {
+	views, err := db.Views(ctx)
 	return choicesOf(views, func(v model.View) choice { return choice{v.Name, v.Query} }), err
 }
 
-func muteChoices(ctx context.Context, e *engine.Engine, _ string) ([]choice, error) {
-	mutes, err := e.Mutes(ctx)
+func muteChoices(ctx context.Context, db *database, _ string) ([]choice, error) {
+	mutes, err := db.Mutes(ctx)
 	return choicesOf(mutes, func(m model.Mute) choice { return choice{decimal(m.ID), m.Query} }), err
 }
 
-func cursorChoices(ctx context.Context, e *engine.Engine, _ string) ([]choice, error) {
-	cursors, err := e.Cursors(ctx)
+func cursorChoices(ctx context.Context, db *database, _ string) ([]choice, error) {
+	cursors, err := db.Cursors(ctx)
 	return choicesOf(cursors, func(c model.Cursor) choice { return choice{word: c.Name} }), err
 }
 

@@ -15,7 +15,14 @@ import (
 
 	"github.com/idemfeed/idem/internal/cluster"
 	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 )
+
+// database is an open database, with the library of the account that the command acts as.
+type database struct {
+	*engine.Engine
+	*library.Library
+}
 
 // ifMissing says what a command does when its database does not exist.
 type ifMissing int
@@ -28,18 +35,18 @@ const (
 	refuse
 )
 
-// engineCommand is the work of a command that uses the database.
-type engineCommand func(ctx context.Context, e *engine.Engine, args []string) error
+// databaseCommand is the work of a command that uses the database.
+type databaseCommand func(ctx context.Context, db *database, args []string) error
 
-// withEngine returns a RunE that opens the engine for run.
-func (a *app) withEngine(missing ifMissing, run engineCommand) func(*cobra.Command, []string) error {
+// withDatabase returns a RunE that opens the database for run.
+func (a *app) withDatabase(missing ifMissing, run databaseCommand) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		return a.useEngine(cmd.Context(), missing, func(e *engine.Engine) error { return run(cmd.Context(), e, args) })
+		return a.useDatabase(cmd.Context(), missing, func(db *database) error { return run(cmd.Context(), db, args) })
 	}
 }
 
-// useEngine opens the engine with a.options, calls use, and closes it again.
-func (a *app) useEngine(ctx context.Context, missing ifMissing, use func(*engine.Engine) error) error {
+// useDatabase opens the database with a.options, calls use, and closes it again.
+func (a *app) useDatabase(ctx context.Context, missing ifMissing, use func(*database) error) error {
 	location, cleanUp, err := a.locateDatabase(missing)
 	if err != nil {
 		return err
@@ -49,19 +56,23 @@ func (a *app) useEngine(ctx context.Context, missing ifMissing, use func(*engine
 	if err != nil {
 		return err
 	}
-	return cmp.Or(use(e), e.Close())
+	lib, err := e.Owner(ctx)
+	if err == nil {
+		err = use(&database{e, lib})
+	}
+	return cmp.Or(err, e.Close())
 }
 
 // openEngine is the one place where a database is opened.
 func (a *app) openEngine(ctx context.Context, location string) (*engine.Engine, error) {
-	options := a.options
+	open := engine.OpenSQLite
 	if cluster.IsURL(location) {
-		options.Driver = cluster.Open
+		open = cluster.Open
 	} else if scheme, _, found := strings.Cut(location, "://"); found {
 		// The rest may hold a password.
 		return nil, fmt.Errorf("cannot open a %s:// database; give --db a SQLite file or a postgres:// URL", scheme)
 	}
-	e, err := engine.Open(ctx, location, options)
+	e, err := open(ctx, location, a.options)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check --db and IDEM_DB", err)
 	}

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/newfile"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -28,16 +27,16 @@ A dump holds the passwords of feeds and the secrets of shares and hooks.`,
   idem dump | gzip > idem.dump.gz
   idem dump | idem restore --db postgres://idem@localhost/idem -`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			bar := a.newProgress("Dumping")
 			defer bar.clear()
 			if len(args) == 1 && args[0] != "-" {
-				return newfile.Write(args[0], func(file *os.File) error { return e.Dump(ctx, file, bar.set) })
+				return newfile.Write(args[0], func(file *os.File) error { return db.Maintenance.Dump(ctx, file, bar.set) })
 			}
 			if terminal.Columns(a.screen) > 0 {
 				return usagef("a dump is not for a terminal; name a file, or pipe it")
 			}
-			return e.Dump(ctx, a.stdout, bar.set)
+			return db.Maintenance.Dump(ctx, a.stdout, bar.set)
 		}),
 	}
 }
@@ -77,9 +76,9 @@ func (a *app) restore(ctx context.Context, name string, source io.Reader) error 
 		_, err := io.Copy(decoded, transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 		decoded.CloseWithError(err)
 	}()
-	return a.useEngine(ctx, create, func(e *engine.Engine) error {
+	return a.useDatabase(ctx, create, func(db *database) error {
 		rows, indexed := a.newProgress("Restoring"), a.newProgress("Indexing")
-		err := e.Restore(ctx, dump, rows.set, indexed.set)
+		err := db.Maintenance.Restore(ctx, dump, rows.set, indexed.set)
 		rows.clear()
 		indexed.clear()
 		if err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -33,8 +32,8 @@ setting, and --strict=false or --public=false switches one off.
 		completeFlag(cmd, flag, a.completeFrom(folderChoices))
 		cmd.MarkFlagsMutuallyExclusive("folder", flag)
 	}
-	cmd.RunE = a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-		feeds, err := findFeeds(ctx, e, args)
+	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+		feeds, err := findFeeds(ctx, db, args)
 		if err != nil {
 			return err
 		}
@@ -56,7 +55,7 @@ setting, and --strict=false or --public=false switches one off.
 				kept := slices.DeleteFunc(f.Folders, func(folder string) bool { return slices.Contains(*leave, folder) })
 				settings.Folders = new(slices.Concat(kept, *join))
 			}
-			if f, err = e.Edit(ctx, f.ID, settings); err != nil {
+			if f, err = db.Edit(ctx, f.ID, settings); err != nil {
 				return err
 			}
 			a.printf("Changed %s.\n", nameOf(f))
@@ -78,8 +77,8 @@ A permanent redirect moves a feed by itself.`,
 		Example:           "  idem move https://example.org/rss https://example.net/feed.xml",
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: firstOnly(a.completeFrom(feedChoices)),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-			f, err := findFeed(ctx, e, args[0])
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+			f, err := findFeed(ctx, db, args[0])
 			if err != nil {
 				return err
 			}
@@ -92,7 +91,7 @@ A permanent redirect moves a feed by itself.`,
 			if !strings.ContainsAny(target, ".:/") { // a number or title would pass for a host
 				return fmt.Errorf("%q is no address; give the feed's new URL", target)
 			}
-			moved, err := e.Move(ctx, f.ID, target)
+			moved, err := db.Move(ctx, f.ID, target)
 			if err != nil {
 				return err
 			}
@@ -116,12 +115,12 @@ If you add the feed again, what you had read is still read.`,
   idem remove 3 "Harbour Bees"`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeFrom(feedChoices),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-			feeds, err := findFeeds(ctx, e, args)
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+			feeds, err := findFeeds(ctx, db, args)
 			if err != nil {
 				return err
 			}
-			if err := e.Remove(ctx, feedIDs(feeds)...); err != nil {
+			if err := db.Remove(ctx, feedIDs(feeds)...); err != nil {
 				return err
 			}
 			for _, f := range feeds {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -22,8 +21,8 @@ evidence, and what has been learned about its feed. 'idem split' and
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print one JSON object")
-	cmd.RunE = a.withKeys(func(ctx context.Context, e *engine.Engine, keys []model.Key) error {
-		explanation, err := e.Explain(ctx, keys[0])
+	cmd.RunE = a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
+		explanation, err := db.Explain(ctx, keys[0])
 		if err != nil {
 			return err
 		}
@@ -77,8 +76,8 @@ the revisions with their numbers.`,
   idem split 17 2`,
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-			keys, err := existingKeys(ctx, e, args[:1])
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+			keys, err := existingKeys(ctx, db, args[:1])
 			revision := 0
 			if err == nil && len(args) > 1 {
 				revision, err = parseNumber[int](args[1], "revision")
@@ -86,7 +85,7 @@ the revisions with their numbers.`,
 			if err != nil {
 				return err
 			}
-			split, err := e.Split(ctx, keys[0], revision)
+			split, err := db.Split(ctx, keys[0], revision)
 			if err == nil {
 				a.printf("Split entry %d off entry %d.\n", split, keys[0])
 			}
@@ -105,8 +104,8 @@ both, and is read or starred if either was.`,
 		Example:           "  idem merge 17 42",
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.withKeys(func(ctx context.Context, e *engine.Engine, keys []model.Key) error {
-			merged, err := e.Merge(ctx, keys[0], keys[1])
+		RunE: a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
+			merged, err := db.Merge(ctx, keys[0], keys[1])
 			if err == nil {
 				a.printf("Merged entries %d and %d as entry %d.\n", keys[0], keys[1], merged)
 			}

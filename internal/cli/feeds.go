@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -30,10 +29,10 @@ FEED is an address, a title, or the number in the first column.`,
 	}
 	asJSON := addJSONFlag(cmd, "feed")
 	failing := cmd.Flags().Bool("failing", false, "only the feeds whose last poll failed")
-	cmd.RunE = a.withEngine(treatAsEmpty, func(ctx context.Context, e *engine.Engine, args []string) error {
-		feeds, err := findFeeds(ctx, e, args)
+	cmd.RunE = a.withDatabase(treatAsEmpty, func(ctx context.Context, db *database, args []string) error {
+		feeds, err := findFeeds(ctx, db, args)
 		if len(args) == 0 {
-			feeds, err = e.Feeds(ctx)
+			feeds, err = db.Feeds(ctx)
 		}
 		if err != nil {
 			return err
@@ -61,14 +60,14 @@ FEED is an address, a title, or the number in the first column.`,
 }
 
 // findFeed returns the subscription that a FEED argument names.
-func findFeed(ctx context.Context, e *engine.Engine, name string) (model.Subscription, error) {
-	f, err := e.FindFeed(ctx, name)
+func findFeed(ctx context.Context, db *database, name string) (model.Subscription, error) {
+	f, err := db.FindFeed(ctx, name)
 	return f, ifNotFound(err, "'idem feeds' lists them")
 }
 
-func findFeeds(ctx context.Context, e *engine.Engine, names []string) (feeds []model.Subscription, err error) {
+func findFeeds(ctx context.Context, db *database, names []string) (feeds []model.Subscription, err error) {
 	for _, name := range names {
-		f, err := findFeed(ctx, e, name)
+		f, err := findFeed(ctx, db, name)
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
@@ -42,11 +42,11 @@ there. A slash separates levels, as in News/Local.`,
 		Example:           "  idem folder rename Tech Work/Tech",
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.completeFrom(folderChoices),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			if strings.Trim(args[1], "/ \t") == "" {
 				return errors.New("a folder needs a name; 'idem folder remove' removes one")
 			}
-			return ifNotFound(e.RenameFolder(ctx, args[0], args[1]), folderAdvice)
+			return ifNotFound(db.RenameFolder(ctx, args[0], args[1]), folderAdvice)
 		}),
 	}, &cobra.Command{
 		Use:               "remove NAME",
@@ -54,21 +54,21 @@ there. A slash separates levels, as in News/Local.`,
 		Example:           "  idem folder remove Tech",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: firstOnly(a.completeFrom(folderChoices)),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-			return ifNotFound(e.RenameFolder(ctx, args[0], ""), folderAdvice)
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+			return ifNotFound(db.RenameFolder(ctx, args[0], ""), folderAdvice)
 		}),
 	})
 	return cmd
 }
 
-func folderRows(ctx context.Context, e *engine.Engine) ([]folderRow, error) {
-	counts, err := e.Counts(ctx)
+func folderRows(ctx context.Context, db *database) ([]folderRow, error) {
+	counts, err := db.Counts(ctx)
 	if err != nil {
 		return nil, err
 	}
-	feeds, err := e.Feeds(ctx)
+	feeds, err := db.Feeds(ctx)
 	var rows []folderRow
-	for _, name := range engine.FoldersOf(feeds) {
+	for _, name := range library.FoldersOf(feeds) {
 		row := folderRow{Name: name, Unread: counts.Folders[name]}
 		for _, f := range feeds {
 			if f.InFolder(name) {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/feed"
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 	"github.com/idemfeed/idem/internal/worddiff"
@@ -33,17 +33,17 @@ that differ from the one before: [-removed words-] and {+added words+}.`,
 	}
 	asJSON := addJSONFlag(cmd, "revision")
 	full := cmd.Flags().Bool("full", false, "also print the paragraphs that stayed the same")
-	cmd.RunE = a.withKeys(func(ctx context.Context, e *engine.Engine, keys []model.Key) error {
-		entry, err := e.Entry(ctx, keys[0])
+	cmd.RunE = a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
+		entry, err := db.Entry(ctx, keys[0])
 		if err != nil {
 			return err
 		}
-		revisions, err := e.History(ctx, entry.Key)
+		revisions, err := db.History(ctx, entry.Key)
 		if err != nil {
 			return err
 		}
 		rows := make([]revisionRow, len(revisions))
-		for i, difference := range engine.Differences(revisions) {
+		for i, difference := range library.Differences(revisions) {
 			rows[i] = revisionRow{revisions[i], difference}
 		}
 		if *asJSON {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -27,7 +26,9 @@ does 'idem hook deliver'. The list shows a failing hook's error under it.`,
 	}
 	collection[model.Hook]{
 		one: "hook", many: "hooks", advice: "'idem hook add URL' makes one",
-		load: func(ctx context.Context, e *engine.Engine) ([]model.Hook, error) { return e.Hooks(ctx) },
+		load: func(ctx context.Context, db *database) ([]model.Hook, error) {
+			return db.Webhooks.List(ctx, db.Library)
+		},
 		columns: []terminal.Column{
 			{Title: "HOOK", Right: true}, {Title: "ADDRESS", Shrink: 1}, {Title: "OF", Shrink: 1}, {Title: "DELIVERED"}, {Title: "BEHIND", Right: true},
 		},
@@ -37,15 +38,15 @@ does 'idem hook deliver'. The list shows a failing hook's error under it.`,
 		note: hookFailure,
 	}.attach(a, cmd)
 	cmd.AddCommand(a.hookAddCommand(), a.hookDeliverCommand(),
-		a.numberedCommand("hook", "skip", "Pass over the change that a failing hook is stuck at", func(ctx context.Context, e *engine.Engine, id int64) error {
-			hook, err := e.SkipDelivery(ctx, model.HookID(id))
+		a.numberedCommand("hook", "skip", "Pass over the change that a failing hook is stuck at", func(ctx context.Context, db *database, id int64) error {
+			hook, err := db.Webhooks.Skip(ctx, db.Library, model.HookID(id))
 			if err == nil {
 				a.notef("Hook %d will not get change %d.", id, hook.Seq)
 			}
 			return err
 		}),
-		a.numberedCommand("hook", "remove", "Remove a hook", func(ctx context.Context, e *engine.Engine, id int64) error {
-			return e.RemoveHook(ctx, model.HookID(id))
+		a.numberedCommand("hook", "remove", "Remove a hook", func(ctx context.Context, db *database, id int64) error {
+			return db.Webhooks.Remove(ctx, db.Library, model.HookID(id))
 		}))
 	return cmd
 }
@@ -72,12 +73,12 @@ which is not shown again. The signatures follow Standard Webhooks.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	scope, asJSON := a.newScope(cmd), addJSONFlag(cmd, "hook")
-	cmd.RunE = a.withEngine(create, func(ctx context.Context, e *engine.Engine, args []string) error {
-		followed, err := scope.forOthers(ctx, e, cmd)
+	cmd.RunE = a.withDatabase(create, func(ctx context.Context, db *database, args []string) error {
+		followed, err := scope.forOthers(ctx, db, cmd)
 		if err != nil {
 			return err
 		}
-		hook, err := e.AddHook(ctx, args[0], followed)
+		hook, err := db.Webhooks.Add(ctx, db.Library, args[0], followed)
 		if err != nil {
 			return scope.advise(err)
 		}
@@ -103,8 +104,8 @@ status is 1 if a hook is left failing.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	cmd.Flags().Var((*timeLimit)(&a.options.Fetch.Timeout), "timeout", "give up on a request after this long")
-	cmd.RunE = a.withIndex(refuse, func(ctx context.Context, e *engine.Engine, _ []string) error {
-		hooks, err := e.Hooks(ctx)
+	cmd.RunE = a.withIndex(refuse, func(ctx context.Context, db *database, _ []string) error {
+		hooks, err := db.Webhooks.List(ctx, db.Library)
 		if err != nil {
 			return err
 		}
@@ -112,7 +113,7 @@ status is 1 if a hook is left failing.`,
 		var couriers sync.WaitGroup
 		for i, hook := range hooks {
 			couriers.Go(func() {
-				if hook, failures[i] = e.DrainHook(ctx, hook.ID); hook.Failures > 0 {
+				if hook, failures[i] = db.Webhooks.Drain(ctx, db.Library, hook.ID); hook.Failures > 0 {
 					failures[i] = fmt.Errorf("hook %d: %s", hook.ID, hook.Error)
 				}
 			})

@@ -95,7 +95,7 @@ func TestEveryChangeIsDeliveredInOrderThroughFailuresAndKills(t *testing.T) {
 	}
 	publish(0)
 	receiver := &flakyReceiver{t: t, random: rand.New(rand.NewPCG(7, 2)), ids: map[model.Seq]string{}}
-	hook, err := e.AddHook(ctx, enginetest.NewOrigin(t).Handle("/hook", receiver.ServeHTTP), model.Scope{})
+	hook, err := e.Webhooks.Add(ctx, e.Library, enginetest.NewOrigin(t).Handle("/hook", receiver.ServeHTTP), model.Scope{})
 	ok(err)
 	serve := func(fuse int) *exec.Cmd {
 		server := exec.CommandContext(ctx, "idem", "--db", database, "serve", "--listen", "127.0.0.1:0")

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/feed"
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -33,7 +33,7 @@ func (a *app) ingestCommand() *cobra.Command {
 		Short: "Take saved documents as polls of a feed",
 		Long: `Ingest takes each file as one poll of one feed, in the order given and at the
 file's modification time, and says what each entry turned out to be and why.
-If any of the files is no feed, none is ingested. Files that the last run took are
+If any of the files is no feed, none is ingested. Files that were taken before are
 not taken again, so a folder of polls can be ingested anew as it grows.
 
 --feed says which feed that is. An address is subscribed to, and 'idem sync'
@@ -51,7 +51,7 @@ polls it from then on. A plain name, such as "archive", is never polled.`,
 			return err
 		}
 		a.options.Fetch.MaxSize = int64(in.loader.maxSize)
-		return a.useEngine(ctx, create, func(e *engine.Engine) error { return in.run(ctx, e, sources) })
+		return a.useDatabase(ctx, create, func(db *database) error { return in.run(ctx, db, sources) })
 	}
 	return cmd
 }
@@ -73,21 +73,24 @@ func (in *ingestion) vet(ctx context.Context, sources []string) error {
 	return nil
 }
 
-func (in *ingestion) run(ctx context.Context, e *engine.Engine, sources []string) error {
+func (in *ingestion) run(ctx context.Context, db *database, sources []string) error {
 	var summary model.Summary
 	entries := map[model.Key]bool{}
-	var doc document
-	load := func(i int) (_ engine.Saved, err error) {
-		var kept bool
-		if doc, kept = in.kept[i]; !kept {
-			doc, err = in.loader.load(ctx, sources[i])
+	for i, source := range sources {
+		doc, kept := in.kept[i]
+		if !kept {
+			var err error
+			if doc, err = in.loader.load(ctx, source); err != nil {
+				return err
+			}
 		}
-		return engine.Saved{Data: doc.data, Charset: doc.charset, At: doc.modified}, err
-	}
-	took := func(i int, poll model.Poll) {
+		poll, err := db.IngestSaved(ctx, in.feed, library.Saved{Data: doc.data, Charset: doc.charset, At: doc.modified})
+		if err != nil {
+			return fmt.Errorf("cannot ingest %s: %w", doc.name, err)
+		}
 		in.warnOfProblems(doc.name, poll.Problems)
 		// A failed write is reported at the end: it is no reason to drop polls.
-		if rows := rowsOf(sources[i], poll); *in.asJSON {
+		if rows := rowsOf(source, poll); *in.asJSON {
 			_ = printJSONLines(in.app, rows)
 		} else {
 			in.printRows(doc.name, rows, len(poll.Changes) > 0 && poll.Changes[0].Backlog)
@@ -96,9 +99,6 @@ func (in *ingestion) run(ctx context.Context, e *engine.Engine, sources []string
 		for _, row := range poll.Rows {
 			entries[row.Key] = true
 		}
-	}
-	if err := e.IngestSeries(ctx, engine.Series{Feed: in.feed, Polls: len(sources), Load: load, Took: took}); err != nil {
-		return fmt.Errorf("cannot ingest %s: %w", cmp.Or(doc.name, "into that feed"), err)
 	}
 	if !*in.asJSON {
 		in.printf("%s, %s: %s.\n", count(len(sources), "poll", "polls"), count(len(entries), "entry", "entries"), describeSummary(summary))

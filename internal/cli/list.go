@@ -7,7 +7,6 @@ import (
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/clean"
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -39,9 +38,9 @@ an id that never changes.`,
 	flags.BoolVar(&filter.Updated, "updated", false, "the entries that were edited since you read them")
 	flags.BoolVar(&filter.Deleted, "deleted", false, "the entries that their publishers deleted")
 	l := a.newListing(cmd)
-	cmd.RunE = a.withIndex(treatAsEmpty, func(ctx context.Context, e *engine.Engine, _ []string) error {
+	cmd.RunE = a.withIndex(treatAsEmpty, func(ctx context.Context, db *database, _ []string) error {
 		filter.Unread = !filter.Copies && !filter.Starred && !filter.Updated && !filter.Deleted
-		return l.run(ctx, e, filter)
+		return l.run(ctx, db, filter)
 	})
 	return cmd
 }
@@ -73,35 +72,35 @@ func (a *app) newListing(cmd *cobra.Command) *listing {
 }
 
 // narrow returns filter with what the flags add to it.
-func (l *listing) narrow(ctx context.Context, e *engine.Engine, filter model.Filter) (model.Filter, error) {
+func (l *listing) narrow(ctx context.Context, db *database, filter model.Filter) (model.Filter, error) {
 	filter.Limit = int(l.limit)
 	if l.oldest {
 		filter.Order = model.OldestFirst
 	}
-	return l.scope.narrow(ctx, e, filter)
+	return l.scope.narrow(ctx, db, filter)
 }
 
-func (l *listing) run(ctx context.Context, e *engine.Engine, filter model.Filter) error {
-	filter, err := l.narrow(ctx, e, filter)
+func (l *listing) run(ctx context.Context, db *database, filter model.Filter) error {
+	filter, err := l.narrow(ctx, db, filter)
 	if err != nil {
 		return err
 	}
 	if l.format != "" {
-		document, err := l.cleanFeed(ctx, e, filter, l.format)
+		document, err := l.cleanFeed(ctx, db, filter, l.format)
 		if err != nil {
 			return l.scope.advise(err)
 		}
 		return l.printDocument(escapeOf(l.format), document.Write)
 	}
 	if *l.asJSON {
-		return l.each(ctx, e, filter, func(entry model.Entry) error { return l.printJSON(entry) })
+		return l.each(ctx, db, filter, func(entry model.Entry) error { return l.printJSON(entry) })
 	}
 	cut := !l.cmd.Flags().Changed("limit") && terminal.Columns(l.screen) > 0
 	if cut {
 		filter.Limit = screenLimit
 	}
 	listed, table := 0, l.newEntryTable()
-	err = l.each(ctx, e, filter, func(entry model.Entry) error {
+	err = l.each(ctx, db, filter, func(entry model.Entry) error {
 		listed++
 		return table.Add(entryCells(entry)...)
 	})
@@ -117,13 +116,13 @@ func (l *listing) run(ctx context.Context, e *engine.Engine, filter model.Filter
 	case listed == 0:
 		l.notef("No entries.")
 	case cut && listed == screenLimit:
-		return l.noteRest(ctx, e, filter)
+		return l.noteRest(ctx, db, filter)
 	}
 	return nil
 }
 
-func (l *listing) each(ctx context.Context, e *engine.Engine, filter model.Filter, visit func(model.Entry) error) error {
-	for entry, err := range e.Entries(ctx, filter) {
+func (l *listing) each(ctx context.Context, db *database, filter model.Filter, visit func(model.Entry) error) error {
+	for entry, err := range db.Entries(ctx, filter) {
 		if err != nil {
 			return l.scope.advise(err)
 		}
@@ -135,10 +134,10 @@ func (l *listing) each(ctx context.Context, e *engine.Engine, filter model.Filte
 }
 
 // noteRest says how many entries the screen's limit has left out.
-func (l *listing) noteRest(ctx context.Context, e *engine.Engine, filter model.Filter) error {
+func (l *listing) noteRest(ctx context.Context, db *database, filter model.Filter) error {
 	const countedAtMost = 10_000 // counting costs time for each entry
 	filter.Limit = screenLimit + countedAtMost + 1
-	total, err := e.Count(ctx, filter)
+	total, err := db.Count(ctx, filter)
 	if rest := total - screenLimit; rest > countedAtMost {
 		l.notef("… and over %d more; --limit 0 lists them all.", countedAtMost)
 	} else if rest > 0 {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -24,14 +24,14 @@ func parseNumber[N ~int | ~int64](text, thing string) (N, error) {
 }
 
 // existingKeys reads KEY arguments, and fails unless an entry has each.
-func existingKeys(ctx context.Context, e *engine.Engine, args []string) ([]model.Key, error) {
+func existingKeys(ctx context.Context, db *database, args []string) ([]model.Key, error) {
 	keys := make([]model.Key, len(args))
 	for i, arg := range args {
 		key, err := parseNumber[model.Key](arg, "key")
 		if err != nil {
 			return nil, ifNotFound(err, keyAdvice)
 		}
-		if found, err := e.Existing(ctx, []model.Key{key}); err != nil {
+		if found, err := db.Existing(ctx, []model.Key{key}); err != nil {
 			return nil, err
 		} else if len(found) == 0 {
 			return nil, ifNotFound(model.NoEntry(key), keyAdvice)
@@ -42,27 +42,27 @@ func existingKeys(ctx context.Context, e *engine.Engine, args []string) ([]model
 }
 
 // withKeys returns a RunE for a command whose arguments are all keys.
-func (a *app) withKeys(run func(context.Context, *engine.Engine, []model.Key) error) func(*cobra.Command, []string) error {
-	return a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-		keys, err := existingKeys(ctx, e, args)
+func (a *app) withKeys(run func(context.Context, *database, []model.Key) error) func(*cobra.Command, []string) error {
+	return a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+		keys, err := existingKeys(ctx, db, args)
 		if err != nil {
 			return err
 		}
-		return run(ctx, e, keys)
+		return run(ctx, db, keys)
 	})
 }
 
 // markCommand returns a command that marks entries, and then says done of them.
-func (a *app) markCommand(name string, mark engine.Mark, short, done string) *cobra.Command {
+func (a *app) markCommand(name string, mark library.Mark, short, done string) *cobra.Command {
 	return &cobra.Command{
 		Use:               name + " KEY...",
 		Short:             short,
 		Example:           "  idem " + name + " 17 18",
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.withKeys(func(ctx context.Context, e *engine.Engine, keys []model.Key) error {
+		RunE: a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
 			keys = slices.Compact(slices.Sorted(slices.Values(keys)))
-			if err := e.Mark(ctx, mark, keys...); err != nil {
+			if err := db.Mark(ctx, mark, keys...); err != nil {
 				return err
 			}
 			a.printf(done+"\n", count(len(keys), "entry", "entries"))
@@ -72,19 +72,19 @@ func (a *app) markCommand(name string, mark engine.Mark, short, done string) *co
 }
 
 func (a *app) unreadCommand() *cobra.Command {
-	return a.markCommand("unread", engine.Unread, "Mark entries unread", "Marked %s unread.")
+	return a.markCommand("unread", library.Unread, "Mark entries unread", "Marked %s unread.")
 }
 
 func (a *app) starCommand() *cobra.Command {
-	return a.markCommand("star", engine.Star, "Star entries, which keeps them for good", "Starred %s.")
+	return a.markCommand("star", library.Star, "Star entries, which keeps them for good", "Starred %s.")
 }
 
 func (a *app) unstarCommand() *cobra.Command {
-	return a.markCommand("unstar", engine.Unstar, "Take the star off entries", "Unstarred %s.")
+	return a.markCommand("unstar", library.Unstar, "Take the star off entries", "Unstarred %s.")
 }
 
 func (a *app) readCommand() *cobra.Command {
-	cmd := a.markCommand("read", engine.Read, "Mark entries read", "Marked %s read.")
+	cmd := a.markCommand("read", library.Read, "Mark entries read", "Marked %s read.")
 	cmd.Use = "read {KEY... | --all | --undo BATCH}"
 	cmd.Long = `Read marks the given entries read, and with them the copies that have the same
 text. In place of keys, the options select unread entries; that can be undone.`
@@ -106,15 +106,15 @@ text. In place of keys, the options select unread entries; that can be undone.`
 		return nil
 	}
 	byKey := cmd.RunE
-	inBulk := a.withIndex(refuse, func(ctx context.Context, e *engine.Engine, _ []string) error {
+	inBulk := a.withIndex(refuse, func(ctx context.Context, db *database, _ []string) error {
 		if !selects() {
-			return a.undoRead(ctx, e, model.Batch(*undo))
+			return a.undoRead(ctx, db, model.Batch(*undo))
 		}
-		filter, err := scope.narrow(ctx, e, filter)
+		filter, err := scope.narrow(ctx, db, filter)
 		if err != nil {
 			return err
 		}
-		return scope.advise(a.readAll(ctx, e, filter))
+		return scope.advise(a.readAll(ctx, db, filter))
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
@@ -125,8 +125,8 @@ text. In place of keys, the options select unread entries; that can be undone.`
 	return cmd
 }
 
-func (a *app) readAll(ctx context.Context, e *engine.Engine, filter model.Filter) error {
-	batch, marked, err := e.MarkAllRead(ctx, filter)
+func (a *app) readAll(ctx context.Context, db *database, filter model.Filter) error {
+	batch, marked, err := db.MarkAllRead(ctx, filter)
 	if err == nil || marked > 0 {
 		a.printf("Marked %s read.\n", count(marked, "entry", "entries"))
 	}
@@ -136,8 +136,8 @@ func (a *app) readAll(ctx context.Context, e *engine.Engine, filter model.Filter
 	return err
 }
 
-func (a *app) undoRead(ctx context.Context, e *engine.Engine, batch model.Batch) error {
-	marked, err := e.Undo(ctx, batch)
+func (a *app) undoRead(ctx context.Context, db *database, batch model.Batch) error {
+	marked, err := db.Undo(ctx, batch)
 	if err != nil {
 		return err
 	}

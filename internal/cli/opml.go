@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/opml"
 )
 
@@ -33,8 +33,8 @@ A feed that you follow already gains the file's folders.`,
 		if _, _, err := opml.Read(doc.data); err != nil {
 			return fmt.Errorf("%s: %w; nothing was imported", doc.name, err)
 		}
-		return a.useEngine(ctx, create, func(e *engine.Engine) error {
-			imported, err := e.Import(ctx, doc.data)
+		return a.useDatabase(ctx, create, func(db *database) error {
+			imported, err := db.Import(ctx, doc.data)
 			if err != nil {
 				return fmt.Errorf("%s: %w; nothing was imported", doc.name, err)
 			}
@@ -51,7 +51,7 @@ A feed that you follow already gains the file's folders.`,
 	return cmd
 }
 
-func (a *app) printImported(imported engine.Imported) {
+func (a *app) printImported(imported library.Imported) {
 	a.printf("Imported %s", count(imported.Added, "feed", "feeds"))
 	if imported.Already > 0 {
 		a.printf("; you followed %d already", imported.Already)
@@ -70,8 +70,8 @@ func (a *app) exportCommand() *cobra.Command {
 and folders and without their passwords.`,
 		Example: "  idem export > subscriptions.opml",
 		Args:    cobra.NoArgs,
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, _ []string) error {
-			return a.printDocument(xmlEscape, func(w io.Writer) error { return e.Export(ctx, w) })
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, _ []string) error {
+			return a.printDocument(xmlEscape, func(w io.Writer) error { return db.Export(ctx, w) })
 		}),
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/planet"
 )
@@ -36,12 +35,12 @@ with --template.`,
 	flags.StringVar(&site.Template, "template", "", "take the pages' template from this `path`: a directory, or a file for index.html")
 	copyTemplate := flags.Bool("copy-template", false, "write the built-in template to the directory, and no site")
 	cmd.MarkFlagsMutuallyExclusive("template", "copy-template")
-	write := a.withIndex(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-		shown, err := scope.forOthers(ctx, e, cmd)
+	write := a.withIndex(refuse, func(ctx context.Context, db *database, args []string) error {
+		shown, err := scope.forOthers(ctx, db, cmd)
 		if err != nil {
 			return err
 		}
-		if site.Feed, site.Members, err = e.Planet(ctx, shown, strings.TrimSpace(*title), site.Limit); err != nil {
+		if site.Feed, site.Members, err = db.Outputs.Planet(ctx, db.Library, shown, strings.TrimSpace(*title), site.Limit); err != nil {
 			return scope.advise(err)
 		}
 		if err := site.Write(args[0]); err != nil {

@@ -50,12 +50,12 @@ func (p *progress) clear() {
 	}
 }
 
-// withIndex is withEngine for a command that may have to wait for the search index.
-func (a *app) withIndex(missing ifMissing, run engineCommand) func(*cobra.Command, []string) error {
+// withIndex is withDatabase for a command that may have to wait for the search index.
+func (a *app) withIndex(missing ifMissing, run databaseCommand) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		bar := a.newProgress("Indexing")
 		defer bar.clear()
-		a.options.Indexing = bar.set
-		return a.withEngine(missing, run)(cmd, args)
+		a.options.IndexProgress = bar.set
+		return a.withDatabase(missing, run)(cmd, args)
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -28,12 +27,12 @@ func (a *app) newScope(cmd *cobra.Command) *scope {
 func (s *scope) given() bool { return *s != scope{} }
 
 // narrow returns filter with the scope's conditions.
-func (s *scope) narrow(ctx context.Context, e *engine.Engine, filter model.Filter) (model.Filter, error) {
+func (s *scope) narrow(ctx context.Context, db *database, filter model.Filter) (model.Filter, error) {
 	filter.Folder, filter.View = strings.TrimSpace(s.folder), strings.TrimSpace(s.view)
 	if s.feed == "" {
 		return filter, nil
 	}
-	f, err := findFeed(ctx, e, s.feed)
+	f, err := findFeed(ctx, db, s.feed)
 	filter.Feed = f.ID
 	return filter, err
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -39,12 +38,12 @@ Put -- before a query that starts with a minus sign.`,
 	}
 	copies := cmd.Flags().Bool("all", false, "list every copy of an article")
 	l := a.newListing(cmd)
-	cmd.RunE = a.withIndex(treatAsEmpty, func(ctx context.Context, e *engine.Engine, args []string) error {
+	cmd.RunE = a.withIndex(treatAsEmpty, func(ctx context.Context, db *database, args []string) error {
 		query := queryOf(args)
 		if query == "" {
 			return errors.New("the query is empty; give a word to look for")
 		}
-		return l.run(ctx, e, model.Filter{Query: query, Copies: *copies})
+		return l.run(ctx, db, model.Filter{Query: query, Copies: *copies})
 	})
 	return cmd
 }
@@ -63,7 +62,7 @@ func (a *app) viewCommand() *cobra.Command {
 	}
 	collection[model.View]{
 		one: "view", many: "views", advice: "'idem view add NAME QUERY' saves one",
-		load:    func(ctx context.Context, e *engine.Engine) ([]model.View, error) { return e.Views(ctx) },
+		load:    func(ctx context.Context, db *database) ([]model.View, error) { return db.Views(ctx) },
 		columns: []terminal.Column{{Title: "VIEW"}, queryColumn},
 		cells:   func(v model.View) []string { return []string{v.Name, v.Query} },
 	}.attach(a, cmd)
@@ -73,8 +72,8 @@ func (a *app) viewCommand() *cobra.Command {
 		Example:           "  idem view add Harbour 'ferry OR ferries after:2w'",
 		Args:              cobra.MinimumNArgs(2),
 		ValidArgsFunction: firstOnly(a.completeFrom(viewChoices)),
-		RunE: a.withEngine(create, func(ctx context.Context, e *engine.Engine, args []string) error {
-			return e.SaveView(ctx, model.View{Name: args[0], Query: queryOf(args[1:])})
+		RunE: a.withDatabase(create, func(ctx context.Context, db *database, args []string) error {
+			return db.SaveView(ctx, model.View{Name: args[0], Query: queryOf(args[1:])})
 		}),
 	}, &cobra.Command{
 		Use:               "remove NAME",
@@ -82,8 +81,8 @@ func (a *app) viewCommand() *cobra.Command {
 		Example:           "  idem view remove Harbour",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: firstOnly(a.completeFrom(viewChoices)),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
-			return ifNotFound(e.RemoveView(ctx, args[0]), viewAdvice)
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+			return ifNotFound(db.RemoveView(ctx, args[0]), viewAdvice)
 		}),
 	})
 	return cmd
@@ -102,7 +101,7 @@ searches and 'idem list --all' still have them.`,
 	}
 	collection[model.Mute]{
 		one: "rule", many: "mute rules", advice: "'idem mute add QUERY' makes one",
-		load:    func(ctx context.Context, e *engine.Engine) ([]model.Mute, error) { return e.Mutes(ctx) },
+		load:    func(ctx context.Context, db *database) ([]model.Mute, error) { return db.Mutes(ctx) },
 		columns: []terminal.Column{{Title: "RULE", Right: true}, queryColumn},
 		cells:   func(m model.Mute) []string { return []string{decimal(m.ID), m.Query} },
 	}.attach(a, cmd)
@@ -119,10 +118,10 @@ searches and 'idem list --all' still have them.`,
 		Example:           "  idem mute remove 1",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: firstOnly(a.completeFrom(muteChoices)),
-		RunE: a.withIndex(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
+		RunE: a.withIndex(refuse, func(ctx context.Context, db *database, args []string) error {
 			id, err := parseNumber[model.MuteID](args[0], "rule")
 			if err == nil {
-				err = e.RemoveMute(ctx, id)
+				err = db.RemoveMute(ctx, id)
 			}
 			return ifNotFound(err, muteAdvice)
 		}),
@@ -130,12 +129,12 @@ searches and 'idem list --all' still have them.`,
 	return cmd
 }
 
-func (a *app) addMute(ctx context.Context, e *engine.Engine, args []string) error {
-	mute, err := e.AddMute(ctx, queryOf(args))
+func (a *app) addMute(ctx context.Context, db *database, args []string) error {
+	mute, err := db.AddMute(ctx, queryOf(args))
 	if err != nil {
 		return err
 	}
-	matched, err := e.Count(ctx, model.Filter{Query: mute.Query})
+	matched, err := db.Count(ctx, model.Filter{Query: mute.Query})
 	if err == nil {
 		a.printf("Added rule %d, which matches %s so far.\n", mute.ID, count(matched, "entry", "entries"))
 	}

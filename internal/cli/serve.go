@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/server"
 )
@@ -66,7 +65,7 @@ with --password-file; no flag takes it, since other users can see flags.`,
 			return err
 		}
 		defer s.Close()
-		return a.useEngine(cmd.Context(), create, func(e *engine.Engine) error { return s.Serve(cmd.Context(), e) })
+		return a.useDatabase(cmd.Context(), create, func(db *database) error { return s.Serve(cmd.Context(), db.Engine) })
 	}
 	return cmd
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/clean"
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
@@ -51,8 +50,8 @@ it, until you revoke it. The address ends in .atom; .rss and .json work too.`,
 	}
 	collection[sharedAt]{
 		one: "share", many: "shares", advice: "'idem share add' makes one",
-		load: func(ctx context.Context, e *engine.Engine) (located []sharedAt, err error) {
-			shares, err := e.Shares(ctx)
+		load: func(ctx context.Context, db *database) (located []sharedAt, err error) {
+			shares, err := db.Outputs.Shares(ctx, db.Library)
 			for _, s := range shares {
 				located = append(located, locate(s))
 			}
@@ -61,8 +60,8 @@ it, until you revoke it. The address ends in .atom; .rss and .json work too.`,
 		columns: []terminal.Column{{Title: "SHARE", Right: true}, titleColumn, {Title: "OF", Shrink: 1}, {Title: "ADDRESS"}},
 		cells:   func(s sharedAt) []string { return []string{decimal(s.ID), s.Title, describeScope(s.Scope), s.Atom} },
 	}.attach(a, cmd)
-	revoke := a.numberedCommand("share", "revoke", "Make a share's address useless", func(ctx context.Context, e *engine.Engine, id int64) error {
-		return e.RevokeShare(ctx, model.ShareID(id))
+	revoke := a.numberedCommand("share", "revoke", "Make a share's address useless", func(ctx context.Context, db *database, id int64) error {
+		return db.Outputs.RevokeShare(ctx, db.Library, model.ShareID(id))
 	})
 	revoke.Aliases = []string{"remove"}
 	cmd.AddCommand(a.shareAddCommand(locate), revoke)
@@ -81,12 +80,12 @@ func (a *app) shareAddCommand(locate func(model.Share) sharedAt) *cobra.Command 
 	}
 	scope, asJSON := a.newScope(cmd), addJSONFlag(cmd, "share")
 	title := cmd.Flags().String("title", "", "the feed's `title` (default: the name of what is shared)")
-	cmd.RunE = a.withIndex(create, func(ctx context.Context, e *engine.Engine, _ []string) error {
-		shared, err := scope.forOthers(ctx, e, cmd)
+	cmd.RunE = a.withIndex(create, func(ctx context.Context, db *database, _ []string) error {
+		shared, err := scope.forOthers(ctx, db, cmd)
 		if err != nil {
 			return err
 		}
-		share, err := e.AddShare(ctx, *title, shared)
+		share, err := db.Outputs.AddShare(ctx, db.Library, *title, shared)
 		if err != nil {
 			return scope.advise(err)
 		}
@@ -95,26 +94,26 @@ func (a *app) shareAddCommand(locate func(model.Share) sharedAt) *cobra.Command 
 		}
 		a.printf("%s\n", locate(share).Atom)
 		a.notef("Share %d, %q, is there while 'idem serve' runs; 'idem share revoke %d' ends it.", share.ID, share.Title, share.ID)
-		return a.previewWithheld(ctx, e, shared)
+		return a.previewWithheld(ctx, db, shared)
 	})
 	return cmd
 }
 
 // previewWithheld warns of what the newest entries of a scope will lack.
-func (a *app) previewWithheld(ctx context.Context, e *engine.Engine, scope model.Scope) error {
+func (a *app) previewWithheld(ctx context.Context, db *database, scope model.Scope) error {
 	filter := scope.Filter()
 	filter.Limit = 1000
-	_, err := a.cleanFeed(ctx, e, filter, feed.Atom10)
+	_, err := a.cleanFeed(ctx, db, filter, feed.Atom10)
 	return err
 }
 
 // cleanFeed returns the entries that a filter selects, and warns of what they lack.
-func (a *app) cleanFeed(ctx context.Context, e *engine.Engine, filter model.Filter, format feed.Format) (*clean.Feed, error) {
-	edition, err := e.ListedEdition(ctx, filter, format)
+func (a *app) cleanFeed(ctx context.Context, db *database, filter model.Filter, format feed.Format) (*clean.Feed, error) {
+	listed, err := db.Outputs.List(ctx, db.Library, filter, format)
 	if err != nil {
 		return nil, err
 	}
-	document, err := edition.Feed()
+	document, err := listed.Document()
 	if err == nil {
 		a.warnOfWithheld(document)
 	}
@@ -129,13 +128,13 @@ func (a *app) warnOfWithheld(document *clean.Feed) {
 
 // forOthers returns the scope of a share, a planet or a hook. An empty value is
 // refused, so that an unset variable in a script does not give every feed away.
-func (s *scope) forOthers(ctx context.Context, e *engine.Engine, cmd *cobra.Command) (model.Scope, error) {
+func (s *scope) forOthers(ctx context.Context, db *database, cmd *cobra.Command) (model.Scope, error) {
 	for _, name := range []string{"feed", "folder", "view"} {
 		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
 			return model.Scope{}, usagef("--%s is empty; leave it out to mean every feed", name)
 		}
 	}
-	filter, err := s.narrow(ctx, e, model.Filter{})
+	filter, err := s.narrow(ctx, db, model.Filter{})
 	return filter.Scope(), err
 }
 
@@ -148,20 +147,20 @@ func describeScope(scope model.Scope) string {
 }
 
 // numberedCommand returns a subcommand that acts on the share or hook with a number.
-func (a *app) numberedCommand(thing, verb, short string, act func(context.Context, *engine.Engine, int64) error) *cobra.Command {
+func (a *app) numberedCommand(thing, verb, short string, act func(context.Context, *database, int64) error) *cobra.Command {
 	return &cobra.Command{
 		Use:               verb + " NUMBER",
 		Short:             short,
 		Example:           fmt.Sprintf("  idem %s %s 1", thing, verb),
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			advice := fmt.Sprintf("'idem %s' lists them", thing)
 			id, err := strconv.ParseInt(args[0], 10, 64)
 			if err != nil {
 				return usagef("%q is not the number of a %s; %s", args[0], thing, advice)
 			}
-			return ifNotFound(act(ctx, e, id), advice)
+			return ifNotFound(act(ctx, db, id), advice)
 		}),
 	}
 }

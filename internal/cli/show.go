@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/feed"
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
 	"github.com/idemfeed/idem/internal/terminal"
@@ -38,9 +38,9 @@ it is part of, and its copies in other feeds. It marks nothing unless asked to.`
 	}
 	asJSON := addJSONFlag(cmd, "entry, with its content as published")
 	markRead := cmd.Flags().BoolP("read", "r", false, "also mark them read")
-	cmd.RunE = a.withKeys(func(ctx context.Context, e *engine.Engine, keys []model.Key) error {
+	cmd.RunE = a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
 		for i, key := range keys {
-			shown, err := loadShown(ctx, e, key)
+			shown, err := loadShown(ctx, db, key)
 			if err != nil {
 				return err
 			}
@@ -53,7 +53,7 @@ it is part of, and its copies in other feeds. It marks nothing unless asked to.`
 				err = a.printEntry(shown)
 			}
 			if err = cmp.Or(err, a.stdout.Flush()); err == nil && *markRead {
-				err = e.Mark(ctx, engine.Read, key)
+				err = db.Mark(ctx, library.Read, key)
 			}
 			if err != nil {
 				return err
@@ -64,14 +64,14 @@ it is part of, and its copies in other feeds. It marks nothing unless asked to.`
 	return cmd
 }
 
-func loadShown(ctx context.Context, e *engine.Engine, key model.Key) (shown shownEntry, err error) {
-	if shown.Entry, err = e.Entry(ctx, key); err != nil {
+func loadShown(ctx context.Context, db *database, key model.Key) (shown shownEntry, err error) {
+	if shown.Entry, err = db.Entry(ctx, key); err != nil {
 		return shown, err
 	}
-	if shown.Copies, err = e.Copies(ctx, shown.Key); err != nil {
+	if shown.Copies, err = db.Copies(ctx, shown.Key); err != nil {
 		return shown, err
 	}
-	shown.Thread, err = e.Thread(ctx, shown.Key)
+	shown.Thread, err = db.Thread(ctx, shown.Key)
 	return shown, err
 }
 

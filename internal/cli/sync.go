@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -25,17 +25,17 @@ status is 1 only when every feed failed.`,
 	all := cmd.Flags().Bool("all", false, "poll every feed now, due or not")
 	asJSON := addJSONFlag(cmd, "change")
 	a.addFetchFlags(cmd)
-	cmd.RunE = a.withEngine(treatAsEmpty, func(ctx context.Context, e *engine.Engine, args []string) error {
-		feeds, err := findFeeds(ctx, e, args)
+	cmd.RunE = a.withDatabase(treatAsEmpty, func(ctx context.Context, db *database, args []string) error {
+		feeds, err := findFeeds(ctx, db, args)
 		if err != nil {
 			return err
 		}
-		return a.sync(ctx, e, engine.SyncOptions{All: *all, Feeds: feedIDs(feeds)}, *asJSON)
+		return a.sync(ctx, db, library.SyncOptions{All: *all, Feeds: feedIDs(feeds)}, *asJSON)
 	})
 	return cmd
 }
 
-func (a *app) sync(ctx context.Context, e *engine.Engine, options engine.SyncOptions, asJSON bool) error {
+func (a *app) sync(ctx context.Context, db *database, options library.SyncOptions, asJSON bool) error {
 	bar := a.newProgress("Polling")
 	var done, total int
 	var printErr error
@@ -55,14 +55,20 @@ func (a *app) sync(ctx context.Context, e *engine.Engine, options engine.SyncOpt
 		done++
 		bar.set(done, total)
 	}
-	summary, err := e.Sync(ctx, options)
+	summary, err := db.Sync(ctx, options)
+	others := 0
+	if err == nil && len(options.Feeds) == 0 {
+		others, err = db.Poller.PollOthers(ctx, db.Account().ID, options.All)
+	}
 	bar.clear()
 	if err != nil {
 		return err
 	}
 	line := "Polled " + count(summary.Feeds, "feed", "feeds") + ": " + describeSummary(summary) + "."
-	if summary.Feeds == 0 {
-		if line, err = whyNothingIsDue(ctx, e, options); err != nil {
+	if others > 0 {
+		line += " Also polled " + count(others, "feed", "feeds") + " of other accounts."
+	} else if summary.Feeds == 0 {
+		if line, err = whyNothingIsDue(ctx, db, options); err != nil {
 			return err
 		}
 	}
@@ -102,11 +108,11 @@ func describeSummary(summary model.Summary) string {
 	return parts.String()
 }
 
-func whyNothingIsDue(ctx context.Context, e *engine.Engine, options engine.SyncOptions) (string, error) {
+func whyNothingIsDue(ctx context.Context, db *database, options library.SyncOptions) (string, error) {
 	if len(options.Feeds) > 0 {
 		return "A feed without an address is not polled; 'idem ingest' gives it its documents.", nil
 	}
-	feeds, err := e.Feeds(ctx)
+	feeds, err := db.Feeds(ctx)
 	var next time.Time
 	for _, f := range feeds {
 		if f.Polled() && (next.IsZero() || f.NextPoll.Before(next)) {

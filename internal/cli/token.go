@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -24,8 +23,8 @@ one in place of the password.`,
 	}
 	collection[model.Token]{
 		one: "token", many: "tokens and logins", advice: "'idem token add NAME' makes a token",
-		load: func(ctx context.Context, e *engine.Engine) ([]model.Token, error) {
-			return e.Tokens(ctx, model.ForAPI, model.ForLogin, model.ForApp)
+		load: func(ctx context.Context, db *database) ([]model.Token, error) {
+			return db.Accounts.Tokens(ctx, db.Account().ID, model.ForAPI, model.ForLogin, model.ForApp)
 		},
 		columns: []terminal.Column{
 			{Title: "TOKEN", Right: true}, {Title: "PURPOSE"}, {Title: "NAME", Shrink: 1}, {Title: "CREATED"}, {Title: "EXPIRES"},
@@ -46,8 +45,8 @@ func (a *app) tokenAddCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	days := cmd.Flags().Uint16("days", 0, "let it expire after this many `days` (default: never)")
-	cmd.RunE = a.withEngine(create, func(ctx context.Context, e *engine.Engine, args []string) error {
-		token, secret, err := e.NewToken(ctx, model.ForAPI, args[0], time.Duration(*days)*24*time.Hour)
+	cmd.RunE = a.withDatabase(create, func(ctx context.Context, db *database, args []string) error {
+		token, secret, err := db.Accounts.NewToken(ctx, db.Account().ID, model.ForAPI, args[0], time.Duration(*days)*24*time.Hour)
 		if err != nil {
 			return err
 		}
@@ -65,10 +64,10 @@ func (a *app) tokenRevokeCommand() *cobra.Command {
 		Example: "  idem token revoke 1",
 		Aliases: []string{"remove"},
 		Args:    cobra.ExactArgs(1),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			id, err := parseNumber[model.TokenID](args[0], "token")
 			if err == nil {
-				err = e.Revoke(ctx, id)
+				err = db.Accounts.Revoke(ctx, db.Account().ID, id)
 			}
 			if err != nil {
 				return ifNotFound(err, "'idem token list' lists them")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/query"
 )
 
@@ -20,11 +20,11 @@ or the server go on. The copy is a database like any other: name it with --db.
 It holds the passwords of feeds, so only you can read it.`,
 		Example: "  idem backup idem-backup.db",
 		Args:    cobra.ExactArgs(1),
-		RunE: a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, args []string) error {
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			if args[0] == "-" || args[0] == "" {
 				return usagef("a backup needs the name of a file")
 			}
-			if err := e.Backup(ctx, args[0]); err != nil {
+			if err := db.Maintenance.Backup(ctx, args[0]); err != nil {
 				return fmt.Errorf("no backup was made: %w", err)
 			}
 			a.printf("Wrote %s\n", args[0])
@@ -47,17 +47,17 @@ and ids stay, with enough to recognise an entry that returns.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	var pruning engine.Pruning
+	var pruning maintenance.Pruning
 	before := cmd.Flags().String("before", "", "a `date` such as 2025-01-01, or an age such as 90d")
 	_ = cmd.MarkFlagRequired("before") // It fails only for an undefined flag.
 	cmd.Flags().BoolVar(&pruning.Unread, "unread", false, "also drop the text of unread entries")
 	cmd.Flags().BoolVar(&pruning.DryRun, "dry-run", false, "only say how many entries that would be")
-	cmd.RunE = a.withEngine(refuse, func(ctx context.Context, e *engine.Engine, _ []string) error {
+	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, _ []string) error {
 		var ok bool
 		if pruning.Before, ok = query.ParseDate(*before, time.Now()); !ok {
 			return usagef("--before: %q is neither a date such as 2025-01-01 nor an age such as 90d", *before)
 		}
-		pruned, err := e.Prune(ctx, pruning)
+		pruned, err := db.Maintenance.Prune(ctx, pruning)
 		if err != nil {
 			return err
 		}

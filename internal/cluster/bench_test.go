@@ -46,7 +46,9 @@ func pollsPerMinute(b *testing.B, nodes int) float64 {
 	for i := range nodes {
 		defer startNode(b, fmt.Sprint("node ", i), database).kill()
 	}
-	polled := func() int { return pgtest.Number(b, database, `SELECT count(*) FROM idem.counts WHERE entries = 2`) }
+	polled := func() int {
+		return pgtest.Number(b, database, `SELECT count(*) FROM idem.subscriptions WHERE entries = 2`)
+	}
 	time.Sleep(2 * delay)
 	before, began := polled(), time.Now()
 	time.Sleep(6 * delay)
@@ -107,7 +109,7 @@ func articles(site string, first, end int) []enginetest.Item {
 
 // pollAll makes every feed due, and waits until they are polled and indexed.
 func pollAll(b *testing.B, database string) {
-	hasten(b, database, `TRUE`)
+	makeDue(b, database, `TRUE`)
 	for left := 1; left > 0; time.Sleep(time.Second) {
 		left = pgtest.Number(b, database, `SELECT (SELECT count(*) FROM idem.feeds WHERE next_poll_at = 0)
 			+ (SELECT count(*) FROM idem.changes WHERE seq > coalesce((SELECT value::bigint FROM idem.settings WHERE name = 'indexed'), 0))`)

@@ -21,7 +21,7 @@ func IsURL(database string) bool {
 	return strings.HasPrefix(database, "postgres://") || strings.HasPrefix(database, "postgresql://")
 }
 
-// Open opens the engine on PostgreSQL. It is an engine.Options.Driver.
+// Open opens the engine on PostgreSQL.
 func Open(ctx context.Context, url string, options engine.Options) (*engine.Engine, error) {
 	database, err := pgstore.Open(ctx, url)
 	if err != nil {
@@ -31,11 +31,13 @@ func Open(ctx context.Context, url string, options engine.Options) (*engine.Engi
 	if n.now == nil {
 		n.now = time.Now
 	}
-	n.pacer = newUsher(database.Pacer(n.timeout), n.timeout)
+	n.pacer = newHostLimiter(database.Pacer(n.timeout), n.timeout)
 	if options.Fetch.Pacer == nil {
 		options.Fetch.Pacer = n.pacer
 	}
-	options.Background = n.run
-	n.engine = engine.New(database.Store, options)
+	if n.engine, err = engine.New(ctx, database.Store, options); err != nil {
+		return nil, err
+	}
+	n.engine.Run = n.run
 	return n.engine, nil
 }

@@ -15,24 +15,26 @@ import (
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/pgtest"
+	"github.com/idemfeed/idem/internal/poller"
 )
 
 // run does a node's background work until the test ends or stop is called.
-func run(t *testing.T, database string, options engine.Options) (e *engine.Engine, stop func()) {
+func run(t *testing.T, database string, options engine.Options) (e *enginetest.Engine, stop func()) {
 	e = enginetest.Open(t, database, options)
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() {
-		e.Run(ctx, engine.Watcher{Logger: slog.New(slog.NewTextHandler(t.Output(), nil)), Polled: func(model.Poll, time.Duration) {}})
+		e.Run(ctx, poller.Observer{Logger: slog.New(slog.NewTextHandler(t.Output(), nil)), Polled: func(model.Poll, time.Duration) {}})
 	})
 	stop = func() { cancel(); running.Wait() }
 	t.Cleanup(stop)
 	return e, stop
 }
 
-func subscribe(t *testing.T, e *engine.Engine, addresses ...string) {
+func subscribe(t *testing.T, e *enginetest.Engine, addresses ...string) {
 	t.Helper()
 	_, err := e.Import(t.Context(), enginetest.OPML(addresses...))
 	ok(t, err)
@@ -43,7 +45,7 @@ func TestTwoNodesDeliverEachChangeOnce(t *testing.T) {
 	database, origin := pgtest.Database(t), enginetest.NewOrigin(t)
 	e, _ := run(t, database, engine.Options{})
 	run(t, database, engine.Options{})
-	_, err := e.AddHook(t.Context(), origin.Handle("/hook", func(http.ResponseWriter, *http.Request) {}), model.Scope{})
+	_, err := e.Webhooks.Add(t.Context(), e.Library, origin.Handle("/hook", func(http.ResponseWriter, *http.Request) {}), model.Scope{})
 	ok(t, err)
 	const news = 10
 	for n := range news + 1 { // the first poll is a back catalogue
@@ -51,7 +53,7 @@ func TestTwoNodesDeliverEachChangeOnce(t *testing.T) {
 		ok(t, err)
 	}
 	eventually(t, "the hook has caught up", func() bool {
-		hooks, err := e.Hooks(t.Context())
+		hooks, err := e.Webhooks.List(t.Context(), e.Library)
 		return err == nil && hooks[0].Seq == news+1
 	})
 	if delivered := len(origin.Requests("/hook")); delivered != news {
@@ -145,19 +147,19 @@ func TestWhatTheOwnerAsksForIsPolledAsOnSQLite(t *testing.T) {
 	database, origin := pgtest.Database(t), enginetest.NewOrigin(t)
 	busy := origin.Handle("/busy", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) })
 	document := enginetest.Atom("", enginetest.Post("blog.example", 1))
-	failures := func(options engine.SyncOptions, address string) int {
+	failures := func(options library.SyncOptions, address string) int {
 		e := enginetest.Open(t, database, engine.Options{})
 		subscribe(t, e, address)
 		summary, err := e.Sync(t.Context(), options)
 		ok(t, err)
 		return summary.Failed
 	}
-	failures(engine.SyncOptions{}, busy)
+	failures(library.SyncOptions{}, busy)
 	origin.Serve("/busy", document)
-	if failures(engine.SyncOptions{}, origin.Serve("/due", document)) != 1 || len(origin.Requests("/due")) > 0 {
+	if failures(library.SyncOptions{}, origin.Serve("/due", document)) != 1 || len(origin.Requests("/due")) > 0 {
 		t.Error("a feed that was merely due was polled during its host's pause")
 	}
-	if failed := failures(engine.SyncOptions{All: true}, busy); failed > 0 {
+	if failed := failures(library.SyncOptions{All: true}, busy); failed > 0 {
 		t.Errorf("%d feeds failed when all were asked for", failed)
 	}
 	_, err := enginetest.Open(t, database, engine.Options{}).Add(t.Context(), origin.Serve("/added", document), model.Settings{})

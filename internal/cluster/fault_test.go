@@ -30,7 +30,7 @@ const (
 type world struct {
 	t        *testing.T
 	database string
-	engine   *engine.Engine
+	engine   *enginetest.Engine
 	round    atomic.Int64
 }
 
@@ -52,13 +52,13 @@ func (w *world) serve(origin *enginetest.Origin, feed int) string {
 	})
 }
 
-// hasten makes due the feeds that lack this round's post.
-func (w *world) hasten() {
-	hasten(w.t, w.database, fmt.Sprintf(`id IN (SELECT feed_id FROM idem.counts WHERE entries <= %d)`, w.round.Load()))
+// makeDue makes due the feeds that lack this round's post.
+func (w *world) makeDue() {
+	makeDue(w.t, w.database, fmt.Sprintf(`id IN (SELECT feed_id FROM idem.subscriptions WHERE entries <= %d)`, w.round.Load()))
 }
 
-// hasten makes due the feeds that meet a condition. It writes as the nodes do, under their lock.
-func hasten(tb testing.TB, database, condition string) {
+// makeDue makes due the feeds that meet a condition. It writes as the nodes do, under their lock.
+func makeDue(tb testing.TB, database, condition string) {
 	pgtest.Exec(tb, database, `SELECT pg_advisory_xact_lock(x'4964656d'::int, 1);
 		UPDATE idem.feeds SET next_poll_at = 0 WHERE next_poll_at <> 0 AND `+condition)
 }
@@ -66,7 +66,7 @@ func hasten(tb testing.TB, database, condition string) {
 // advance starts a round, and returns while the nodes are at work on it.
 func (w *world) advance() {
 	w.round.Add(1)
-	w.hasten()
+	w.makeDue()
 	w.awaitChanges()
 }
 
@@ -130,11 +130,11 @@ func TestNodesThatDieAndStallLoseNothing(t *testing.T) {
 
 	posts := int(w.round.Load()) + 1
 	eventually(t, "every feed has its last post", func() bool {
-		w.hasten()
-		return pgtest.Number(t, server.URL, `SELECT count(*) FROM idem.counts WHERE entries >= $1`, posts) == changingFeeds
+		w.makeDue()
+		return pgtest.Number(t, server.URL, `SELECT count(*) FROM idem.subscriptions WHERE entries >= $1`, posts) == changingFeeds
 	})
 	eventually(t, "the nodes have indexed everything", func() bool {
-		behind, err := w.engine.IndexIsBehind(t.Context())
+		behind, err := w.engine.Indexer.Behind(t.Context())
 		return err == nil && !behind
 	})
 	w.checkEntries(posts)

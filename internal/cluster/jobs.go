@@ -2,15 +2,14 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/poller"
 )
 
 const (
@@ -19,7 +18,7 @@ const (
 	upkeepQueue = "upkeep"
 )
 
-// turn is how long a job for the index or a hook keeps a second one from being
+// turn is how long a job for a task or a hook keeps a second one from being
 // made. Both are safe to run twice, so they need not wait for River to rescue
 // the job of a dead node.
 const turn = 5 * time.Second
@@ -48,11 +47,14 @@ func (hookJob) Kind() string { return "deliver" }
 
 func (hookJob) InsertOpts() river.InsertOpts { return oncePerTurn(hookQueue) }
 
-type indexJob struct{}
+// taskJob runs the engine.Task with that name.
+type taskJob struct {
+	Name string `json:"name"`
+}
 
-func (indexJob) Kind() string { return "index" }
+func (taskJob) Kind() string { return "task" }
 
-func (indexJob) InsertOpts() river.InsertOpts { return oncePerTurn(upkeepQueue) }
+func (taskJob) InsertOpts() river.InsertOpts { return oncePerTurn(upkeepQueue) }
 
 func oncePerTurn(queue string) river.InsertOpts {
 	return river.InsertOpts{Queue: queue, MaxAttempts: 1, UniqueOpts: river.UniqueOpts{ByArgs: true, ByPeriod: turn, ByState: unfinished}}
@@ -64,33 +66,29 @@ func (sweepJob) Kind() string { return "sweep" }
 
 func (sweepJob) InsertOpts() river.InsertOpts { return oncePerTurn(upkeepQueue) }
 
-func (n *node) workers(watcher engine.Watcher) *river.Workers {
-	workers, poller := river.NewWorkers(), n.engine.NewPoller(watcher)
+func (n *node) workers(observer poller.Observer) *river.Workers {
+	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[pollJob]) error {
-		return poller.PollIfDue(context.WithValue(ctx, postponable{}, true), job.Args.Feed)
+		return n.engine.Poller.PollIfDue(context.WithValue(ctx, postponable{}, true), job.Args.Feed, observer)
 	}))
-	river.AddWorker(workers, &hookWorker{node: n, logger: watcher.Logger})
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[indexJob]) error {
-		return n.index(ctx, watcher.Logger)
+	river.AddWorker(workers, &hookWorker{node: n, logger: observer.Logger})
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[taskJob]) error {
+		return n.runTask(ctx, job.Args.Name, observer.Logger)
 	}))
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[sweepJob]) error { return n.pacer.Sweep(ctx) }))
 	return workers
 }
 
-// index works for about a turn, and leaves the rest to the next job.
-func (n *node) index(ctx context.Context, logger *slog.Logger) error {
-	working, stop := context.WithCancel(ctx)
-	defer stop()
-	end := time.Now().Add(turn)
-	err := n.engine.Index(working, func(int, int) {
-		if time.Now().After(end) {
-			stop()
+// runTask works for about a turn, and leaves the rest to the next job.
+func (n *node) runTask(ctx context.Context, name string, logger *slog.Logger) (err error) {
+	for _, task := range n.engine.Tasks() {
+		for more, end := task.Name == name, time.Now().Add(turn); more && err == nil && time.Now().Before(end); {
+			more, err = task.Step(ctx)
 		}
-	})
-	if err == nil || errors.Is(working.Err(), context.Canceled) {
-		return ctx.Err()
 	}
-	logger.Error("indexing failed", "error", err)
+	if err != nil && ctx.Err() == nil {
+		logger.Error(name+" failed", "error", err)
+	}
 	return err
 }
 
@@ -104,6 +102,6 @@ type hookWorker struct {
 func (w *hookWorker) Timeout(*river.Job[hookJob]) time.Duration { return time.Minute + w.node.timeout }
 
 func (w *hookWorker) Work(ctx context.Context, job *river.Job[hookJob]) error {
-	w.node.engine.ServeHook(ctx, job.Args.Hook, w.logger)
+	w.node.engine.Webhooks.DeliverDue(ctx, job.Args.Hook, w.logger)
 	return nil
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
+	"github.com/idemfeed/idem/internal/background"
 	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/poller"
 	"github.com/idemfeed/idem/internal/store/pgstore"
 )
 
@@ -33,7 +35,7 @@ const (
 type node struct {
 	engine   *engine.Engine
 	database *pgstore.Database
-	pacer    *usher
+	pacer    *hostLimiter
 	now      func() time.Time
 	// timeout is the limit on one request.
 	timeout time.Duration
@@ -43,17 +45,17 @@ type node struct {
 //
 // Every node dispatches. A periodic job of River's would do so only on the
 // leader, whose death would stop all polling until the next election.
-func (n *node) run(ctx context.Context, watcher engine.Watcher) {
+func (n *node) run(ctx context.Context, observer poller.Observer) {
 	pool, err := n.database.JobPool(ctx)
 	if err != nil {
-		watcher.Logger.Error("starting the jobs failed", "error", err)
+		observer.Logger.Error("starting the jobs failed", "error", err)
 		return
 	}
 	defer pool.Close()
 	var client *river.Client[pgx.Tx]
-	engine.Repeat(ctx, watcher.Logger, "dispatching", func() (err error) {
+	background.Repeat(ctx, observer.Logger, "dispatching", func() (err error) {
 		if client == nil {
-			if client, err = n.start(ctx, pool, watcher); err != nil {
+			if client, err = n.start(ctx, pool, observer); err != nil {
 				return err
 			}
 		}
@@ -64,15 +66,15 @@ func (n *node) run(ctx context.Context, watcher engine.Watcher) {
 	}
 }
 
-func (n *node) start(ctx context.Context, pool *pgxpool.Pool, watcher engine.Watcher) (*river.Client[pgx.Tx], error) {
-	logger := slog.New(troubleOnly{watcher.Logger.Handler()})
+func (n *node) start(ctx context.Context, pool *pgxpool.Pool, observer poller.Observer) (*river.Client[pgx.Tx], error) {
+	logger := slog.New(troubleOnly{observer.Logger.Handler()})
 	if err := migrate(ctx, pool, logger); err != nil {
 		return nil, err
 	}
 	// What is overdue while other nodes work is a backlog, and no sign of a pause.
 	led, err := pgstore.HasLeader(ctx, pool)
 	if err == nil && !led {
-		err = n.engine.SpreadOverdue(ctx)
+		err = n.engine.Poller.SpreadOverdue(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -82,11 +84,11 @@ func (n *node) start(ctx context.Context, pool *pgxpool.Pool, watcher engine.Wat
 	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Schema:  pgstore.Schema,
 		Logger:  logger,
-		Workers: n.workers(watcher),
+		Workers: n.workers(observer),
 		Queues: map[string]river.QueueConfig{
 			pollQueue:   {MaxWorkers: pollWorkers},
 			hookQueue:   {MaxWorkers: hookWorkers},
-			upkeepQueue: {MaxWorkers: 1},
+			upkeepQueue: {MaxWorkers: len(n.engine.Tasks())},
 		},
 		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(time.Hour),
 			func() (river.JobArgs, *river.InsertOpts) { return sweepJob{}, nil }, nil)},
@@ -126,11 +128,7 @@ func (n *node) dispatch(ctx context.Context, client *river.Client[pgx.Tx], tx pg
 	if err != nil {
 		return err
 	}
-	hooks, err := n.engine.DueHooks(ctx)
-	if err != nil {
-		return err
-	}
-	behind, err := n.engine.IndexIsBehind(ctx)
+	hooks, err := n.engine.Webhooks.Due(ctx)
 	if err != nil {
 		return err
 	}
@@ -141,8 +139,12 @@ func (n *node) dispatch(ctx context.Context, client *river.Client[pgx.Tx], tx pg
 	for _, id := range hooks {
 		jobs = append(jobs, river.InsertManyParams{Args: hookJob{Hook: id}})
 	}
-	if behind {
-		jobs = append(jobs, river.InsertManyParams{Args: indexJob{}})
+	for _, task := range n.engine.Tasks() {
+		if due, err := task.Due(ctx); err != nil {
+			return err
+		} else if due {
+			jobs = append(jobs, river.InsertManyParams{Args: taskJob{Name: task.Name}})
+		}
 	}
 	if len(jobs) > 0 {
 		_, err = client.InsertManyTx(ctx, tx, jobs)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -47,26 +48,27 @@ func BenchmarkRead(b *testing.B) {
 	filler := enginetest.Open(b, database, engine.Options{})
 	for _, size := range []int{100_000, 1_000_000} {
 		enginetest.Grow(b, filler, size)
-		afresh := func(name string, ask func(*engine.Engine) error) {
+		afresh := func(name string, ask func(*library.Library) error) {
 			b.Run(fmt.Sprintf("%s/entries=%d", name, size), func(b *testing.B) {
 				for b.Loop() {
-					e, err := engine.Open(b.Context(), database, engine.Options{})
+					e, err := engine.OpenSQLite(b.Context(), database, engine.Options{})
 					if err != nil {
 						b.Fatal(err)
 					}
-					if err := errors.Join(ask(e), e.Close()); err != nil {
+					owner, err := e.Owner(b.Context())
+					if err := errors.Join(err, ask(owner), e.Close()); err != nil {
 						b.Fatal(err)
 					}
 				}
 			})
 		}
-		afresh("list", func(e *engine.Engine) error {
+		afresh("list", func(e *library.Library) error {
 			page, err := e.List(b.Context(), model.Filter{Unread: true, Limit: 50})
 			equal(b, "entries", len(page), 50)
 			_, countErr := e.Counts(b.Context())
 			return errors.Join(err, countErr)
 		})
-		afresh("show", func(e *engine.Engine) error {
+		afresh("show", func(e *library.Library) error {
 			key := model.Key(1 + rand.IntN(size))
 			_, err := e.Entry(b.Context(), key)
 			_, threadErr := e.Thread(b.Context(), key)

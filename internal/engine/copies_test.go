@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -33,16 +33,16 @@ func TestAnArticleInThreeFeedsIsListedOnce(t *testing.T) {
 	f.ok(err)
 	equal(t, "its copies", keysOf(copies), keys{3, 1})
 
-	f.mark(engine.Star, 3)
+	f.mark(library.Star, 3)
 	equal(t, "starred", f.list(model.Filter{Starred: true, Copies: true}), keys{3})
-	f.mark(engine.Read, 2)
+	f.mark(library.Read, 2)
 	equal(t, "unread copies", f.list(model.Filter{Unread: true, Copies: true}), nil)
 }
 
 func TestACopyOfWhatWasReadArrivesRead(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, article)
-	f.mark(engine.Read, 1)
+	f.mark(library.Read, 1)
 	f.poll(category, article)
 	f.poll(planet, syndicated(article))
 	equal(t, "unread", f.unread(), nil)
@@ -53,7 +53,7 @@ func TestReadingMarksOnlyTheTextThatWasSeen(t *testing.T) {
 	f.poll(planet, article)
 	f.poll(comments, edited(article, "Update: all of this is wrong."))
 	equal(t, "unread", f.unread(), keys{1})
-	f.mark(engine.Read, 1)
+	f.mark(library.Read, 1)
 	equal(t, "unread after reading the shorter", f.unread(), keys{2})
 }
 
@@ -127,7 +127,7 @@ func TestAHostileFeedCannotChangeDeleteOrHide(t *testing.T) {
 				fake := f.poll(hostile, forgery)[0]
 				intact("the forgery")
 				if forgery.Text != article.Text {
-					f.mark(engine.Read, fake)
+					f.mark(library.Read, fake)
 					intact("reading the forgery")
 				}
 				f.poll(hostile, edited(forgery, lie))

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -13,8 +13,8 @@ func TestSplitTakesARevisionOutAndLaterPollsRespectIt(t *testing.T) {
 	first := post("blog.example", 0)
 	second := edited(first, "In truth, this is another announcement.")
 	f.poll(blog, first)
-	f.mark(engine.Read, 1)
-	f.mark(engine.Star, 1)
+	f.mark(library.Read, 1)
+	f.mark(library.Star, 1)
 	f.poll(blog, second)
 
 	split, err := f.Split(f.ctx, 1, 2)
@@ -50,8 +50,8 @@ func TestMergeLosesNothingAndLaterPollsRespectIt(t *testing.T) {
 	a, b := post("blog.example", 0), post("blog.example", 1)
 	f.poll(blog, a)
 	f.poll(blog, b)
-	f.mark(engine.Read, 1)
-	f.mark(engine.Star, 2)
+	f.mark(library.Read, 1)
+	f.mark(library.Star, 2)
 
 	merged, err := f.Merge(f.ctx, 2, 1)
 	f.ok(err)
@@ -74,7 +74,7 @@ func TestMergeLosesNothingAndLaterPollsRespectIt(t *testing.T) {
 	equal(t, "an edit", f.poll(blog, edited(b, "And a postscript.")), keys{1})
 	equal(t, "both in one document", f.poll(blog, b, a), keys{1, 1})
 	equal(t, "both again", kindsOf(f.ingest(blog, atom("", b, a)).Changes), nil)
-	f.mark(engine.Unread, 2)
+	f.mark(library.Unread, 2)
 	equal(t, "unread, by the merged key", f.unread(), keys{1})
 }
 

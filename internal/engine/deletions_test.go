@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -75,7 +75,7 @@ func TestTombstones(t *testing.T) {
 func TestAStarOutlastsADeletion(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, posts("blog.example", 0, 2)...)
-	f.mark(engine.Star, 1)
+	f.mark(library.Star, 1)
 	f.ingest(blog, atom(complete, post("blog.example", 1)))
 	equal(t, "status", f.entry(1).Status, model.StatusDeleted)
 	equal(t, "starred", f.list(model.Filter{Starred: true}), keys{1})

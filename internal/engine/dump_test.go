@@ -11,22 +11,23 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/pgtest"
 )
 
 func unwatched(int, int) {}
 
-func dumpOf(t *testing.T, e *engine.Engine) string {
+func dumpOf(t *testing.T, e *enginetest.Engine) string {
 	t.Helper()
 	var dump strings.Builder
-	if err := e.Dump(t.Context(), &dump, unwatched); err != nil {
+	if err := e.Maintenance.Dump(t.Context(), &dump, unwatched); err != nil {
 		t.Fatal(err)
 	}
 	return dump.String()
 }
 
-func onSQLite(t *testing.T) *engine.Engine {
+func onSQLite(t *testing.T) *enginetest.Engine {
 	t.Helper()
 	return enginetest.Open(t, filepath.Join(t.TempDir(), "idem.db"), engine.Options{})
 }
@@ -43,19 +44,19 @@ func (f *fixture) furnish() (secret string) {
 	f.poll(planet, append(posts("planet.example", 0, 200), reply)...)
 	f.ingest("odd", []byte(`{"version": "https://jsonfeed.org/version/1", "items": [{"id": "a\u0000b", "title": "c\u0000d"}]}`))
 	f.add(enginetest.NewOrigin(f.t).Serve("/feed", atom("")))
-	f.mark(engine.Read, arrived[0])
-	f.mark(engine.Star, arrived[1])
+	f.mark(library.Read, arrived[0])
+	f.mark(library.Star, arrived[1])
 	// Most collations put these in another order than their bytes have.
 	f.ok(f.Refile(f.ctx, f.feed(blog).ID, []string{"apple", "Zebra", "Éclair", "_x"}, nil))
 	f.ok(f.SaveView(f.ctx, model.View{Name: "starred", Query: "is:starred"}))
 	f.ok(f.SetCursor(f.ctx, "mail", 2))
 	_, err := f.AddMute(f.ctx, "天気")
 	f.ok(err)
-	_, err = f.AddShare(f.ctx, "Shared", model.Scope{})
+	_, err = f.Outputs.AddShare(f.ctx, f.Library, "Shared", model.Scope{})
 	f.ok(err)
-	_, err = f.AddHook(f.ctx, "http://127.0.0.1:0/hook", model.Scope{})
+	_, err = f.Webhooks.Add(f.ctx, f.Library, "http://127.0.0.1:0/hook", model.Scope{})
 	f.ok(err)
-	_, secret, err = f.NewToken(f.ctx, model.ForAPI, "script", 0)
+	_, secret, err = f.Accounts.NewToken(f.ctx, model.OwnerID, model.ForAPI, "script", 0)
 	f.ok(err)
 	return secret
 }
@@ -65,18 +66,18 @@ func TestADumpGoesToPostgresAndBackUnchanged(t *testing.T) {
 	secret := f.furnish()
 	want := dumpOf(t, f.Engine)
 	for _, empty := range regexp.MustCompile(`"table":"(\w+)".*"rows":0}`).FindAllStringSubmatch(want, -1) {
-		if empty[1] != "told" {
+		if empty[1] != "deliveries" {
 			t.Errorf("the test leaves the table %s empty", empty[1])
 		}
 	}
 
 	dump := want
-	for _, target := range []*engine.Engine{onSQLite(t), enginetest.Open(t, pgtest.Database(t), engine.Options{}), onSQLite(t)} {
-		f.ok(target.Restore(f.ctx, strings.NewReader(dump), unwatched, unwatched))
+	for _, target := range []*enginetest.Engine{onSQLite(t), enginetest.Open(t, pgtest.Database(t), engine.Options{}), onSQLite(t)} {
+		f.ok(target.Maintenance.Restore(f.ctx, strings.NewReader(dump), unwatched, unwatched))
 		dump = dumpOf(t, target)
 		equal(t, "the dump", dump, want)
 
-		_, err := target.Authenticate(f.ctx, model.ForAPI, secret)
+		_, err := target.Accounts.Authenticate(f.ctx, model.ForAPI, secret)
 		f.ok(err)
 		found, err := target.List(f.ctx, model.Filter{Query: "quokka", Read: true})
 		f.ok(err)
@@ -91,7 +92,7 @@ func TestBackupIsASQLiteFileWithEverything(t *testing.T) {
 	f := newFixture(t)
 	f.furnish()
 	path := filepath.Join(t.TempDir(), "backup.db")
-	f.ok(f.Backup(f.ctx, path))
+	f.ok(f.Maintenance.Backup(f.ctx, path))
 	equal(t, "the backup's dump", dumpOf(t, enginetest.Open(t, path, engine.Options{})), dumpOf(t, f.Engine))
 }
 
@@ -103,7 +104,7 @@ func TestRestoreStoresNothingOfABadDump(t *testing.T) {
 	empty := dumpOf(t, target)
 	refuse := func(dump, cause string) {
 		t.Helper()
-		err := target.Restore(f.ctx, strings.NewReader(dump), unwatched, unwatched)
+		err := target.Maintenance.Restore(f.ctx, strings.NewReader(dump), unwatched, unwatched)
 		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Fatalf("got %v, want an error with %q for:\n%s", err, cause, dump)
 		}
@@ -128,8 +129,8 @@ func TestRestoreStoresNothingOfABadDump(t *testing.T) {
 	equal(t, "the target", dumpOf(t, target), empty)
 
 	saved := bytes.NewBufferString(strings.ReplaceAll(whole, "\n", "\r\n") + "\r\n")
-	f.ok(target.Restore(f.ctx, saved, unwatched, unwatched))
-	if err := target.Restore(f.ctx, strings.NewReader(whole), unwatched, unwatched); !errors.Is(err, model.ErrInvalid) {
+	f.ok(target.Maintenance.Restore(f.ctx, saved, unwatched, unwatched))
+	if err := target.Maintenance.Restore(f.ctx, strings.NewReader(whole), unwatched, unwatched); !errors.Is(err, model.ErrInvalid) {
 		t.Errorf("restoring into a database in use: %v", err)
 	}
 	equal(t, "the target", dumpOf(t, target), whole)

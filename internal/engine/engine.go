@@ -1,18 +1,25 @@
-// Package engine is Idem's logic: it fetches, decides and commits, and answers
-// the questions of the faces. An Engine is safe for concurrent use, also by
-// several processes on one database.
+// Package engine connects Idem's parts on one database, and starts and stops
+// their background work. It has no logic of its own.
 package engine
 
 import (
 	"cmp"
 	"context"
-	"runtime"
+	"errors"
 	"strings"
 	"time"
 
+	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/index"
+	"github.com/idemfeed/idem/internal/ingest"
+	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/output"
+	"github.com/idemfeed/idem/internal/poller"
 	"github.com/idemfeed/idem/internal/store"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 // Options configure an Engine. The zero value is ready to use.
@@ -21,36 +28,34 @@ type Options struct {
 	Fetch fetch.Options
 	// Now is the clock.
 	Now func() time.Time
-	// Indexing, unless nil, is told how far the search index has come while a
-	// query waits for it.
-	Indexing func(done, total int)
-	// Driver, unless nil, opens the engine on a database other than SQLite. It
-	// is passed in so that only programs which want a driver link it.
-	Driver func(ctx context.Context, database string, options Options) (*Engine, error)
-	// Background, unless nil, does the work of Run, for a driver that shares it among processes.
-	Background func(context.Context, Watcher)
+	// IndexProgress, unless nil, is called while a query waits for the search index.
+	IndexProgress func(done, total int)
 }
 
-// Engine follows feeds in one database.
+// Engine is Idem's parts on one database. They are safe for concurrent use, also
+// by several processes.
 type Engine struct {
-	store   *store.Store
-	client  *fetch.Client
-	maxSize int64
-	clock   func() time.Time
-	// working has a place for each poll that may parse and match at one time.
-	working gate
-	// indexing keeps this process from indexing the same changes twice.
-	indexing   gate
-	background func(context.Context, Watcher)
-	indexed    func(done, total int)
+	Accounts    *account.Service
+	Libraries   *library.Service
+	Outputs     *output.Service
+	Webhooks    *webhook.Service
+	Maintenance *maintenance.Service
+	Poller      *poller.Poller
+	Indexer     *index.Indexer
+
+	// Run does the background work until the context ends. It logs what goes wrong
+	// and carries on. On PostgreSQL, package cluster replaces it to share the work among nodes.
+	Run func(context.Context, poller.Observer)
+
+	store  *store.Store
+	client *fetch.Client
 }
 
-// Open opens the engine on a SQLite file, which it creates if need be, or on
-// what Options.Driver makes of the path.
-func Open(ctx context.Context, path string, options Options) (*Engine, error) {
-	if options.Driver != nil {
-		return options.Driver(ctx, path, options)
-	}
+// Opener opens the engine on one kind of database.
+type Opener func(ctx context.Context, database string, options Options) (*Engine, error)
+
+// OpenSQLite opens the engine on a SQLite file, which it creates if need be.
+func OpenSQLite(ctx context.Context, path string, options Options) (*Engine, error) {
 	if scheme, _, isURL := strings.Cut(path, "://"); isURL { // the rest may hold a password
 		return nil, model.Invalidf("a %s:// address is no SQLite file; open PostgreSQL with the postgres package", scheme)
 	}
@@ -58,60 +63,39 @@ func Open(ctx context.Context, path string, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return New(s, options), nil
+	return New(ctx, s, options)
 }
 
-// New returns an engine that takes over a store.
-func New(s *store.Store, options Options) *Engine {
+// New returns an engine on a store. Closing the engine closes the store, and so does an error.
+func New(ctx context.Context, s *store.Store, options Options) (*Engine, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Engine{
-		store:      s,
-		client:     fetch.New(options.Fetch),
-		maxSize:    cmp.Or(options.Fetch.MaxSize, fetch.DefaultMaxSize),
-		clock:      options.Now,
-		working:    make(gate, runtime.GOMAXPROCS(0)+1),
-		indexing:   make(gate, 1),
-		background: options.Background,
-		indexed:    options.Indexing,
+	now := func() time.Time { return store.Truncate(options.Now()) }
+	e := &Engine{store: s, client: fetch.New(options.Fetch), Accounts: account.New(s, now), Indexer: index.New(s)}
+	ingester := ingest.New(s, cmp.Or(options.Fetch.MaxSize, fetch.DefaultMaxSize), now)
+	e.Poller = poller.New(s, e.client, ingester, now)
+	e.Libraries = library.NewService(library.Parts{
+		Store: s, Ingester: ingester, Poller: e.Poller, Indexer: e.Indexer, Now: now, IndexProgress: options.IndexProgress,
+	})
+	e.Outputs = output.New(s, e.Libraries, now)
+	e.Webhooks = webhook.New(s, e.Libraries, e.client, now)
+	e.Maintenance = maintenance.New(s, e.Libraries, now)
+	e.Run = e.runInProcess
+	if err := ingester.RefreshHashes(ctx); err != nil {
+		return nil, errors.Join(err, e.Close())
 	}
+	return e, nil
+}
+
+// Owner returns the library of the owner's account.
+func (e *Engine) Owner(ctx context.Context) (*library.Library, error) {
+	owner, err := e.Accounts.Account(ctx, model.OwnerID)
+	return e.Libraries.ForLocalUser(owner), err
 }
 
 // Close closes the database.
 func (e *Engine) Close() error {
 	e.client.Close()
 	return e.store.Close()
-}
-
-// Ping checks that the database answers.
-func (e *Engine) Ping(ctx context.Context) error { return e.store.Ping(ctx) }
-
-// now returns the time as the store would give it back.
-func (e *Engine) now() time.Time { return stored(e.clock()) }
-
-func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
-
-// gate lets as many through at a time as its capacity.
-type gate chan struct{}
-
-func (g gate) enter(ctx context.Context) error {
-	select {
-	case g <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (g gate) leave() { <-g }
-
-// sleep waits for a while, or returns the error of a context that ends sooner.
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

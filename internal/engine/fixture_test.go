@@ -11,6 +11,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -37,11 +38,11 @@ const (
 // fixture is an engine on a fresh database, with a clock that the test moves.
 // Its own methods end the test on an error.
 type fixture struct {
-	*engine.Engine
+	*enginetest.Engine
 	t        *testing.T
 	ctx      context.Context
 	database string
-	elapsed  atomic.Int64
+	elapsed  *atomic.Int64
 }
 
 func newFixture(t *testing.T) *fixture { return fixtureWith(t, engine.Options{}) }
@@ -49,7 +50,7 @@ func newFixture(t *testing.T) *fixture { return fixtureWith(t, engine.Options{})
 func fixtureWith(t *testing.T, options engine.Options) *fixture {
 	t.Helper()
 	t.Parallel()
-	f := &fixture{t: t, ctx: t.Context(), database: enginetest.Database(t)}
+	f := &fixture{t: t, ctx: t.Context(), database: enginetest.Database(t), elapsed: new(atomic.Int64)}
 	options.Now = f.now
 	f.Engine = enginetest.Open(t, f.database, options)
 	return f
@@ -121,7 +122,7 @@ func (f *fixture) history(key model.Key) []model.Revision {
 	return revisions
 }
 
-func (f *fixture) mark(mark engine.Mark, marked ...model.Key) {
+func (f *fixture) mark(mark library.Mark, marked ...model.Key) {
 	f.t.Helper()
 	f.ok(f.Mark(f.ctx, mark, marked...))
 }
@@ -133,7 +134,7 @@ func (f *fixture) feed(name string) model.Subscription {
 	return subscription
 }
 
-func (f *fixture) add(address string) engine.Added {
+func (f *fixture) add(address string) library.Added {
 	f.t.Helper()
 	added, err := f.Add(f.ctx, address, model.Settings{})
 	f.ok(err)
@@ -151,7 +152,7 @@ func (f *fixture) subscribe(addresses ...string) {
 func (f *fixture) sync() model.Summary {
 	f.t.Helper()
 	f.wait(time.Minute)
-	summary, err := f.Sync(f.ctx, engine.SyncOptions{All: true})
+	summary, err := f.Sync(f.ctx, library.SyncOptions{All: true})
 	f.ok(err)
 	return summary
 }

@@ -42,14 +42,14 @@ func (f *fixture) inbox(scope model.Scope) *inbox {
 		}
 	})
 	var err error
-	in.hook, err = f.AddHook(f.ctx, strings.Replace(address, "//", "//ann:sesame@", 1), scope)
+	in.hook, err = f.Webhooks.Add(f.ctx, f.Library, strings.Replace(address, "//", "//ann:sesame@", 1), scope)
 	f.ok(err)
 	return in
 }
 
 func (in *inbox) deliver() model.Hook {
 	in.t.Helper()
-	hook, err := in.DeliverHook(in.ctx, in.hook.ID)
+	hook, err := in.Webhooks.Deliver(in.ctx, in.Library, in.hook.ID)
 	in.ok(err)
 	return hook
 }
@@ -70,7 +70,7 @@ func (in *inbox) expect(when string, want ...string) {
 
 func (in *inbox) due() bool {
 	in.t.Helper()
-	due, err := in.DueHooks(in.ctx)
+	due, err := in.Webhooks.Due(in.ctx)
 	in.ok(err)
 	return len(due) > 0
 }
@@ -128,7 +128,7 @@ func TestADeliveryIsSignedAndHoldsNoPrivateAddress(t *testing.T) {
 		equal(t, "the signature", got.Get("Webhook-Signature"), want.Get("Webhook-Signature"))
 		equal(t, "the credentials", got.Get("Authorization"), "Basic YW5uOnNlc2FtZQ==")
 	}
-	hooks, err := f.Hooks(f.ctx)
+	hooks, err := f.Webhooks.List(f.ctx, f.Library)
 	f.ok(err)
 	if listed := fmt.Sprint(hooks); strings.Contains(listed, "sesame") || strings.Contains(listed, in.hook.Secret) {
 		t.Errorf("the list of hooks has a secret: %s", listed)
@@ -155,7 +155,7 @@ func TestAFailingHookBacksOffAndLosesNothing(t *testing.T) {
 	equal(t, "the first and last waits", append(waits[:2:2], waits[10:]...), []time.Duration{2e9, 4e9, 2048e9, time.Hour, time.Hour})
 	equal(t, "the id of the last attempt", in.attempts[len(in.attempts)-1].Get("Webhook-Id"), in.attempts[0].Get("Webhook-Id"))
 
-	_, err := f.SkipDelivery(f.ctx, in.hook.ID)
+	_, err := f.Webhooks.Skip(f.ctx, f.Library, in.hook.ID)
 	f.ok(err)
 	in.refuse = func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Retry-After", "90")
@@ -166,12 +166,12 @@ func TestAFailingHookBacksOffAndLosesNothing(t *testing.T) {
 	}
 	in.refuse = nil
 	in.expect("while backing off")
-	hook, err := f.DrainHook(f.ctx, in.hook.ID)
+	hook, err := f.Webhooks.Drain(f.ctx, f.Library, in.hook.ID)
 	if err != nil || hook.Error != "" || hook.Behind != 0 {
 		t.Errorf("after recovering the hook is %+v, with %v", hook, err)
 	}
 	in.expect("after one was skipped", "new 3", "new 4")
-	if _, err := f.SkipDelivery(f.ctx, in.hook.ID); !errors.Is(err, model.ErrInvalid) {
+	if _, err := f.Webhooks.Skip(f.ctx, f.Library, in.hook.ID); !errors.Is(err, model.ErrInvalid) {
 		t.Errorf("skipping with no failure gave %v", err)
 	}
 }
@@ -189,7 +189,7 @@ func TestSeveralProcessesDeliverEachChangeOnce(t *testing.T) {
 	for range 4 {
 		e := enginetest.Open(t, f.database, engine.Options{Now: f.now})
 		processes.Go(func() {
-			if _, err := e.DrainHook(f.ctx, in.hook.ID); err != nil {
+			if _, err := e.Webhooks.Drain(f.ctx, e.Library, in.hook.ID); err != nil {
 				t.Error(err)
 			}
 		})

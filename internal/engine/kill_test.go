@@ -12,6 +12,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -20,7 +21,7 @@ const victimVariable = "IDEM_TEST_VICTIM"
 
 func TestKilledSyncsLeaveEachPollWholeOrAbsent(t *testing.T) {
 	if database := os.Getenv(victimVariable); database != "" {
-		if _, err := enginetest.Open(t, database, engine.Options{}).Sync(t.Context(), engine.SyncOptions{All: true}); err != nil {
+		if _, err := enginetest.Open(t, database, engine.Options{}).Sync(t.Context(), library.SyncOptions{All: true}); err != nil {
 			t.Fatal(err)
 		}
 		return
@@ -66,7 +67,7 @@ func TestKilledSyncsLeaveEachPollWholeOrAbsent(t *testing.T) {
 		stored = f.storedWhole(batch)
 	}
 	last.Store(true)
-	_, err := enginetest.Open(t, f.database, engine.Options{}).Sync(f.ctx, engine.SyncOptions{All: true})
+	_, err := enginetest.Open(t, f.database, engine.Options{}).Sync(f.ctx, library.SyncOptions{All: true})
 	f.ok(err)
 	equal(t, "entries after the next sync", f.storedWhole(batch), feeds*batch*rounds)
 }

@@ -6,8 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -22,7 +23,7 @@ func TestPagesMissNothingWhileEntriesAreMarked(t *testing.T) {
 	for entry, err := range f.Entries(f.ctx, model.Filter{Unread: true}) {
 		f.ok(err)
 		if seen = append(seen, entry.Key); len(seen)%100 == 0 {
-			f.mark(engine.Read, seen[len(seen)-100:]...)
+			f.mark(library.Read, seen[len(seen)-100:]...)
 		}
 	}
 	slices.Reverse(seen)
@@ -33,7 +34,7 @@ func TestPagesMissNothingWhileEntriesAreMarked(t *testing.T) {
 func TestAnUnknownKeyMarksNothing(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, article)
-	if err := f.Mark(f.ctx, engine.Read, 1, 99); !errors.Is(err, model.ErrNotFound) {
+	if err := f.Mark(f.ctx, library.Read, 1, 99); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("got %v", err)
 	}
 	equal(t, "unread", f.unread(), keys{1})
@@ -42,7 +43,7 @@ func TestAnUnknownKeyMarksNothing(t *testing.T) {
 func TestMarkAllReadSparesLaterArrivalsAndCanBeUndone(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, posts("blog.example", 1, 4)...)
-	f.mark(engine.Read, 1)
+	f.mark(library.Read, 1)
 	f.poll(blog, posts("blog.example", 0, 4)...) // an old date, and a late arrival
 
 	batch, marked, err := f.MarkAllRead(f.ctx, model.Filter{UpTo: 3})
@@ -63,8 +64,8 @@ func TestSearch(t *testing.T) {
 		item{ID: "1", Title: "Tea, green and black", Text: `<a href="https://hidden.example/">京都</a>`, Date: day(9)})
 	f.poll(planet, item{ID: "4", Title: "Black holes", Date: day(3)})
 	f.ok(f.Refile(f.ctx, 2, []string{"Science"}, nil))
-	f.mark(engine.Read, 1)
-	f.mark(engine.Star, 2)
+	f.mark(library.Read, 1)
+	f.mark(library.Star, 2)
 	for query, want := range map[string]keys{
 		"tea": {1, 2}, `"green tea"`: {2}, "tea -coffee": {1}, "CAFE": {2}, "cof*": {2}, "holes OR coffee": {2, 4},
 		"東京": {3}, "京都": {1}, "京": {1, 3}, "雨": {3}, "東都": nil, "hidden": nil,
@@ -102,11 +103,11 @@ func TestPruneKeepsStarsAndRecognisesWhatReturns(t *testing.T) {
 	items := posts("blog.example", 0, 4)
 	f.poll(blog, items...)
 	f.poll(blog, items[0])
-	f.mark(engine.Read, 1, 2, 4)
-	f.mark(engine.Star, 2)
+	f.mark(library.Read, 1, 2, 4)
+	f.mark(library.Star, 2)
 	f.wait(time.Hour)
 
-	pruned, err := f.Prune(f.ctx, engine.Pruning{Before: f.now()})
+	pruned, err := f.Maintenance.Prune(f.ctx, maintenance.Pruning{Before: f.now()})
 	f.ok(err)
 	equal(t, "pruned: not the starred, the unread or the one still in the feed", pruned, 1)
 	equal(t, "its text", f.entry(1).Content.Content.Value, "")
@@ -123,7 +124,7 @@ func TestPruneKeepsStarsAndRecognisesWhatReturns(t *testing.T) {
 func (f *fixture) prune() {
 	f.t.Helper()
 	f.wait(time.Hour)
-	_, err := f.Prune(f.ctx, engine.Pruning{Before: f.now(), Unread: true})
+	_, err := f.Maintenance.Prune(f.ctx, maintenance.Pruning{Before: f.now(), Unread: true})
 	f.ok(err)
 }
 
@@ -132,7 +133,7 @@ func TestAPrunedTextThatReturnsIsShownAndFound(t *testing.T) {
 	first, other := edited(article, "Marzipan."), post("blog.example", 1)
 	f.poll(blog, first)
 	f.poll(blog, other)
-	f.ok(f.Index(f.ctx, nil))
+	f.ok(f.Indexer.Update(f.ctx, nil))
 	f.prune()
 	equal(t, "found while pruned", f.list(model.Filter{Query: "marzipan"}), nil)
 	f.poll(blog, other, first)
@@ -157,7 +158,7 @@ func TestCorrectionsKnowOfPrunedText(t *testing.T) {
 	f.poll(blog, article, second)
 	f.poll(blog, article, edited(second, "Nougat."))
 	f.poll(blog, post("blog.example", 2))
-	f.mark(engine.Star, 1)
+	f.mark(library.Star, 1)
 	f.prune()
 	split, err := f.Split(f.ctx, 2, 0)
 	f.ok(err)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -21,7 +21,7 @@ func TestAnEditAddsARevisionAndLeavesTheEntryRead(t *testing.T) {
 	f := newFixture(t)
 	first := post("blog.example", 0)
 	f.poll(blog, first)
-	f.mark(engine.Read, 1)
+	f.mark(library.Read, 1)
 
 	poll := f.ingest(blog, atom("", edited(first, "A correction follows.")))
 	equal(t, "changes", kindsOf(poll.Changes), kinds{model.Updated})
@@ -31,7 +31,7 @@ func TestAnEditAddsARevisionAndLeavesTheEntryRead(t *testing.T) {
 	equal(t, "revisions", len(history), 2)
 	equal(t, "the first text", history[0].Content.Content.Value, first.Text)
 
-	f.mark(engine.Read, 1)
+	f.mark(library.Read, 1)
 	equal(t, "updated after reading again", f.list(model.Filter{Updated: true}), nil)
 }
 
@@ -39,7 +39,7 @@ func TestAReturnToAnEarlierRevisionAddsNone(t *testing.T) {
 	f := newFixture(t)
 	first := post("blog.example", 0)
 	f.poll(blog, first)
-	f.mark(engine.Read, 1)
+	f.mark(library.Read, 1)
 	f.poll(blog, edited(first, "This will be taken back."))
 
 	equal(t, "changes", kindsOf(f.ingest(blog, atom("", first)).Changes), kinds{model.Updated})

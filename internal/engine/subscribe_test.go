@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -45,8 +45,8 @@ func TestRemoveKeepsStarsAndAddingAgainRestoresWhatWasRead(t *testing.T) {
 	f, origin := newFixture(t), enginetest.NewOrigin(t)
 	address := origin.Serve("/feed", atom("", posts("blog.example", 0, 3)...))
 	id := f.add(address).Subscription.ID
-	f.mark(engine.Read, 1)
-	f.mark(engine.Star, 2)
+	f.mark(library.Read, 1)
+	f.mark(library.Star, 2)
 
 	f.ok(f.Remove(f.ctx, id))
 	equal(t, "listed", f.listed(), keys{2})
@@ -86,7 +86,7 @@ func TestOnlyAPermanentRedirectMovesAFeed(t *testing.T) {
 			f, origin := newFixture(t), enginetest.NewOrigin(t)
 			address := origin.Serve("/old", atom("", posts("blog.example", 0, 2)...))
 			f.add(address)
-			f.mark(engine.Read, 1)
+			f.mark(library.Read, 1)
 			target := origin.Serve("/new", atom("", posts("blog.example", 0, 3)...))
 			origin.Handle("/old", redirect(target, status))
 
@@ -109,7 +109,7 @@ func TestARedirectToWhatIsNoFeedMovesNothing(t *testing.T) {
 func TestMoveKeepsHistoryAndState(t *testing.T) {
 	f, origin := newFixture(t), enginetest.NewOrigin(t)
 	f.poll(blog, posts("blog.example", 0, 2)...)
-	f.mark(engine.Read, 1)
+	f.mark(library.Read, 1)
 	moved := posts("blog.example", 0, 3)
 	for i := range moved {
 		moved[i].ID, moved[i].Link = "new"+moved[i].ID, strings.Replace(moved[i].Link, "blog.", "new.", 1)
@@ -130,6 +130,11 @@ func TestMovingOntoAnotherSubscriptionLosesNothing(t *testing.T) {
 	origin.Handle("/old", redirect(target, http.StatusMovedPermanently))
 
 	f.sync()
+	equal(t, "a redirect only offers the merge", [2]string{f.feed(old).Address, f.feed(old).OfferedMove}, [2]string{old, target})
+	equal(t, "unread while they are apart", len(f.unread()), 3)
+
+	_, err := f.Move(f.ctx, f.feed(old).ID, target)
+	f.ok(err)
 	feeds, err := f.Feeds(f.ctx)
 	f.ok(err)
 	equal(t, "subscriptions", len(feeds), 1)

@@ -13,6 +13,7 @@ import (
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -23,7 +24,7 @@ func status(code int) http.HandlerFunc {
 // due polls the feeds that are due, and returns how many those were.
 func (f *fixture) due() int {
 	f.t.Helper()
-	summary, err := f.Sync(f.ctx, engine.SyncOptions{})
+	summary, err := f.Sync(f.ctx, library.SyncOptions{})
 	f.ok(err)
 	return summary.Feeds
 }
@@ -158,7 +159,7 @@ func TestSlowServersDelayNoOtherFeed(t *testing.T) {
 	}
 	quick := enginetest.NewOrigin(t).Serve("/feed", atom("", article))
 	f.subscribe(quick)
-	summary, err := f.Sync(f.ctx, engine.SyncOptions{Polled: func(poll model.Poll) {
+	summary, err := f.Sync(f.ctx, library.SyncOptions{Polled: func(poll model.Poll) {
 		if poll.Feed == quick {
 			close(stored)
 		}
@@ -198,7 +199,7 @@ func TestEnginesThatShareADatabaseStoreEachEntryOnce(t *testing.T) {
 					t.Error(err)
 				}
 			}
-			if _, err := other.Sync(f.ctx, engine.SyncOptions{All: true}); err != nil {
+			if _, err := other.Sync(f.ctx, library.SyncOptions{All: true}); err != nil {
 				t.Error(err)
 			}
 		})

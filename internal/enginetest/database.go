@@ -9,6 +9,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/cluster"
 	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/pgtest"
 )
 
@@ -25,13 +26,20 @@ func Database(tb testing.TB) string {
 // OnPostgres reports whether Database gives databases on PostgreSQL.
 func OnPostgres() bool { return os.Getenv("IDEM_TEST_DATABASE") == "postgres" }
 
+// Engine is an engine together with its owner's library, which most tests use.
+type Engine struct {
+	*engine.Engine
+	*library.Library
+}
+
 // Open opens an engine on a database, and closes it when the test ends.
-func Open(tb testing.TB, database string, options engine.Options) *engine.Engine {
+func Open(tb testing.TB, database string, options engine.Options) *Engine {
 	tb.Helper()
+	open := engine.OpenSQLite
 	if cluster.IsURL(database) {
-		options.Driver = cluster.Open
+		open = cluster.Open
 	}
-	e, err := engine.Open(tb.Context(), database, options)
+	e, err := open(tb.Context(), database, options)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -40,11 +48,25 @@ func Open(tb testing.TB, database string, options engine.Options) *engine.Engine
 			tb.Error(err)
 		}
 	})
-	return e
+	owner, err := e.Owner(tb.Context())
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return &Engine{e, owner}
 }
 
 // New opens an engine on a fresh database.
-func New(tb testing.TB) *engine.Engine {
+func New(tb testing.TB) *Engine {
 	tb.Helper()
 	return Open(tb, Database(tb), engine.Options{})
+}
+
+// AddAccount adds an account and returns its library, which may request loopback addresses.
+func (e *Engine) AddAccount(tb testing.TB, name string) *library.Library {
+	tb.Helper()
+	account, err := e.Accounts.Add(tb.Context(), name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return e.Libraries.ForLocalUser(account)
 }

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/idemfeed/idem/internal/engine"
 )
 
 // RareWord is in the text of ten entries of a grown database, whatever its size.
@@ -23,7 +21,7 @@ const (
 // Grow ingests polls of a hundred feeds until a database that holds nothing else
 // has at least that many entries, all unread. A benchmark measures, grows the
 // same database further, and measures again.
-func Grow(tb testing.TB, e *engine.Engine, entries int) {
+func Grow(tb testing.TB, e *Engine, entries int) {
 	tb.Helper()
 	have, err := e.LastKey(tb.Context())
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/idemfeed/idem/feed"
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
 )
@@ -24,10 +24,10 @@ func HTML(entry model.Entry) string {
 	return sanitize.HTML(text, cmp.Or(entry.Link, entry.Feed))
 }
 
-var marks = map[string]engine.Mark{"read": engine.Read, "unread": engine.Unread, "star": engine.Star, "unstar": engine.Unstar}
+var marks = map[string]library.Mark{"read": library.Read, "unread": library.Unread, "star": library.Star, "unstar": library.Unstar}
 
 // ParseMark returns the mark that a request names.
-func ParseMark(name string) (engine.Mark, error) {
+func ParseMark(name string) (library.Mark, error) {
 	mark, known := marks[name]
 	if !known {
 		return 0, model.Invalidf("an entry can be marked read, unread, star or unstar")

@@ -5,22 +5,22 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 )
 
 // ImportOPML subscribes to the feeds of the OPML file that is the body of r.
-func ImportOPML(r *http.Request, e *engine.Engine) (engine.Imported, error) {
+func ImportOPML(r *http.Request, lib *library.Library) (library.Imported, error) {
 	data, err := io.ReadAll(r.Body)
 	if err != nil {
-		return engine.Imported{}, BadBody(err)
+		return library.Imported{}, BadBody(err)
 	}
-	return e.Import(r.Context(), data)
+	return lib.Import(r.Context(), data)
 }
 
 // ExportOPML answers with the subscriptions. On an error it writes nothing.
-func ExportOPML(w http.ResponseWriter, r *http.Request, e *engine.Engine) error {
+func ExportOPML(w http.ResponseWriter, r *http.Request, lib *library.Library) error {
 	var body bytes.Buffer
-	if err := e.Export(r.Context(), &body); err != nil {
+	if err := lib.Export(r.Context(), &body); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "text/x-opml; charset=utf-8")

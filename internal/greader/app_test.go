@@ -16,6 +16,7 @@ import (
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -31,7 +32,7 @@ const (
 // app talks to a server on a fresh database. It sends what it is given, unescaped.
 type app struct {
 	t      *testing.T
-	engine *engine.Engine
+	engine *enginetest.Engine
 	url    string
 	auth   string
 	// clock is the engine's, in seconds since 1970.
@@ -45,8 +46,8 @@ func newApp(t *testing.T) *app {
 	a := &app{t: t}
 	a.clock.Store(start)
 	a.engine = enginetest.Open(t, enginetest.Database(t), engine.Options{Now: func() time.Time { return time.Unix(a.clock.Load(), 5000) }})
-	gate := auth.New(a.engine, auth.Options{User: "idem", Password: "open sesame&="})
-	server := httptest.NewServer(New(a.engine, gate, slog.New(slog.NewTextHandler(t.Output(), nil))))
+	gate := auth.New(a.engine.Accounts, auth.Options{User: "idem", Password: "open sesame&="})
+	server := httptest.NewServer(New(a.engine.Libraries, gate, slog.New(slog.NewTextHandler(t.Output(), nil))))
 	t.Cleanup(server.Close)
 	a.url = server.URL
 	return a
@@ -195,7 +196,7 @@ func (a *app) ingest(name string, items []enginetest.Item, folders ...string) {
 	a.must(a.engine.Refile(a.t.Context(), poll.FeedID, folders, nil))
 }
 
-func (a *app) mark(mark engine.Mark, keys ...model.Key) {
+func (a *app) mark(mark library.Mark, keys ...model.Key) {
 	a.t.Helper()
 	a.must(a.engine.Mark(a.t.Context(), mark, keys...))
 }

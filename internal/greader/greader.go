@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/library"
 )
 
 const (
@@ -59,37 +59,42 @@ var routes = []route{
 
 // call is one request and its answer.
 type call struct {
-	engine *engine.Engine
-	gate   *auth.Gate
-	w      http.ResponseWriter
-	r      *http.Request
-	form   form
+	// library is that of the account which sent the request. It is nil for a login.
+	library *library.Library
+	gate    *auth.Gate
+	w       http.ResponseWriter
+	r       *http.Request
+	form    form
 }
 
 // New returns the handler of /accounts/ClientLogin and of the paths below
 // /reader/. It must get paths as they were sent, not cleaned: the name of a
 // stream may hold an address.
-func New(e *engine.Engine, gate *auth.Gate, logger *slog.Logger) http.Handler {
+func New(libraries *library.Service, gate *auth.Gate, logger *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// NetNewsWire next asks for what has arrived since this header's time,
 		// which therefore must not be later than the listing.
 		w.Header().Set("Date", time.Now().UTC().Format(http.TimeFormat))
-		c := &call{engine: e, gate: gate, w: w, r: r}
-		if err := c.dispatch(); err != nil {
+		c := &call{gate: gate, w: w, r: r}
+		if err := c.dispatch(libraries); err != nil {
 			status, message := face.Explain(logger, r, err)
 			http.Error(w, message, status)
 		}
 	})
 }
 
-func (c *call) dispatch() (err error) {
+func (c *call) dispatch(libraries *library.Service) (err error) {
 	route, stream, found := findRoute(c.r.URL.Path)
 	c.r.Pattern = route.path
 	limit := int64(maxFormSize)
 	if route.path == loginPath {
 		limit = auth.MaxLoginSize
-	} else if err := c.gate.CheckApp(c.w, c.r); err != nil {
-		return err
+	} else {
+		account, err := c.gate.CheckApp(c.w, c.r)
+		if err != nil {
+			return err
+		}
+		c.library = libraries.For(account)
 	}
 	if !found {
 		return face.Refusef(http.StatusNotFound, "the Google Reader API has no call at this path")

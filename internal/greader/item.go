@@ -51,7 +51,7 @@ type enclosure struct {
 
 // items returns entries in the order given, without those that no list has any more.
 func (c *call) items(keys []model.Key) ([]item, error) {
-	entries, err := c.engine.List(c.r.Context(), model.Filter{Keys: keys, Copies: true, Content: true, Order: model.LastArrivedFirst})
+	entries, err := c.library.List(c.r.Context(), model.Filter{Keys: keys, Copies: true, Content: true, Order: model.LastArrivedFirst})
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (c *call) items(keys []model.Key) ([]item, error) {
 	feeds := map[model.FeedID]model.Subscription{}
 	for i, entry := range entries {
 		if _, known := feeds[entry.ListedIn]; !known {
-			if feeds[entry.ListedIn], err = c.engine.Feed(c.r.Context(), entry.ListedIn); err != nil {
+			if feeds[entry.ListedIn], err = c.library.Feed(c.r.Context(), entry.ListedIn); err != nil {
 				return nil, err
 			}
 		}

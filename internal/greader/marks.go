@@ -3,7 +3,7 @@ package greader
 import (
 	"cmp"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -17,7 +17,7 @@ func (c *call) editTags() error {
 		return err
 	}
 	for _, mark := range marks {
-		if err := c.engine.Mark(c.r.Context(), mark, keys...); err != nil {
+		if err := c.library.Mark(c.r.Context(), mark, keys...); err != nil {
 			return err
 		}
 	}
@@ -26,7 +26,7 @@ func (c *call) editTags() error {
 
 // marks reads the tags to add and to remove. Apps say one thing in several ways
 // at once, and send tags that only Google knew, which are ignored.
-func (c *call) marks() ([]engine.Mark, error) {
+func (c *call) marks() ([]library.Mark, error) {
 	added, errAdded := statesOf(c.form.Values["a"])
 	removed, errRemoved := statesOf(c.form.Values["r"])
 	if err := cmp.Or(errAdded, errRemoved); err != nil {
@@ -40,18 +40,18 @@ func (c *call) marks() ([]engine.Mark, error) {
 			return nil, model.Invalidf("the tag %s is both added and removed", s.id())
 		}
 	}
-	var marks []engine.Mark
+	var marks []library.Mark
 	switch {
 	case removed[read], added[keptUnread]:
-		marks = append(marks, engine.Unread)
+		marks = append(marks, library.Unread)
 	case added[read], removed[keptUnread]:
-		marks = append(marks, engine.Read)
+		marks = append(marks, library.Read)
 	}
 	switch {
 	case added[starred]:
-		marks = append(marks, engine.Star)
+		marks = append(marks, library.Star)
 	case removed[starred]:
-		marks = append(marks, engine.Unstar)
+		marks = append(marks, library.Unstar)
 	}
 	return marks, nil
 }
@@ -84,6 +84,6 @@ func (c *call) markAllRead() error {
 	if _, filter.ArrivedUntil, err = c.form.instant("ts"); err != nil {
 		return err
 	}
-	_, _, err = c.engine.MarkAllRead(c.r.Context(), filter)
+	_, _, err = c.library.MarkAllRead(c.r.Context(), filter)
 	return c.done(err)
 }

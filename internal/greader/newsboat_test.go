@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 )
 
 // newsboat is the real program, set up as docs/apps.md says.
@@ -61,9 +61,9 @@ func TestRealNewsboatSyncsBothWays(t *testing.T) {
 	reload := func() string { return n.run("-x reload print-unread", "") }
 	expect(t, "at first", reload(), "4 unread articles")
 
-	a.mark(engine.Read, 1, 2)
+	a.mark(library.Read, 1, 2)
 	expect(t, "after reading in Idem", reload(), "2 unread articles")
-	a.mark(engine.Unread, 2)
+	a.mark(library.Unread, 2)
 	for i := range posts {
 		posts[i].ID += ":moved"
 	}

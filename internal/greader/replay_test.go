@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 )
 
 // Each of these tests sends what one app sends, in its order and spelling.
@@ -145,7 +145,7 @@ func TestNewsboatSyncsAsWithFreshRSS(t *testing.T) {
 	expect(t, "read", wasRead(), true)
 	a.write("edit-tag", "i="+id+"&r="+isRead+"&a="+isKept+"&a=user/-/state/com.google/tracking-kept-unread&ac=edit&T="+token+"\n")
 	expect(t, "read", wasRead(), false)
-	a.mark(engine.Star, 2)
+	a.mark(library.Star, 2)
 	a.write("edit-tag", "i="+id+"&a=user/-/state/com.google/broadcast&ac=edit&T="+token)
 	a.write("mark-all-as-read", "s=feed/1&T="+token)
 	a.expectIDs("s="+isRead, "2 1")

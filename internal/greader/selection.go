@@ -31,7 +31,7 @@ func (c *call) selectPage(limit int64) (keys []model.Key, continuation string, e
 	}
 	count := int(min(cmp.Or(asked, defaultCount), limit))
 	filter.Limit = count + 1
-	positions, err := c.engine.Positions(c.r.Context(), filter)
+	positions, err := c.library.Positions(c.r.Context(), filter)
 	if keys = model.KeysAt(positions); len(keys) > count {
 		return keys[:count], shortID(keys[count-1]), nil
 	}
@@ -94,7 +94,7 @@ func (c *call) narrowByFeeds(filter *model.Filter, s stream, wanted bool) error 
 			return nil
 		}
 	}
-	feeds, err := c.engine.Feeds(c.r.Context())
+	feeds, err := c.library.Feeds(c.r.Context())
 	kept := []model.FeedID{}
 	for _, f := range feeds {
 		within := f.ID == named.ID || slices.Contains(f.Folders, s.label)

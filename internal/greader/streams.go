@@ -58,7 +58,7 @@ func (c *call) existingKeys() ([]model.Key, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.engine.Existing(c.r.Context(), keys)
+	return c.library.Existing(c.r.Context(), keys)
 }
 
 func (c *call) streamContents() error {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 )
 
 func TestStreamsAndFilters(t *testing.T) {
@@ -18,8 +18,8 @@ func TestStreamsAndFilters(t *testing.T) {
 	a.ingest("b", enginetest.Posts("b.example", 0, 2), "Tech/Go")
 	a.clock.Add(10)
 	a.ingest("c", enginetest.Posts("c.example", 0, 2), "Tech")
-	a.mark(engine.Read, 1, 3)
-	a.mark(engine.Star, 3, 4)
+	a.mark(library.Read, 1, 3)
+	a.mark(library.Star, 3, 4)
 	for query, want := range map[string]string{
 		"":                                    "6 5 4 3 2 1",
 		"r=o&n=4":                             "1 2 3 4 5 6",
@@ -55,7 +55,7 @@ func TestPagesSkipNothingWhileStatesChange(t *testing.T) {
 	a := newApp(t).logIn("")
 	a.ingest("a", enginetest.Posts("a.example", 0, 4))
 	first := ask[idsAnswer](a, "GET stream/items/ids?n=2&xt="+isRead, "")
-	a.mark(engine.Read, 4, 3)
+	a.mark(library.Read, 4, 3)
 	a.ingest("a", enginetest.Posts("a.example", 0, 5))
 	a.expectIDs("n=2&xt="+isRead+"&c="+*first.Continuation, "2 1")
 }
@@ -87,7 +87,7 @@ func TestAnAppSeesEachEntryOnce(t *testing.T) {
 	a, origin := newApp(t).logIn(""), enginetest.NewOrigin(t)
 	posts := enginetest.Posts("a.example", 0, 3)
 	a.ingest(origin.URL+"/old", posts)
-	a.mark(engine.Read, 1)
+	a.mark(library.Read, 1)
 	for i := range posts {
 		posts[i].ID += ":moved"
 	}

@@ -22,7 +22,7 @@ type subscription struct {
 }
 
 func (c *call) listSubscriptions() error {
-	feeds, err := c.engine.Feeds(c.r.Context())
+	feeds, err := c.library.Feeds(c.r.Context())
 	if err != nil {
 		return err
 	}
@@ -38,9 +38,9 @@ func (c *call) listSubscriptions() error {
 // findFeed takes what follows "feed/" in the name of a stream.
 func (c *call) findFeed(name string) (model.Subscription, error) {
 	if id, err := strconv.ParseInt(name, 10, 64); err == nil {
-		return c.engine.Feed(c.r.Context(), model.FeedID(id))
+		return c.library.Feed(c.r.Context(), model.FeedID(id))
 	}
-	return c.engine.FindFeed(c.r.Context(), name)
+	return c.library.FindFeed(c.r.Context(), name)
 }
 
 func (c *call) quickAdd() error {
@@ -55,7 +55,7 @@ func (c *call) quickAdd() error {
 		Name     string `json:"streamName,omitempty"`
 		Error    string `json:"error,omitempty"`
 	}{Query: addresses[0]}
-	switch added, err := c.engine.Add(c.r.Context(), strings.TrimPrefix(result.Query, feedPrefix), model.Settings{}); {
+	switch added, err := c.library.Add(c.r.Context(), strings.TrimPrefix(result.Query, feedPrefix), model.Settings{}); {
 	case errors.Is(err, model.ErrUnreachable):
 		result.Error = err.Error() // no result is how an app learns that there is no feed
 	case err != nil:
@@ -90,7 +90,7 @@ func (c *call) editSubscriptions() error {
 		if err != nil {
 			return err
 		}
-		return c.done(c.engine.Remove(c.r.Context(), ids...))
+		return c.done(c.library.Remove(c.r.Context(), ids...))
 	default:
 		return model.Invalidf("the parameter ac must be subscribe, edit or unsubscribe, not %.40q", action)
 	}
@@ -128,7 +128,7 @@ func (c *call) subscribe(edits []feedEdit) error {
 			}
 			address = f.Address
 		}
-		if _, err := c.engine.Add(c.r.Context(), address, model.Settings{Title: edit.title, Folders: &edit.add}); err != nil {
+		if _, err := c.library.Add(c.r.Context(), address, model.Settings{Title: edit.title, Folders: &edit.add}); err != nil {
 			return err
 		}
 	}
@@ -142,10 +142,10 @@ func (c *call) edit(edits []feedEdit) error {
 	}
 	for i, edit := range edits {
 		// The folders first, since only they can be refused.
-		if err := c.engine.Refile(c.r.Context(), ids[i], edit.add, edit.remove); err != nil {
+		if err := c.library.Refile(c.r.Context(), ids[i], edit.add, edit.remove); err != nil {
 			return err
 		}
-		if _, err := c.engine.Edit(c.r.Context(), ids[i], model.Settings{Title: edit.title}); err != nil {
+		if _, err := c.library.Edit(c.r.Context(), ids[i], model.Settings{Title: edit.title}); err != nil {
 			return err
 		}
 	}
@@ -169,8 +169,8 @@ func (c *call) subscribed(edits []feedEdit) ([]model.FeedID, error) {
 }
 
 func (c *call) importOPML() error {
-	_, err := face.ImportOPML(c.r, c.engine)
+	_, err := face.ImportOPML(c.r, c.library)
 	return c.done(err)
 }
 
-func (c *call) exportOPML() error { return face.ExportOPML(c.w, c.r, c.engine) }
+func (c *call) exportOPML() error { return face.ExportOPML(c.w, c.r, c.library) }

@@ -26,7 +26,7 @@ func folderTags(folders []string) []tag {
 }
 
 func (c *call) listTags() error {
-	feeds, err := c.engine.Feeds(c.r.Context())
+	feeds, err := c.library.Feeds(c.r.Context())
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (c *call) renameTag() error {
 	if err := cmp.Or(errFrom, errTo); err != nil {
 		return err
 	}
-	return c.done(c.engine.RenameFolder(c.r.Context(), from[0], to[0]))
+	return c.done(c.library.RenameFolder(c.r.Context(), from[0], to[0]))
 }
 
 func (c *call) disableTags() error {
@@ -56,7 +56,7 @@ func (c *call) disableTags() error {
 	}
 	for _, folder := range folders {
 		// An app empties a folder before it removes it, and an empty one is gone already.
-		if err := c.engine.RenameFolder(c.r.Context(), folder, ""); err != nil && !errors.Is(err, model.ErrNotFound) {
+		if err := c.library.RenameFolder(c.r.Context(), folder, ""); err != nil && !errors.Is(err, model.ErrNotFound) {
 			return err
 		}
 	}
@@ -85,9 +85,9 @@ func (u unreadCount) plus(other unreadCount) unreadCount {
 
 func (c *call) unreadCounts() error {
 	ctx := c.r.Context()
-	totals, errTotals := c.engine.Counts(ctx) // first, since it applies the mute rules
-	feeds, errFeeds := c.engine.Feeds(ctx)
-	latest, errLatest := c.engine.LatestUnread(ctx)
+	totals, errTotals := c.library.Counts(ctx) // first, since it applies the mute rules
+	feeds, errFeeds := c.library.Feeds(ctx)
+	latest, errLatest := c.library.LatestUnread(ctx)
 	if err := cmp.Or(errTotals, errFeeds, errLatest); err != nil {
 		return err
 	}

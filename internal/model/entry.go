@@ -105,3 +105,21 @@ type Post struct {
 	Entry Entry `json:"entry"`
 	Depth int   `json:"depth"`
 }
+
+// KeyRange returns the keys from first to last, both included.
+func KeyRange(first, last Key) []Key {
+	keys := make([]Key, 0, max(0, last-first+1))
+	for key := first; key <= last; key++ {
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// KeySet returns keys as a set.
+func KeySet(keys []Key) map[Key]bool {
+	set := make(map[Key]bool, len(keys))
+	for _, key := range keys {
+		set[key] = true
+	}
+	return set
+}

@@ -24,8 +24,9 @@ type ShareID int64
 
 // Share is a clean feed that the server gives to whoever knows its secret.
 type Share struct {
-	ID    ShareID `json:"id"`
-	Title string  `json:"title"`
+	ID      ShareID   `json:"id"`
+	Account AccountID `json:"-"`
+	Title   string    `json:"title"`
 	Scope
 	Secret  string    `json:"-"`
 	Created time.Time `json:"created"`

@@ -18,6 +18,7 @@ const (
 // Token describes a secret that was handed out. Only the secret's hash is stored.
 type Token struct {
 	ID      TokenID   `json:"id"`
+	Account AccountID `json:"-"`
 	Purpose Purpose   `json:"purpose"`
 	Name    string    `json:"name"`
 	Created time.Time `json:"created"`

@@ -11,23 +11,23 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"github.com/idemfeed/idem/internal/clean"
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/output"
 )
 
 // cleanFeeds serves the shares. The secret in the path is all the authority that it asks for.
-func cleanFeeds(e *engine.Engine, base face.Base, logger *slog.Logger) http.Handler {
+func cleanFeeds(outputs *output.Service, base face.Base, logger *slog.Logger) http.Handler {
 	return gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Pattern = model.SharePrefix + "{secret}"
-		if err := serveCleanFeed(w, r, e, base); err != nil {
+		if err := serveCleanFeed(w, r, outputs, base); err != nil {
 			status, message := face.Explain(logger, r, err)
 			http.Error(w, message, status)
 		}
 	}))
 }
 
-func serveCleanFeed(w http.ResponseWriter, r *http.Request, e *engine.Engine, base face.Base) error {
+func serveCleanFeed(w http.ResponseWriter, r *http.Request, outputs *output.Service, base face.Base) error {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")
 		return face.Refusef(http.StatusMethodNotAllowed, "a clean feed can only be read; use GET")
@@ -37,16 +37,16 @@ func serveCleanFeed(w http.ResponseWriter, r *http.Request, e *engine.Engine, ba
 	if err != nil {
 		return model.NotFoundf("the address of a clean feed ends in .atom, .rss or .json")
 	}
-	edition, err := e.SharedEdition(r.Context(), secret, format)
+	shared, err := outputs.Shared(r.Context(), secret, format)
 	if err != nil {
 		return err
 	}
 	// The tag is weak, since it stands for the entries, whatever the encoding.
-	tag := `"` + edition.Version() + `"`
+	tag := `"` + shared.Version() + `"`
 	var body bytes.Buffer
 	unchanged := hasTag(r.Header, tag)
 	if !unchanged {
-		document, err := edition.Feed()
+		document, err := shared.Document()
 		if err != nil {
 			return err
 		}

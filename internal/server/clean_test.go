@@ -16,7 +16,7 @@ import (
 func TestCleanFeedsAnswer(t *testing.T) {
 	e := enginetest.New(t)
 	base, _ := face.ParseBase("https://example.org/idem")
-	share, err := e.AddShare(t.Context(), "Ours", model.Scope{})
+	share, err := e.Outputs.AddShare(t.Context(), e.Library, "Ours", model.Scope{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,7 +24,7 @@ func TestCleanFeedsAnswer(t *testing.T) {
 		t.Helper()
 		request, answer := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
 		request.Header.Set("If-None-Match", tag)
-		cleanFeeds(e, base, slog.New(slog.DiscardHandler)).ServeHTTP(answer, request)
+		cleanFeeds(e.Outputs, base, slog.New(slog.DiscardHandler)).ServeHTTP(answer, request)
 		if got := answer.Header().Get("Content-Type") + answer.Body.String(); answer.Code != status || !strings.Contains(got, words) {
 			t.Errorf("%s %s gave %d and %s, want %d and %q", method, path, answer.Code, got, status, words)
 		}
@@ -45,7 +45,7 @@ func TestCleanFeedsAnswer(t *testing.T) {
 		t.Fatal(err)
 	}
 	tag = ask("GET", atom, tag, 200, post.ID).Get("ETag")
-	if err := e.RevokeShare(t.Context(), share.ID); err != nil {
+	if err := e.Outputs.RevokeShare(t.Context(), e.Library, share.ID); err != nil {
 		t.Fatal(err)
 	}
 	ask("GET", atom, tag, 404, "revoked")

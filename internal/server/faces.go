@@ -32,24 +32,30 @@ type mount struct {
 func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []mount {
 	logger := s.config.Logger
 	operations := []mount{
-		{name: "health", prefix: "/healthz", handler: health(e, logger)},
+		{name: "health", prefix: "/healthz", handler: health(e.Maintenance, logger)},
 		{name: "metrics", prefix: "/metrics", handler: metrics.handler(gate, logger)},
 	}
 	if s.config.Role == Worker {
 		return append(operations, mount{name: "none", handler: http.HandlerFunc(noFaces)})
 	}
-	apps := gzhttp.GzipHandler(greader.New(e, gate, logger))
+	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, logger))
+	jsonAPI := api.New(api.Options{
+		Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
+	})
+	pages := web.New(web.Options{
+		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
+	})
 	return append(operations, []mount{
 		// The APIs.
-		{name: "api", prefix: "/api/", handler: gzhttp.GzipHandler(api.New(e, gate, s.config.Base, logger)), refuse: api.Refuse},
+		{name: "api", prefix: "/api/", handler: gzhttp.GzipHandler(jsonAPI), refuse: api.Refuse},
 		{name: "greader", prefix: "/accounts/ClientLogin", handler: apps},
 		{name: "greader", prefix: "/reader/", handler: apps},
 
 		// Clean feeds.
-		{name: "clean", prefix: model.SharePrefix, handler: cleanFeeds(e, s.config.Base, logger)},
+		{name: "clean", prefix: model.SharePrefix, handler: cleanFeeds(e.Outputs, s.config.Base, logger)},
 
 		// The web reader has every other path.
-		{name: "web", handler: gzhttp.GzipHandler(web.New(e, web.Options{Gate: gate, Base: s.config.Base, Logger: logger}))},
+		{name: "web", handler: gzhttp.GzipHandler(pages)},
 	}...)
 }
 

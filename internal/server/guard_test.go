@@ -212,7 +212,7 @@ func TestNoSecretIsLoggedOrCounted(t *testing.T) {
 	n.expect(200, "", "GET /reader/api/0/stream/contents/feed/"+url.PathEscape(address), "", app)
 	n.expect(401, "", "GET /accounts/ClientLogin?Email=typed-secret&Passwd=wrong-secret", "")
 	n.expect(200, "", "GET /search?q=sought-secret", "", web)
-	share, err := n.engine.AddShare(t.Context(), "", model.Scope{})
+	share, err := n.engine.Outputs.AddShare(t.Context(), n.engine.Library, "", model.Scope{})
 	must(t, err)
 	n.expect(200, "", "GET "+share.Path("atom"), "")
 	waitFor(t, "the poll", func() bool {

@@ -7,18 +7,18 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/maintenance"
 )
 
 // probeTimeout bounds what /healthz and /metrics ask of the database.
 const probeTimeout = 5 * time.Second
 
-func health(e *engine.Engine, logger *slog.Logger) http.Handler {
+func health(database *maintenance.Service, logger *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
 		defer cancel()
-		if err := e.Ping(ctx); err != nil {
+		if err := database.Ping(ctx); err != nil {
 			logger.Error("the database does not answer", "error", err)
 			http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
 			return

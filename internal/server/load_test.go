@@ -13,6 +13,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -111,7 +112,7 @@ func TestFiftyClientsLoseNoMarkDuringASync(t *testing.T) {
 		posts[2].ID += ":moved"
 		return posts
 	})
-	summary, err := enginetest.Open(t, database, engine.Options{}).Sync(t.Context(), engine.SyncOptions{All: true})
+	summary, err := enginetest.Open(t, database, engine.Options{}).Sync(t.Context(), library.SyncOptions{All: true})
 	stop()
 	if want := (model.Summary{Feeds: feeds, New: feeds, Updated: feeds, Reidentified: feeds}); summary != want || err != nil {
 		t.Errorf("the sync gave %+v, %v", summary, err)

@@ -13,8 +13,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -28,9 +28,9 @@ type metrics struct {
 	changes        *prometheus.CounterVec
 }
 
-func newMetrics(e *engine.Engine) *metrics {
+func newMetrics(database *maintenance.Service) *metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), census{e})
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), statsCollector{database})
 	with := promauto.With(registry)
 	m := &metrics{
 		registry: registry,
@@ -78,7 +78,7 @@ func (m *metrics) handler(gate *auth.Gate, logger *slog.Logger) http.Handler {
 	})
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
-		if err := gate.CheckBearer(w, r); err != nil {
+		if _, err := gate.CheckBearer(w, r); err != nil {
 			status, message := face.Explain(logger, r, err)
 			http.Error(w, message, status)
 			return
@@ -88,8 +88,8 @@ func (m *metrics) handler(gate *auth.Gate, logger *slog.Logger) http.Handler {
 	return mux
 }
 
-// census reads, at each scrape, the figures that all nodes share.
-type census struct{ engine *engine.Engine }
+// statsCollector reads, at each scrape, the figures that all nodes share.
+type statsCollector struct{ database *maintenance.Service }
 
 var (
 	feedsGauge   = prometheus.NewDesc("idem_feeds", "Subscriptions.", []string{"state"}, nil)
@@ -98,16 +98,16 @@ var (
 	overdueGauge = prometheus.NewDesc("idem_poll_overdue_seconds", "How long the most overdue feed has waited for its poll.", nil, nil)
 )
 
-func (c census) Describe(out chan<- *prometheus.Desc) {
+func (c statsCollector) Describe(out chan<- *prometheus.Desc) {
 	for _, gauge := range []*prometheus.Desc{feedsGauge, entriesGauge, sparedGauge, overdueGauge} {
 		out <- gauge
 	}
 }
 
-func (c census) Collect(out chan<- prometheus.Metric) {
+func (c statsCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
-	counted, err := c.engine.Census(ctx)
+	counted, err := c.database.Stats(ctx)
 	if err != nil {
 		out <- prometheus.NewInvalidMetric(feedsGauge, err)
 		return

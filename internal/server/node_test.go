@@ -28,7 +28,7 @@ const (
 // node is a running server.
 type node struct {
 	t      *testing.T
-	engine *engine.Engine
+	engine *enginetest.Engine
 	// url has no sub-path.
 	url       string
 	logFile   string
@@ -52,7 +52,7 @@ func startNode(t *testing.T, database string, config Config) *node {
 	n.url = strings.TrimSuffix(s.URL(), config.Base.Path())
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error, 1)
-	go func() { done <- s.Serve(ctx, n.engine) }()
+	go func() { done <- s.Serve(ctx, n.engine.Engine) }()
 	n.stop = sync.OnceFunc(func() {
 		n.transport.CloseIdleConnections()
 		cancel()
@@ -123,7 +123,7 @@ func (n *node) expect(status int, words, request, body string, headers ...string
 func (n *node) logins() (web, api, app string) {
 	n.t.Helper()
 	cookie, _, _ := strings.Cut(n.expect(303, "", "POST /login", "username=idem&password="+password, formHeader).header.Get("Set-Cookie"), ";")
-	_, token, err := n.engine.NewToken(n.t.Context(), model.ForAPI, "test", 0)
+	_, token, err := n.engine.Accounts.NewToken(n.t.Context(), model.OwnerID, model.ForAPI, "test", 0)
 	must(n.t, err)
 	_, secret, _ := strings.Cut(n.expect(200, "", "POST /accounts/ClientLogin", "Email=idem&Passwd="+password).body, "Auth=")
 	return "Cookie: " + cookie, "Authorization: Bearer " + token, "Authorization: GoogleLogin auth=" + strings.TrimSpace(secret)
@@ -151,7 +151,7 @@ func waitFor(t *testing.T, what string, holds func() bool) {
 }
 
 // importFeeds subscribes to the paths /0, /1 and so on of an origin.
-func importFeeds(t *testing.T, e *engine.Engine, origin *enginetest.Origin, feeds int) {
+func importFeeds(t *testing.T, e *enginetest.Engine, origin *enginetest.Origin, feeds int) {
 	t.Helper()
 	var outlines strings.Builder
 	for f := range feeds {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/poller"
 )
 
 // The bounds on a request.
@@ -62,8 +63,8 @@ func (s *Server) URL() string {
 // and returns when both have stopped.
 func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 	logger := s.config.Logger
-	metrics := newMetrics(e)
-	gate := auth.New(e, auth.Options{User: s.config.User, Password: s.config.Password, Base: s.config.Base, Logger: logger})
+	metrics := newMetrics(e.Maintenance)
+	gate := auth.New(e.Accounts, auth.Options{User: s.config.User, Password: s.config.Password, Base: s.config.Base, Logger: logger})
 	guard, err := newGuard(s.config, s.listener.Addr().(*net.TCPAddr).IP.IsLoopback())
 	if err != nil {
 		return err
@@ -74,7 +75,7 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 	defer stop()
 	var work sync.WaitGroup
 	if s.config.Role != Web {
-		work.Go(func() { e.Run(ctx, engine.Watcher{Logger: logger, Polled: metrics.polled}) })
+		work.Go(func() { e.Run(ctx, poller.Observer{Logger: logger, Polled: metrics.polled}) })
 	}
 	work.Go(func() {
 		<-ctx.Done()

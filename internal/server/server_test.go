@@ -9,6 +9,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 )
 
 func TestRolesShareADatabase(t *testing.T) {
@@ -33,7 +34,9 @@ func TestRolesShareADatabase(t *testing.T) {
 	waitFor(t, "the worker's poll", func() bool {
 		return strings.Contains(worker.send("GET /metrics", "", api).body, `idem_changes_total{change="new"} 1`)
 	})
-	second.expect(200, `idem_entries{state="unread"} 1`, "GET /metrics", "", api)
+	waitFor(t, "the worker to give the entry to its account", func() bool {
+		return strings.Contains(second.send("GET /metrics", "", api).body, `idem_entries{state="unread"} 1`)
+	})
 }
 
 func TestARestartCausesNoBurst(t *testing.T) {
@@ -50,7 +53,7 @@ func TestARestartCausesNoBurst(t *testing.T) {
 	}
 	lastWeek := enginetest.Open(t, database, engine.Options{Now: func() time.Time { return time.Now().AddDate(0, 0, -7) }})
 	importFeeds(t, lastWeek, origin, feeds)
-	_, err := lastWeek.Sync(t.Context(), engine.SyncOptions{})
+	_, err := lastWeek.Sync(t.Context(), library.SyncOptions{})
 	must(t, err)
 
 	began := time.Now()

@@ -49,7 +49,7 @@ func (t *Tx) RetireAlias(key model.Key, id string) error {
 
 // Aliases returns the ids that an entry has had, oldest first.
 func (r *Reader) Aliases(key model.Key) ([]model.Alias, error) {
-	return collect(r, func(a *model.Alias) []any { return []any{raw{&a.ID}, instant{&a.Since}} },
+	return collect(r, func(a *model.Alias) []any { return []any{raw{&a.ID}, timestamp{&a.Since}} },
 		`SELECT id, since FROM aliases WHERE key = ? ORDER BY number`, key)
 }
 
@@ -82,9 +82,4 @@ func (r *Reader) WithID(hashes []Hash, limit int) (map[Hash][]model.Key, error) 
 // WithLink returns, for each Content.LinkHash, the last entries of any feed to have it.
 func (r *Reader) WithLink(hashes []Hash, limit int) (map[Hash][]model.Key, error) {
 	return highestKeys(r, hashes, `entries WHERE link_hash = h.value`, limit)
-}
-
-// Replying returns the first entries that name one of these in Content.Parents.
-func (r *Reader) Replying(parents []Hash, limit int) ([]model.Key, error) {
-	return column[model.Key](r, `SELECT DISTINCT key FROM replies WHERE parent_hash IN ?* ORDER BY key LIMIT ?`, list(parents), limit)
 }

@@ -30,9 +30,9 @@ func (r *Reader) Memory(id model.FeedID) (memory match.Memory, version Version, 
 	return memory, version, err
 }
 
-// Remember replaces a feed's memory and files signals. It returns ErrStale
+// SaveMemory replaces a feed's memory and adds signals to its index. It returns ErrStale
 // unless the memory is still at that version.
-func (t *Tx) Remember(id model.FeedID, version Version, memory match.Memory, filings []match.Filing) error {
+func (t *Tx) SaveMemory(id model.FeedID, version Version, memory match.Memory, filings []match.Filing) error {
 	encoded, err := memory.MarshalBinary()
 	if err != nil {
 		return err
@@ -106,7 +106,7 @@ func (r *Reader) Known(keys []model.Key) ([]match.Known, error) {
 	err := r.each(func(rows *sql.Rows) error {
 		var k match.Known
 		var id string
-		if err := rows.Scan(&k.Key, &k.Current, instant{&k.FirstSeen}, raw{&id}, decoded{&k.Latest}); err != nil {
+		if err := rows.Scan(&k.Key, &k.Current, timestamp{&k.FirstSeen}, raw{&id}, decoded{&k.Latest}); err != nil {
 			return fmt.Errorf("entry %d: %w", k.Key, err)
 		}
 		k.Latest.ID = id

@@ -1,18 +1,33 @@
 package store
 
-import (
-	"database/sql"
+import "github.com/idemfeed/idem/internal/model"
 
-	"github.com/idemfeed/idem/internal/model"
-)
+// Change is a row of the log that all accounts share.
+type Change struct {
+	model.Change
+	// Edited reports that a reader would see a difference.
+	Edited bool
+	// FromRevision is, for a split, the number that the entry's first revision had in From.
+	FromRevision int
+}
+
+// other returns the entry that this one was merged into or split from.
+func (c *Change) other() *model.Key {
+	if c.Kind == model.Merged {
+		return &c.Into
+	}
+	return &c.From
+}
 
 // LastSeq returns the number of the last change, or 0.
 func (r *Reader) LastSeq() (model.Seq, error) {
 	return scalar[model.Seq](r, `SELECT coalesce(max(seq), 0) FROM changes`)
 }
 
-// Log appends changes to the log, and fills in their numbers.
-func (t *Tx) Log(changes []model.Change) error {
+// Log appends changes of feeds to the log, and fills in their numbers.
+func (t *Tx) Log(changes []Change) error { return t.log(0, changes) }
+
+func (t *Tx) log(account model.AccountID, changes []Change) error {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -23,74 +38,28 @@ func (t *Tx) Log(changes []model.Change) error {
 	for i := range changes {
 		changes[i].Seq = last + 1 + model.Seq(i)
 	}
-	return insert(t, `changes (seq, key, kind, at, title, reason, revision, other, copy_of, backlog)`, ``, changes,
-		func(c *model.Change) []any {
-			return []any{int64(c.Seq), int64(c.Key), string(c.Kind), c.At, c.Title, c.Reason,
-				int64(c.Revision), int64(max(c.Into, c.From)), int64(c.CopyOf), c.Backlog}
+	return insert(t, `changes (seq, account_id, key, kind, at, title, reason, revision, other, other_revision, edited, backlog)`, ``, changes,
+		func(c *Change) []any {
+			return []any{int64(c.Seq), int64(account), int64(c.Key), string(c.Kind), c.At, c.Title, c.Reason,
+				int64(c.Revision), int64(*c.other()), int64(c.FromRevision), c.Edited, c.Backlog}
 		})
 }
 
-// Changes returns at most limit changes that follow after, in order.
-func (r *Reader) Changes(after model.Seq, limit int) ([]model.Change, error) {
-	return r.changes(`c.seq > ? ORDER BY c.seq LIMIT ?`, after, limit)
+// Rewrite says which entry has another text after a change. Key is 0 if none has.
+type Rewrite struct {
+	Seq model.Seq
+	Key model.Key
 }
 
-// ChangesOf returns the changes of some entries, in order.
-func (r *Reader) ChangesOf(keys []model.Key) ([]model.Change, error) {
-	return r.changes(`c.key IN ?* ORDER BY c.seq`, list(keys))
+// Rewrites returns a Rewrite for each of the next limit changes that follow after.
+func (r *Reader) Rewrites(after model.Seq, limit int) ([]Rewrite, error) {
+	return collect(r, func(w *Rewrite) []any { return []any{&w.Seq, &w.Key} },
+		`SELECT seq, CASE WHEN account_id <> 0 THEN 0 WHEN kind = 'merged' THEN other
+			WHEN kind IN ('new', 'updated', 'split') THEN key ELSE 0 END
+		FROM changes WHERE seq > ? ORDER BY seq LIMIT ?`, after, limit)
 }
 
 // TimesLogged returns how many changes of one kind an entry has had.
 func (r *Reader) TimesLogged(key model.Key, kind model.Kind) (int, error) {
 	return scalar[int](r, `SELECT count(*) FROM changes WHERE key = ? AND kind = ?`, key, kind)
-}
-
-func (r *Reader) changes(clauses string, args ...any) ([]model.Change, error) {
-	var changes []model.Change
-	err := r.each(func(rows *sql.Rows) error {
-		var c model.Change
-		var other model.Key
-		if err := rows.Scan(&c.Seq, &c.Key, &c.Kind, instant{&c.At}, &c.Title, &c.Reason, &c.Revision,
-			&other, &c.CopyOf, &c.Backlog, &c.Link, &c.FeedID, &c.Feed); err != nil {
-			return err
-		}
-		if c.Kind == model.Merged {
-			c.Into = other
-		} else {
-			c.From = other
-		}
-		changes = append(changes, c)
-		return nil
-	}, `SELECT c.seq, c.key, c.kind, c.at, c.title, c.reason, c.revision, c.other, c.copy_of, c.backlog, e.link, f.id, f.address
-		FROM changes c JOIN entries e ON e.key = c.key JOIN feeds f ON f.id = e.feed_id WHERE `+clauses, args...)
-	return changes, err
-}
-
-// Cursors returns the named cursors.
-func (r *Reader) Cursors() ([]model.Cursor, error) {
-	return collect(r, func(c *model.Cursor) []any { return []any{&c.Name, &c.Seq} }, `SELECT name, seq FROM cursors ORDER BY name`)
-}
-
-// Cursor returns a named cursor's place, which is 0 for a new name.
-func (r *Reader) Cursor(name string) (model.Seq, error) {
-	return scalar[model.Seq](r, `SELECT seq FROM cursors WHERE name = ?`, name)
-}
-
-// SetCursor moves a named cursor, or makes it.
-func (t *Tx) SetCursor(name string, seq model.Seq) error {
-	return t.Exec(`INSERT INTO cursors (name, seq) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET seq = excluded.seq`, name, seq)
-}
-
-// RemoveCursor forgets a named cursor.
-func (t *Tx) RemoveCursor(name string) error {
-	return t.removeOne(model.NotFoundf("no cursor is named %q", name), `DELETE FROM cursors WHERE name = ?`, name)
-}
-
-// removeOne runs a statement, and returns missing if it changed nothing.
-func (t *Tx) removeOne(missing error, statement string, args ...any) error {
-	changed, err := t.count(statement, args...)
-	if err == nil && changed == 0 {
-		return missing
-	}
-	return err
 }

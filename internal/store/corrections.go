@@ -18,14 +18,14 @@ func (t *Tx) DropRevision(key model.Key, number int) error {
 	return t.Exec(`DELETE FROM revisions WHERE key = ? AND number = ?`, key, number)
 }
 
-// Absorb moves the revisions, aliases and signals of the entry gone to the entry
+// MergeEntry moves the revisions, aliases and signals of the entry from to the entry
 // into, and leaves its key pointing there. It returns what it added to the
 // numbers of the revisions.
-func (t *Tx) Absorb(feed model.FeedID, into, gone model.Key) (shift int, err error) {
+func (t *Tx) MergeEntry(feed model.FeedID, into, from model.Key) (shift int, err error) {
 	if shift, err = t.lastRevision(into); err != nil {
 		return 0, err
 	}
-	aliases, err := t.Aliases(gone)
+	aliases, err := t.Aliases(from)
 	if err != nil {
 		return 0, err
 	}
@@ -35,17 +35,16 @@ func (t *Tx) Absorb(feed model.FeedID, into, gone model.Key) (shift int, err err
 		}
 	}
 	return shift, t.execAll(
-		sqlOf(`DELETE FROM revisions WHERE key = ? AND number = 0`, gone),
-		sqlOf(`UPDATE revisions SET key = ?, number = number + ? WHERE key = ?`, into, shift, gone),
-		sqlOf(`DELETE FROM aliases WHERE key = ?`, gone),
-		sqlOf(`DELETE FROM replies WHERE key = ?`, gone),
-		sqlOf(`DELETE FROM copies WHERE key = ?`, gone),
+		sqlOf(`DELETE FROM revisions WHERE key = ? AND number = 0`, from),
+		sqlOf(`UPDATE revisions SET key = ?, number = number + ? WHERE key = ?`, into, shift, from),
+		sqlOf(`DELETE FROM aliases WHERE key = ?`, from),
+		sqlOf(`DELETE FROM replies WHERE key = ?`, from),
+		sqlOf(`DELETE FROM copies WHERE key = ?`, from),
 		sqlOf(`INSERT INTO signals (feed_id, signal, key)
-			SELECT feed_id, signal, CAST(? AS BIGINT) FROM signals WHERE feed_id = ? AND key = ? ON CONFLICT DO NOTHING`, into, feed, gone),
-		sqlOf(`DELETE FROM signals WHERE feed_id = ? AND key = ?`, feed, gone),
+			SELECT feed_id, signal, CAST(? AS BIGINT) FROM signals WHERE feed_id = ? AND key = ? ON CONFLICT DO NOTHING`, into, feed, from),
+		sqlOf(`DELETE FROM signals WHERE feed_id = ? AND key = ?`, feed, from),
 		sqlOf(`UPDATE entries SET status = 'merged', merged_into = ?, link_hash = 0
-			WHERE key = ? OR merged_into <> 0 AND merged_into = ?`, into, gone, gone),
-		sqlOf(`UPDATE states SET listed = FALSE, unread = FALSE, starred = FALSE, updated = FALSE, batch = 0 WHERE key = ?`, gone))
+			WHERE key = ? OR merged_into <> 0 AND merged_into = ?`, into, from, from))
 }
 
 // MergedInto returns the keys that were merged into an entry.

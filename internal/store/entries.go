@@ -3,89 +3,139 @@ package store
 import (
 	"database/sql"
 	"fmt"
+	"time"
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// Entries returns entries in the order given, with their content if asked.
-// Keys that no entry has, or that were merged into others, are left out.
-func (r *Reader) Entries(keys []model.Key, content bool) ([]model.Entry, error) {
+// FeedEntry is an entry apart from any account.
+type FeedEntry struct {
+	Key    model.Key
+	FeedID model.FeedID
+	// Feed is the feed's address.
+	Feed                string
+	ID, FirstID         string
+	Title, Link, Author string
+	Status              model.Status
+	Revision            int
+	Pruned              bool
+	FirstSeen           time.Time
+	// Content is nil unless it was asked for.
+	Content *feed.Entry
+}
+
+// contentColumn selects the content of the entry e, or NULL.
+func contentColumn(wanted bool) string {
+	if !wanted {
+		return `NULL`
+	}
+	return `(SELECT body FROM revisions v WHERE v.key = e.key AND v.number = e.shown)`
+}
+
+// optionalContent scans a contentColumn, and gives the content the entry's latest id.
+type optionalContent struct {
+	into **feed.Entry
+	// id is scanned from an earlier column.
+	id *string
+}
+
+func (o optionalContent) Scan(value any) error {
+	if value == nil {
+		return nil
+	}
+	*o.into = new(feed.Entry)
+	err := decoded{*o.into}.Scan(value)
+	(*o.into).ID = *o.id
+	return err
+}
+
+// inOrder returns the values of those keys that have one.
+func inOrder[T any](keys []model.Key, found map[model.Key]*T) []T {
+	values := make([]T, 0, len(keys))
+	for _, key := range keys {
+		if value, ok := found[key]; ok {
+			values = append(values, *value)
+		}
+	}
+	return values
+}
+
+// FeedEntries returns entries in the order given. Keys that no entry has, or
+// that were merged into others, are left out.
+func (r *Reader) FeedEntries(keys []model.Key, content bool) ([]FeedEntry, error) {
 	if len(keys) == 0 {
 		return nil, nil
 	}
-	body := `NULL`
-	if content {
-		body = `(SELECT body FROM revisions v WHERE v.key = e.key AND v.number = e.shown)`
-	}
-	found := make(map[model.Key]*model.Entry, len(keys))
+	found := make(map[model.Key]*FeedEntry, len(keys))
 	err := r.each(func(rows *sql.Rows) error {
-		entry, err := scanEntry(rows, content)
-		found[entry.Key] = entry
-		return err
-	}, `SELECT e.key, e.feed_id, s.feed_id, f.address, f.owners_title, f.title, e.id, e.first_id, e.title, e.excerpt, e.link, e.author,
-			s.dated, e.arrived_at, e.status, e.revision, e.pruned, NOT s.unread, s.starred, s.updated, s.muted,
-			coalesce((SELECT ahead.key FROM copies mine CROSS JOIN copies ahead CROSS JOIN states o
-				WHERE mine.key = e.key AND ahead.article = mine.article AND o.key = ahead.key AND o.listed
-				ORDER BY ahead.rank, ahead.key LIMIT 1), 0), `+body+`
-		FROM entries e JOIN states s ON s.key = e.key JOIN feeds f ON f.id = e.feed_id
-		WHERE e.key IN ?* AND e.status <> 'merged'`, list(keys))
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]model.Entry, 0, len(keys))
-	for _, key := range keys {
-		if entry, ok := found[key]; ok {
-			entries = append(entries, *entry)
+		var e FeedEntry
+		if err := rows.Scan(&e.Key, &e.FeedID, &e.Feed, raw{&e.ID}, raw{&e.FirstID}, &e.Title, &e.Link, &e.Author,
+			&e.Status, &e.Revision, &e.Pruned, timestamp{&e.FirstSeen}, optionalContent{&e.Content, &e.ID}); err != nil {
+			return fmt.Errorf("entry %d: %w", e.Key, err)
+		}
+		found[e.Key] = &e
+		return nil
+	}, `SELECT e.key, e.feed_id, f.address, e.id, e.first_id, e.title, e.link, e.author,
+			e.status, e.revision, e.pruned, e.first_seen, `+contentColumn(content)+`
+		FROM entries e JOIN feeds f ON f.id = e.feed_id WHERE e.key IN ?* AND e.status <> 'merged'`, list(keys))
+	return inOrder(keys, found), err
+}
+
+// FeedEntry returns an entry with its content.
+func (r *Reader) FeedEntry(key model.Key) (FeedEntry, error) {
+	entries, err := r.FeedEntries([]model.Key{key}, true)
+	return first(entries, err, model.NoEntry(key))
+}
+
+// ContentCache loads the content of each entry at most once.
+type ContentCache struct {
+	reader *Reader
+	loaded map[model.Key]*feed.Entry
+}
+
+// NewContentCache returns an empty cache.
+func (r *Reader) NewContentCache() *ContentCache {
+	return &ContentCache{reader: r, loaded: map[model.Key]*feed.Entry{}}
+}
+
+// Put adds content that is not stored yet.
+func (c *ContentCache) Put(key model.Key, content *feed.Entry) { c.loaded[key] = content }
+
+// Pair returns the content of two entries.
+func (c *ContentCache) Pair(a, b model.Key) (*feed.Entry, *feed.Entry, error) {
+	for _, key := range []model.Key{a, b} {
+		if c.loaded[key] == nil {
+			entry, err := c.reader.FeedEntry(key)
+			if err != nil {
+				return nil, nil, err
+			}
+			c.loaded[key] = entry.Content
 		}
 	}
-	return entries, nil
-}
-
-func scanEntry(rows *sql.Rows, content bool) (*model.Entry, error) {
-	var e model.Entry
-	var ownersTitle, ownTitle string
-	var body sql.Scanner = new(sql.NullString)
-	if content {
-		e.Content = new(feed.Entry)
-		body = decoded{e.Content}
-	}
-	if err := rows.Scan(&e.Key, &e.FeedID, &e.ListedIn, &e.Feed, &ownersTitle, &ownTitle, raw{&e.ID}, raw{&e.FirstID},
-		&e.Title, &e.Excerpt, &e.Link, &e.Author, instant{&e.Date}, instant{&e.Arrived}, &e.Status, &e.Revision, &e.Pruned,
-		&e.Read, &e.Starred, &e.Updated, &e.Muted, &e.CopyOf, body); err != nil {
-		return &e, fmt.Errorf("entry %d: %w", e.Key, err)
-	}
-	e.FeedTitle = model.FeedTitle(ownersTitle, ownTitle, e.Feed)
-	if e.CopyOf == e.Key {
-		e.CopyOf = 0
-	}
-	if content {
-		e.Content.ID = e.ID
-	}
-	return &e, nil
-}
-
-// Entry returns an entry with its content. A merged key gives the entry that it became.
-func (r *Reader) Entry(key model.Key) (model.Entry, error) {
-	survivors, err := r.Survivors([]model.Key{key})
-	if err != nil {
-		return model.Entry{}, err
-	}
-	entries, err := r.Entries([]model.Key{survivors[key]}, true)
-	if err != nil {
-		return model.Entry{}, err
-	}
-	if len(entries) == 0 {
-		return model.Entry{}, model.NoEntry(key)
-	}
-	return entries[0], nil
+	return c.loaded[a], c.loaded[b], nil
 }
 
 // Revisions returns an entry's revisions, oldest first.
 func (r *Reader) Revisions(key model.Key) ([]model.Revision, error) {
 	return collect(r, func(v *model.Revision) []any {
-		return []any{&v.Number, instant{&v.At}, &v.Current, decoded{&v.Content}}
+		return []any{&v.Number, timestamp{&v.At}, &v.Current, decoded{&v.Content}}
 	},
 		`SELECT v.number, v.at, v.number = e.revision, v.body FROM revisions v JOIN entries e ON e.key = v.key
 		WHERE v.key = ? AND v.number > 0 ORDER BY v.number`, key)
+}
+
+// LastKey returns the highest key so far, or 0.
+func (r *Reader) LastKey() (model.Key, error) {
+	return scalar[model.Key](r, `SELECT coalesce(max(key), 0) FROM entries`)
+}
+
+// LiveKeys returns a feed's live entries.
+func (r *Reader) LiveKeys(feed model.FeedID) ([]model.Key, error) {
+	return column[model.Key](r, `SELECT key FROM entries WHERE feed_id = ? AND status = 'live'`, feed)
+}
+
+// WithStatus returns those of the entries that have a status, in the order of their keys.
+func (r *Reader) WithStatus(keys []model.Key, status model.Status) ([]model.Key, error) {
+	return column[model.Key](r, `SELECT key FROM entries WHERE key IN ?* AND status = ? ORDER BY key`, list(keys), status)
 }

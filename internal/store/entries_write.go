@@ -30,33 +30,26 @@ type NewEntry struct {
 	Seed      int64
 	Date      time.Time
 	FirstSeen time.Time
-	Read      bool
 }
 
-// LastKey returns the highest key so far, or 0.
-func (r *Reader) LastKey() (model.Key, error) {
-	return scalar[model.Key](r, `SELECT coalesce(max(key), 0) FROM entries`)
-}
-
-// AddEntries adds entries to a feed, under keys above LastKey. They are listed
-// in that feed, or in the one that it was merged into.
-func (t *Tx) AddEntries(feed, listedIn model.FeedID, entries []NewEntry, now time.Time) error {
+// AddEntries adds entries to a feed, under keys above LastKey.
+func (t *Tx) AddEntries(feed model.FeedID, entries []NewEntry, now time.Time) error {
 	if len(entries) == 0 {
 		return nil
 	}
 	var named []NewEntry
 	var replies []reply
-	unread := 0
+	var newest time.Time
 	for _, e := range entries {
 		if e.ID != "" {
 			named = append(named, e)
 		}
-		if !e.Read {
-			unread++
+		if e.Date.After(newest) {
+			newest = e.Date
 		}
 		replies = appendReplies(replies, e.Key, e.Parents)
 	}
-	if err := t.insertEntries(feed, listedIn, entries, now); err != nil {
+	if err := t.insertEntries(feed, entries, now); err != nil {
 		return err
 	}
 	if err := insert(t, `aliases (key, number, id_hash, id, since)`, ``, named, func(e *NewEntry) []any {
@@ -67,28 +60,19 @@ func (t *Tx) AddEntries(feed, listedIn model.FeedID, entries []NewEntry, now tim
 	if err := t.insertReplies(replies); err != nil {
 		return err
 	}
-	return t.Exec(`UPDATE counts SET entries = entries + ?, unread = unread + ? WHERE feed_id = ?`, len(entries), unread, listedIn)
+	return t.Exec(`UPDATE feeds SET last_entry_at = ? WHERE id = ? AND last_entry_at < ?`, newest, feed, newest)
 }
 
-func (t *Tx) insertEntries(feed, listedIn model.FeedID, entries []NewEntry, now time.Time) error {
-	if err := insert(t, `entries (key, feed_id, status, first_seen, arrived_at, first_id, seed, revision, shown,
+func (t *Tx) insertEntries(feed model.FeedID, entries []NewEntry, now time.Time) error {
+	if err := insert(t, `entries (key, feed_id, status, dated, first_seen, arrived_at, first_id, seed, revision, shown,
 			id, title, excerpt, link, author, link_hash, text_hash)`, ``, entries, func(e *NewEntry) []any {
-		return []any{int64(e.Key), int64(feed), string(model.StatusLive), e.FirstSeen, now, blob(e.FirstID), e.Seed, int64(1), int64(1),
+		return []any{int64(e.Key), int64(feed), string(model.StatusLive), e.Date, e.FirstSeen, now, blob(e.FirstID), e.Seed, int64(1), int64(1),
 			blob(e.ID), e.Title, e.Excerpt, e.Link, e.Author, int64(e.LinkHash), int64(e.TextHash)}
 	}); err != nil {
 		return err
 	}
-	if err := insert(t, `revisions (key, number, at, digest, body)`, ``, entries, func(e *NewEntry) []any {
+	return insert(t, `revisions (key, number, at, digest, body)`, ``, entries, func(e *NewEntry) []any {
 		return []any{int64(e.Key), int64(1), e.FirstSeen, int64(e.Digest), []byte(e.Body)}
-	}); err != nil {
-		return err
-	}
-	return insert(t, `states (key, feed_id, dated, listed, unread, seen)`, ``, entries, func(e *NewEntry) []any {
-		seen := int64(0)
-		if e.Read {
-			seen = 1
-		}
-		return []any{int64(e.Key), int64(listedIn), e.Date, true, !e.Read, seen}
 	})
 }
 
@@ -109,7 +93,7 @@ func (t *Tx) insertReplies(replies []reply) error {
 		func(r *reply) []any { return []any{r.key, r.parent} })
 }
 
-// AddRevision gives an entry a new revision, points at it, and returns its number.
+// AddRevision gives an entry a new revision, makes it the current one, and returns its number.
 func (t *Tx) AddRevision(key model.Key, content *Content, at time.Time) (int, error) {
 	last, err := t.lastRevision(key)
 	if err != nil {
@@ -120,22 +104,22 @@ func (t *Tx) AddRevision(key model.Key, content *Content, at time.Time) (int, er
 	if err != nil {
 		return 0, err
 	}
-	return last + 1, t.point(key, last+1, last+1, content)
+	return last + 1, t.updateCurrent(key, last+1, last+1, content)
 }
 
 func (t *Tx) lastRevision(key model.Key) (int, error) {
 	return scalar[int](&t.Reader, `SELECT coalesce(max(number), 0) FROM revisions WHERE key = ?`, key)
 }
 
-// PointAt makes one of an entry's revisions the current one, without adding
+// SetCurrentRevision makes one of an entry's revisions the current one, without adding
 // any. content is that revision as it was last seen: it may differ by noise.
-func (t *Tx) PointAt(key model.Key, revision int, content *Content, at time.Time) error {
-	same, err := t.holds(key, revision, content)
+func (t *Tx) SetCurrentRevision(key model.Key, revision int, content *Content, at time.Time) error {
+	same, err := t.revisionEquals(key, revision, content)
 	if err != nil {
 		return err
 	}
 	if same {
-		return t.point(key, revision, revision, content)
+		return t.updateCurrent(key, revision, revision, content)
 	}
 	err = t.Exec(`INSERT INTO revisions (key, number, at, digest, body) VALUES (?, 0, ?, ?, ?)
 		ON CONFLICT (key, number) DO UPDATE SET at = excluded.at, digest = excluded.digest, body = excluded.body`,
@@ -143,12 +127,12 @@ func (t *Tx) PointAt(key model.Key, revision int, content *Content, at time.Time
 	if err != nil {
 		return err
 	}
-	return t.point(key, revision, 0, content)
+	return t.updateCurrent(key, revision, 0, content)
 }
 
-// holds reports whether a revision can be shown for content. One that was pruned
+// revisionEquals reports whether a revision can be shown for content. One that was pruned
 // cannot, although it keeps its digest.
-func (t *Tx) holds(key model.Key, revision int, content *Content) (bool, error) {
+func (t *Tx) revisionEquals(key model.Key, revision int, content *Content) (bool, error) {
 	found, err := collect(&t.Reader, func(e *feed.Entry) []any { return []any{decoded{e}} },
 		`SELECT body FROM revisions WHERE key = ? AND number = ? AND digest = ?`, key, revision, int64(content.Digest))
 	if err != nil || len(found) == 0 {
@@ -157,7 +141,7 @@ func (t *Tx) holds(key model.Key, revision int, content *Content) (bool, error) 
 	return found[0].Summary.Value != "" || found[0].Content.Value != "" || content.TextHash == 0, nil
 }
 
-func (t *Tx) point(key model.Key, revision, shown int, c *Content) error {
+func (t *Tx) updateCurrent(key model.Key, revision, shown int, c *Content) error {
 	if shown != 0 {
 		if err := t.Exec(`DELETE FROM revisions WHERE key = ? AND number = 0`, key); err != nil {
 			return err
@@ -174,35 +158,16 @@ func (t *Tx) point(key model.Key, revision, shown int, c *Content) error {
 	return t.insertReplies(appendReplies(nil, key, c.Parents))
 }
 
-// NoteEdit flags a read entry as updated, unless it is back at the revision that was read.
-func (t *Tx) NoteEdit(key model.Key, revision int) error {
-	return t.Exec(`UPDATE states SET updated = (seen <> ?) WHERE key = ? AND NOT unread`, revision, key)
-}
-
-// SetStatus changes the status of entries, and with it whether lists have them.
+// SetStatus changes the status of entries.
 func (t *Tx) SetStatus(keys []model.Key, status model.Status) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	return t.execAll(
-		sqlOf(`UPDATE entries SET status = ? WHERE key IN ?*`, status, list(keys)),
-		sqlOf(`UPDATE states SET listed = ? WHERE key IN ?*`, status == model.StatusLive, list(keys)))
+	return t.Exec(`UPDATE entries SET status = ? WHERE key IN ?*`, status, list(keys))
 }
 
-// ListedUnder returns the entries with that status that are listed under a
-// feed, in the order of their keys. They include those of feeds merged into it.
-func (r *Reader) ListedUnder(feed model.FeedID, status model.Status) ([]model.Key, error) {
-	return column[model.Key](r, `SELECT s.key FROM states s JOIN entries e ON e.key = s.key
-		WHERE s.feed_id = ? AND e.status = ? ORDER BY s.key`, feed, status)
-}
-
-// LiveKeys returns a feed's own live entries.
-func (r *Reader) LiveKeys(feed model.FeedID) ([]model.Key, error) {
-	return column[model.Key](r, `SELECT s.key FROM states s JOIN entries e ON e.key = s.key
-		WHERE s.feed_id = ? AND s.listed AND e.feed_id = s.feed_id`, feed)
-}
-
-// DeletedAmong returns those of the entries that are deleted.
-func (r *Reader) DeletedAmong(keys []model.Key) ([]model.Key, error) {
-	return column[model.Key](r, `SELECT key FROM entries WHERE key IN ?* AND status = 'deleted' ORDER BY key`, list(keys))
+// SetHashes replaces Content.LinkHash and Content.TextHash of an entry. A pruned
+// entry keeps the hash of the text that it had.
+func (t *Tx) SetHashes(key model.Key, link, text Hash) error {
+	return t.Exec(`UPDATE entries SET link_hash = ?, text_hash = CASE WHEN pruned THEN text_hash ELSE ? END WHERE key = ?`, link, text, key)
 }

@@ -1,28 +1,57 @@
 package store
 
 import (
-	"database/sql"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/match"
 )
 
-// Feed is a subscription with all that polling it needs.
+// Feed is a source of entries, with all that polling it needs. It belongs to no account.
 type Feed struct {
-	model.Subscription
-	OwnersTitle string
-	// OwnID is the id that the last document gave the feed.
-	OwnID string
-	// Credentials go only to the host of CredentialsFor, the address that they were given for.
-	Credentials    model.Credentials
-	CredentialsFor string
-	// Hints is what the last document said about when to poll, as JSON.
-	Hints []byte
+	ID      model.FeedID
+	Address string
+	// State is FeedActive, FeedGone, or FeedRemoved for a feed without subscribers.
+	State model.FeedState
+	FeedSettings
+	// Shareable reports that further accounts may subscribe. That ends when the
+	// address or the settings change, since its entries then have another origin.
+	Shareable bool
+	// AwaitsFirstPoll reports that the entries of the next poll are backlog.
+	AwaitsFirstPoll bool
+
+	Description
+	// Spared counts the duplicates that a reader which trusts ids would have shown.
+	Spared int
+	// LastEntry is the date of the newest entry.
+	LastEntry time.Time
+
 	// Reach records whether the address was private at the first contact.
 	Reach int
 	Validators
+	LastPoll, NextPoll time.Time
+	Failures           int
+	Error              string
+}
+
+// FeedSettings are the choices that shape the request or the matching. Accounts
+// share a feed only where these are equal.
+type FeedSettings struct {
+	Strict    bool
+	UserAgent string
+	// Credentials go only to the host of CredentialsFor, the address that they were given for.
+	Credentials    model.Credentials
+	CredentialsFor string
+}
+
+// Description is what the last document said about its feed.
+type Description struct {
+	// OwnID is the id that the document gave the feed.
+	OwnID, Title, Site, OfferedMove string
+	// Hints say when to poll, as JSON.
+	Hints   []byte
+	Learned []match.Trait
 }
 
 // Validators tell whether a document is the one that was last stored.
@@ -31,44 +60,46 @@ type Validators struct {
 	BodyHash           Hash
 }
 
-// followed holds for the feeds that the owner still subscribes to.
-const followed = `f.state IN ('active', 'gone')`
+// Polled reports whether syncing asks for this feed.
+func (f Feed) Polled() bool { return f.State == model.FeedActive && !model.IsLocal(f.Address) }
 
-// Feeds returns the subscriptions, in the order in which they were added.
-func (r *Reader) Feeds() ([]Feed, error) { return r.feeds(followed) }
+const feedColumns = `f.id, f.address, f.state, f.is_strict, f.user_agent, f.auth_address, f.auth_user, f.auth_password,
+	f.shareable, f.awaits_first_poll, f.own_id, f.title, f.site, f.offered_move, f.hints, f.learned, f.spared, f.last_entry_at,
+	f.reach, f.etag, f.last_modified, f.body_hash, f.polled_at, f.next_poll_at, f.failures, f.error`
 
-// AllFeeds also returns the feeds that were removed or merged.
-func (r *Reader) AllFeeds() ([]Feed, error) { return r.feeds(`TRUE`) }
+func feedFields(f *Feed) []any {
+	return []any{&f.ID, &f.Address, &f.State, &f.Strict, &f.UserAgent, &f.CredentialsFor, &f.Credentials.Username, &f.Credentials.Password,
+		&f.Shareable, &f.AwaitsFirstPoll, &f.OwnID, &f.Title, &f.Site, &f.OfferedMove, &f.Hints, jsonText[[]match.Trait]{&f.Learned}, &f.Spared, timestamp{&f.LastEntry},
+		&f.Reach, raw{&f.ETag}, raw{&f.LastModified}, &f.BodyHash, timestamp{&f.LastPoll}, timestamp{&f.NextPoll}, &f.Failures, &f.Error}
+}
+
+// jsonText scans a column of JSON.
+type jsonText[T any] struct{ into *T }
+
+func (j jsonText[T]) Scan(value any) error {
+	text, _ := value.(string)
+	return json.Unmarshal([]byte(text), j.into)
+}
+
+func noFeed(id model.FeedID) error { return model.NotFoundf("no feed has the number %d", id) }
+
+// Feeds returns the feeds of all accounts, with those that nobody follows any more.
+func (r *Reader) Feeds() ([]Feed, error) {
+	return collect(r, feedFields, `SELECT `+feedColumns+` FROM feeds f ORDER BY f.id`)
+}
 
 // Feed returns the feed with that number, in any state.
 func (r *Reader) Feed(id model.FeedID) (Feed, error) {
-	feeds, err := r.feeds(`f.id = ?`, id)
-	if err != nil {
-		return Feed{}, err
-	}
-	if len(feeds) == 0 {
-		return Feed{}, model.NotFoundf("no feed has the number %d", id)
-	}
-	return feeds[0], nil
+	return one(r, noFeed(id), feedFields, `SELECT `+feedColumns+` FROM feeds f WHERE f.id = ?`, id)
 }
 
-// FeedAt returns the feed that has or once had an address. A subscription goes
-// before a removed feed, and a present address before a former one.
-func (r *Reader) FeedAt(address string) (feed Feed, found bool, err error) {
-	feeds, err := r.feeds(`f.id IN (SELECT feed_id FROM addresses WHERE address_hash = ?)`, HashOf(address))
-	if err != nil || len(feeds) == 0 {
-		return Feed{}, false, err
-	}
-	rank := func(f Feed) (rank int) {
-		if f.State == model.FeedRemoved {
-			rank += 2
-		}
-		if f.Address != address {
-			rank++
-		}
-		return rank
-	}
-	return slices.MinFunc(feeds, func(a, b Feed) int { return rank(a) - rank(b) }), true, nil
+// hasOrHadAddress is a condition on the feed f.
+const hasOrHadAddress = `f.id IN (SELECT feed_id FROM addresses WHERE address_hash = ? AND address = ?)`
+
+// ShareableFeeds returns the active, shareable feeds at an address, oldest first.
+func (r *Reader) ShareableFeeds(address string) ([]Feed, error) {
+	return collect(r, feedFields, `SELECT `+feedColumns+` FROM feeds f
+		WHERE `+hasOrHadAddress+` AND f.shareable AND f.state = 'active' ORDER BY f.id`, HashOf(address), address)
 }
 
 // DueFeeds returns at most limit feeds whose next poll has come, the longest overdue first.
@@ -78,47 +109,16 @@ func (r *Reader) DueFeeds(now time.Time, limit int) ([]model.FeedID, error) {
 		ORDER BY next_poll_at, id LIMIT ?`, now, limit)
 }
 
-func (r *Reader) feeds(condition string, args ...any) ([]Feed, error) {
-	var feeds []Feed
-	err := r.each(func(rows *sql.Rows) error {
-		var f Feed
-		var folder sql.NullString
-		var title string
-		var learned []byte
-		if err := rows.Scan(&f.ID, &f.Address, &f.State, instant{&f.Added}, &f.OwnersTitle, &f.Strict, &f.Public,
-			&f.UserAgent, &f.CredentialsFor, &f.Credentials.Username, &f.Credentials.Password,
-			&title, &f.Site, &f.OwnID, &f.OfferedMove, &f.Hints, &learned, &f.Spared,
-			&f.Reach, raw{&f.ETag}, raw{&f.LastModified}, &f.BodyHash, instant{&f.LastPoll}, instant{&f.NextPoll},
-			&f.Failures, &f.Error, &f.Entries, &f.Unread, instant{&f.LastEntry}, &folder); err != nil {
-			return err
-		}
-		if len(feeds) == 0 || feeds[len(feeds)-1].ID != f.ID {
-			f.Title = model.FeedTitle(f.OwnersTitle, title, f.Address)
-			f.HasCredentials = f.Credentials != model.Credentials{}
-			if err := json.Unmarshal(learned, &f.Learned); err != nil {
-				return err
-			}
-			feeds = append(feeds, f)
-		}
-		if last := &feeds[len(feeds)-1]; folder.Valid {
-			last.Folders = append(last.Folders, folder.String)
-			slices.Sort(last.Folders)
-		}
-		return nil
-	}, `SELECT f.id, f.address, f.state, f.added_at, f.owners_title, f.is_strict, f.is_public,
-			f.user_agent, f.auth_address, f.auth_user, f.auth_password,
-			f.title, f.site, f.own_id, f.offered_move, f.hints, f.learned, f.spared,
-			f.reach, f.etag, f.last_modified, f.body_hash, f.polled_at, f.next_poll_at,
-			f.failures, f.error, c.entries, c.unread,
-			coalesce((SELECT max(dated) FROM states s WHERE s.feed_id = f.id), 0), d.name
-		FROM feeds f JOIN counts c ON c.feed_id = f.id LEFT JOIN folders d ON d.feed_id = f.id
-		WHERE `+condition+` ORDER BY f.id`, args...)
-	return feeds, err
+// SubscriberFollows reports whether a subscriber of a feed also follows another feed at an address.
+func (r *Reader) SubscriberFollows(id model.FeedID, address string) (bool, error) {
+	return scalar[bool](r, `SELECT TRUE FROM feeds f CROSS JOIN subscriptions theirs CROSS JOIN subscriptions ours
+		WHERE `+hasOrHadAddress+` AND f.address = ? AND f.id <> ? AND theirs.feed_id = f.id AND theirs.state = 'active'
+			AND ours.account_id = theirs.account_id AND ours.feed_id = ? AND ours.state = 'active' LIMIT 1`,
+		HashOf(address), address, address, id, id)
 }
 
-// Activity counts a feed's entries for each day since a time. Days without any are left out.
-func (r *Reader) Activity(id model.FeedID, since time.Time) ([]model.Activity, error) {
-	return collect(r, func(a *model.Activity) []any { return []any{instant{&a.Day}, &a.Entries} },
-		`SELECT dated - dated % 86400000000, count(*) FROM states
-		WHERE feed_id = ? AND dated >= ? AND listed GROUP BY 1 ORDER BY 1`, id, since)
+// FeedsNotFollowedBy returns the active feeds that only other accounts follow.
+func (r *Reader) FeedsNotFollowedBy(account model.AccountID) ([]Feed, error) {
+	return collect(r, feedFields, `SELECT `+feedColumns+` FROM feeds f WHERE f.state = 'active'
+		AND NOT EXISTS (SELECT 1 FROM subscriptions u WHERE u.account_id = ? AND u.feed_id = f.id AND u.state = 'active') ORDER BY f.id`, account)
 }

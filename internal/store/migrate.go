@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 
 	"github.com/pressly/goose/v3"
 )
@@ -33,6 +34,13 @@ var ErrTooNew = errors.New("it was written by a newer version of Idem; upgrade t
 
 // Migrate brings a database up to date, and refuses one that is newer than this program.
 func Migrate(ctx context.Context, db *sql.DB, schema Schema) error {
+	return migrateTo(ctx, db, schema, latestVersion)
+}
+
+// latestVersion asks for every migration.
+const latestVersion = math.MaxInt64
+
+func migrateTo(ctx context.Context, db *sql.DB, schema Schema, version int64) error {
 	files, err := fs.Sub(migrations, schema.folder)
 	if err != nil {
 		return err
@@ -50,12 +58,12 @@ func Migrate(ctx context.Context, db *sql.DB, schema Schema) error {
 			return versionErr
 		case current > target:
 			return fmt.Errorf("%w (its format is %d, and this program knows %d)", ErrTooNew, current, target)
-		case current == target:
+		case current >= min(target, version):
 			return nil
 		case current == previous:
 			return fmt.Errorf("migrating it: %w", err)
 		}
 		previous = current
-		_, err = provider.Up(ctx)
+		_, err = provider.UpTo(ctx, version)
 	}
 }

@@ -1,16 +1,15 @@
 package store
 
 import (
-	"database/sql"
 	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// Standing is what it takes to decide, without its text, whether and under
+// OutputEntry is what it takes to decide, without its text, whether and under
 // which id a clean feed has an entry.
-type Standing struct {
+type OutputEntry struct {
 	Key     model.Key
 	FeedID  model.FeedID
 	Status  model.Status
@@ -27,39 +26,28 @@ type Standing struct {
 	Pruned bool
 }
 
-// Standings returns the standings of entries, without those merged into others.
-func (r *Reader) Standings(keys []model.Key) (map[model.Key]Standing, error) {
-	rows, err := collect(r, func(s *Standing) []any {
-		return []any{&s.Key, &s.FeedID, &s.Status, raw{&s.FirstID}, &s.Seed, &s.Title, &s.Link,
-			instant{&s.Date}, instant{&s.Arrived}, &s.Pruned, instant{&s.Changed}, &s.Digest}
-	}, `SELECT e.key, e.feed_id, e.status, e.first_id, e.seed, e.title, e.link, s.dated, e.arrived_at, e.pruned,
+// OutputEntries returns the account's entries by key, without those merged into others.
+func (r *AccountReader) OutputEntries(keys []model.Key) (map[model.Key]OutputEntry, error) {
+	rows, err := collect(r.Shared, func(o *OutputEntry) []any {
+		return []any{&o.Key, &o.FeedID, &o.Status, raw{&o.FirstID}, &o.Seed, &o.Title, &o.Link,
+			timestamp{&o.Date}, timestamp{&o.Arrived}, &o.Pruned, timestamp{&o.Changed}, &o.Digest}
+	}, `SELECT e.key, e.feed_id, `+accountStatus+`, e.first_id, e.seed, e.title, e.link, s.dated, `+arrivedAt+`, e.pruned,
 			coalesce((SELECT c.at FROM changes c WHERE c.key = e.key
 				AND c.kind = CASE e.status WHEN 'deleted' THEN 'deleted' ELSE 'updated' END ORDER BY c.seq DESC LIMIT 1), 0),
 			(SELECT v.digest FROM revisions v WHERE v.key = e.key AND v.number = e.shown)
-		FROM entries e JOIN states s ON s.key = e.key WHERE e.key IN ?* AND e.status <> 'merged'`, list(keys))
-	standings := make(map[model.Key]Standing, len(rows))
+		FROM entries e CROSS JOIN states s CROSS JOIN subscriptions u
+		WHERE e.key IN ?* AND e.status <> 'merged' AND s.account_id = ? AND s.key = e.key
+			AND u.account_id = s.account_id AND u.feed_id = e.feed_id`, list(keys), r.account)
+	entries := make(map[model.Key]OutputEntry, len(rows))
 	for _, row := range rows {
-		standings[row.Key] = row
+		entries[row.Key] = row
 	}
-	return standings, err
+	return entries, err
 }
 
 // Satisfying returns those of the entries for which all terms hold, be they listed or not.
-func (r *Reader) Satisfying(terms []Term, keys []model.Key) ([]model.Key, error) {
-	where := sqlOf(`#.key IN ?*`, list(keys))
-	r.addTerms(&where, terms)
-	return column[model.Key](r, `SELECT s.key FROM states s WHERE `+strings.ReplaceAll(where.text, "#", "s"), where.args...)
-}
-
-// Addresses returns every address that each feed has had.
-func (r *Reader) Addresses() (map[model.FeedID][]string, error) {
-	addresses := map[model.FeedID][]string{}
-	err := r.each(func(rows *sql.Rows) error {
-		var id model.FeedID
-		var address string
-		err := rows.Scan(&id, &address)
-		addresses[id] = append(addresses[id], address)
-		return err
-	}, `SELECT feed_id, address FROM addresses ORDER BY feed_id, address_hash`)
-	return addresses, err
+func (r *AccountReader) Satisfying(terms []Term, keys []model.Key) ([]model.Key, error) {
+	where := sqlOf(`#.account_id = ? AND #.key IN ?*`, r.account, list(keys))
+	r.Shared.addTerms(&where, terms)
+	return column[model.Key](r.Shared, `SELECT s.key FROM states s WHERE `+strings.ReplaceAll(where.text, "#", "s"), where.args...)
 }

@@ -7,19 +7,22 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// Prunable returns a feed's entries that have their text and no star, and were
-// last revised before a time. Those on the unread list count only if asked for.
+// statesOfEntry selects every account's state s of the entry e.
+const statesOfEntry = `SELECT 1 FROM subscriptions u CROSS JOIN states s
+	WHERE u.feed_id = e.feed_id AND s.account_id = u.account_id AND s.key = e.key`
+
+// Prunable returns a feed's entries that have their text and nobody's star, and
+// were last revised before a time. Those on somebody's unread list count only if asked for.
 func (r *Reader) Prunable(id model.FeedID, before time.Time, unreadToo bool) ([]model.Key, error) {
-	return column[model.Key](r, `SELECT s.key FROM states s JOIN entries e ON e.key = s.key
-		WHERE s.feed_id = ? AND NOT s.starred AND NOT e.pruned AND e.status <> 'merged'
-		AND (? OR NOT (s.unread AND s.listed AND NOT s.muted))
-		AND (SELECT max(at) FROM revisions v WHERE v.key = s.key) < ? ORDER BY s.key`, id, unreadToo, before)
+	return column[model.Key](r, `SELECT e.key FROM entries e WHERE e.feed_id = ? AND NOT e.pruned AND e.status <> 'merged'
+		AND NOT EXISTS (`+statesOfEntry+` AND (s.starred OR NOT ? AND s.unread AND s.listed AND NOT s.muted))
+		AND (SELECT max(at) FROM revisions v WHERE v.key = e.key) < ? ORDER BY e.key`, id, unreadToo, before)
 }
 
 // Prune drops the summary and content of every revision of the entries, unless
 // one has been starred meanwhile. It returns the entries that it pruned.
 func (t *Tx) Prune(keys []model.Key) ([]model.Key, error) {
-	keys, err := column[model.Key](&t.Reader, `SELECT key FROM states WHERE key IN ?* AND NOT starred`, list(keys))
+	keys, err := column[model.Key](&t.Reader, `SELECT e.key FROM entries e WHERE e.key IN ?* AND NOT EXISTS (`+statesOfEntry+` AND s.starred)`, list(keys))
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +46,10 @@ func (t *Tx) Prune(keys []model.Key) ([]model.Key, error) {
 			return nil, err
 		}
 	}
-	return keys, t.NotePruned(keys...)
+	return keys, t.MarkPruned(keys...)
 }
 
-// NotePruned records that the revisions which entries show have lost their text.
-func (t *Tx) NotePruned(keys ...model.Key) error {
+// MarkPruned records that the revisions which entries show have lost their text.
+func (t *Tx) MarkPruned(keys ...model.Key) error {
 	return t.Exec(`UPDATE entries SET pruned = TRUE WHERE key IN ?*`, list(keys))
 }

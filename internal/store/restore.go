@@ -3,6 +3,7 @@ package store
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -12,9 +13,13 @@ import (
 	"hash"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -24,12 +29,62 @@ const maxBytesAtOnce = 4 << 20
 
 // Restore fills an empty database from a dump, and then calls finish. It is one
 // transaction, which commits only if the dump proves whole. progress is told of
-// the rows read.
+// the rows read. A dump of an older format is migrated on the way.
 func (s *Store) Restore(ctx context.Context, dump io.Reader, progress func(done, total int), finish func(*Tx) error) error {
 	r, err := openDump(dump, progress)
 	if err != nil {
 		return err
 	}
+	version, err := s.Read(ctx).schemaVersion()
+	switch {
+	case err != nil:
+		return err
+	case r.header.Schema > version:
+		return model.Invalidf("its format is %d, and this program knows %d; upgrade this program", r.header.Schema, version)
+	case r.header.Schema < 1:
+		return r.damaged()
+	case r.header.Schema < version:
+		return s.restoreOlder(ctx, r, finish)
+	}
+	return s.load(ctx, r, finish)
+}
+
+// restoreOlder loads a dump into a temporary SQLite database of the dump's own
+// format, so that the ordinary migrations can bring it up to date.
+func (s *Store) restoreOlder(ctx context.Context, r *dumpReader, finish func(*Tx) error) error {
+	if _, err := emptyTables(s.Read(ctx)); err != nil {
+		return err
+	}
+	folder, err := os.MkdirTemp("", "idem-restore-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	old, err := openSQLite(ctx, filepath.Join(folder, "idem.db"), r.header.Schema)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = old.Close() }()
+	if err := old.load(ctx, r, func(*Tx) error { return nil }); err != nil {
+		return err
+	}
+	if err := Migrate(ctx, old.readers, SQLiteSchema); err != nil {
+		return err
+	}
+	return s.CopyFrom(ctx, old, finish)
+}
+
+// CopyFrom is Restore with another database in place of its dump.
+func (s *Store) CopyFrom(ctx context.Context, source *Store, finish func(*Tx) error) error {
+	from, to := io.Pipe()
+	noProgress := func(int, int) {}
+	var dumping errgroup.Group
+	dumping.Go(func() error { return to.CloseWithError(source.Dump(ctx, to, noProgress)) })
+	return cmp.Or(s.Restore(ctx, from, noProgress, finish), from.Close(), dumping.Wait())
+}
+
+// load stores a dump of the database's own format.
+func (s *Store) load(ctx context.Context, r *dumpReader, finish func(*Tx) error) error {
 	// Write would not do: it may run its work twice, and a dump can be read once.
 	begun, err := s.dialect.Begin(ctx, s.writer)
 	if err != nil {
@@ -106,11 +161,14 @@ func (r *dumpReader) damaged() error {
 }
 
 func (r *dumpReader) restore(tx *Tx) error {
-	tables, err := r.checkTarget(tx)
+	tables, err := emptyTables(&tx.Reader)
 	if err != nil {
 		return err
 	}
 	for _, t := range tables {
+		if err := tx.Exec(`DELETE FROM ` + t.name); err != nil {
+			return err
+		}
 		if err := r.restoreTable(tx, t); err != nil {
 			return err
 		}
@@ -130,22 +188,18 @@ func (r *dumpReader) restore(tx *Tx) error {
 	return err
 }
 
-// checkTarget returns the tables of a database that can take the dump.
-func (r *dumpReader) checkTarget(tx *Tx) ([]table, error) {
-	version, err := tx.schemaVersion()
-	if err != nil {
-		return nil, err
-	}
-	if r.header.Schema != version {
-		return nil, model.Invalidf("its format is %d, and this program's is %d; restore it with the version of Idem that wrote it",
-			r.header.Schema, version)
-	}
-	tables, err := tx.tables()
+// emptyTables returns the tables of a database, unless it holds more than a new one does.
+func emptyTables(r *Reader) ([]table, error) {
+	tables, err := r.tables()
 	if err != nil {
 		return nil, err
 	}
 	for _, t := range tables {
-		used, err := scalar[bool](&tx.Reader, `SELECT TRUE FROM `+t.name+` LIMIT 1`)
+		initialRows := 0
+		if t.name == "accounts" {
+			initialRows = 1 // the owner
+		}
+		used, err := scalar[bool](r, `SELECT TRUE FROM `+t.name+` LIMIT 1 OFFSET ?`, initialRows)
 		if err != nil {
 			return nil, err
 		}

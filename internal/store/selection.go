@@ -62,8 +62,8 @@ func (s *statement) and(condition string, args ...any) {
 
 // conditions returns the selection as conditions on a row of states named table.
 // They leave out its position and the listing of copies.
-func (r *Reader) conditions(s Selection, table string) statement {
-	var where statement
+func (r *AccountReader) conditions(s Selection, table string) statement {
+	where := sqlOf(`#.account_id = ?`, r.account)
 	if s.Deleted {
 		where.and(`NOT #.listed AND EXISTS (SELECT 1 FROM entries x WHERE x.key = #.key AND x.status = 'deleted')`)
 	} else {
@@ -88,13 +88,15 @@ func (r *Reader) conditions(s Selection, table string) statement {
 	if s.UpTo != 0 {
 		where.and(`#.key + 0 <= ?`, s.UpTo) // the sum keeps the planner on the index that gives the order
 	}
+	const arrived = `(SELECT ` + arrivedAt + ` FROM entries e CROSS JOIN subscriptions u
+		WHERE e.key = #.key AND u.account_id = #.account_id AND u.feed_id = e.feed_id)`
 	if !s.ArrivedSince.IsZero() {
-		where.and(`(SELECT arrived_at FROM entries x WHERE x.key = #.key) >= ?`, s.ArrivedSince)
+		where.and(arrived+` >= ?`, s.ArrivedSince)
 	}
 	if !s.ArrivedUntil.IsZero() {
-		where.and(`(SELECT arrived_at FROM entries x WHERE x.key = #.key) <= ?`, s.ArrivedUntil)
+		where.and(arrived+` <= ?`, s.ArrivedUntil)
 	}
-	r.addTerms(&where, s.Terms)
+	r.Shared.addTerms(&where, s.Terms)
 	where.text = strings.ReplaceAll(where.text, "#", table)
 	return where
 }
@@ -141,14 +143,14 @@ func (r *Reader) matching(groups [][]Phrase) statement {
 }
 
 // listing returns the clauses, from WHERE on, that list a selection from states s.
-func (r *Reader) listing(s Selection) statement {
+func (r *AccountReader) listing(s Selection) statement {
 	clauses := r.conditions(s, "s")
 	if !s.Copies {
-		// A copy gives way only to one that this same list has.
+		// A copy is left out only if this same list has one that ranks before it.
 		other := r.conditions(s, "o")
 		clauses.and(`NOT EXISTS (SELECT 1 FROM copies mine CROSS JOIN copies ahead CROSS JOIN states o
 			WHERE mine.key = s.key AND ahead.article = mine.article AND (ahead.rank, ahead.key) < (mine.rank, mine.key)
-			AND o.key = ahead.key AND (`+other.text+`) IS TRUE)`, other.args...)
+			AND o.account_id = s.account_id AND o.key = ahead.key AND (`+other.text+`) IS TRUE)`, other.args...)
 	}
 	beyond, direction := "<", " DESC"
 	if s.Order == model.OldestFirst || s.Order == model.FirstArrivedFirst {
@@ -171,14 +173,14 @@ func (r *Reader) listing(s Selection) statement {
 }
 
 // Select returns the positions of a selection's entries, in its order. Its limit must be set.
-func (r *Reader) Select(s Selection) ([]model.Position, error) {
+func (r *AccountReader) Select(s Selection) ([]model.Position, error) {
 	clauses := r.listing(s)
-	return collect(r, func(p *model.Position) []any { return []any{instant{&p.Date}, &p.Key} },
+	return collect(r.Shared, func(p *model.Position) []any { return []any{timestamp{&p.Date}, &p.Key} },
 		`SELECT s.dated, s.key FROM states s`+clauses.text, clauses.args...)
 }
 
 // Count returns the number of entries in a selection, up to its limit.
-func (r *Reader) Count(s Selection) (int, error) {
+func (r *AccountReader) Count(s Selection) (int, error) {
 	clauses := r.listing(s)
-	return scalar[int](r, `SELECT count(*) FROM (SELECT 1 FROM states s`+clauses.text+`) AS selected`, clauses.args...)
+	return scalar[int](r.Shared, `SELECT count(*) FROM (SELECT 1 FROM states s`+clauses.text+`) AS selected`, clauses.args...)
 }

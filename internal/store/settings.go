@@ -9,7 +9,10 @@ import (
 // Setting names a single stored value.
 type Setting string
 
-const indexedSetting Setting = "indexed"
+const (
+	indexedSetting     Setting = "indexed"
+	staleHashesSetting Setting = "stale hashes up to"
+)
 
 // Setting returns a stored value, or "".
 func (r *Reader) Setting(name Setting) (string, error) {
@@ -45,4 +48,15 @@ func (r *Reader) Indexed() (model.Seq, error) {
 // SetIndexed records how far the search index has come.
 func (t *Tx) SetIndexed(seq model.Seq) error {
 	return t.Set(indexedSetting, strconv.FormatInt(int64(seq), 10))
+}
+
+// StaleHashes returns the highest key whose hashes a migration has outdated, or 0.
+func (r *Reader) StaleHashes() (model.Key, error) {
+	key, err := r.number(staleHashesSetting)
+	return model.Key(key), err
+}
+
+// SetStaleHashes records that the hashes above a key are up to date.
+func (t *Tx) SetStaleHashes(key model.Key) error {
+	return t.Set(staleHashesSetting, strconv.FormatInt(int64(key), 10))
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -64,6 +65,9 @@ func (r *Reader) bind(args []any) []any {
 	return args
 }
 
+// Truncate returns a time as the store would give it back.
+func Truncate(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
+
 func micros(t time.Time) int64 {
 	if t.IsZero() {
 		return 0
@@ -71,10 +75,10 @@ func micros(t time.Time) int64 {
 	return t.UnixMicro()
 }
 
-// instant scans a stored time.
-type instant struct{ into *time.Time }
+// timestamp scans a stored time.
+type timestamp struct{ into *time.Time }
 
-func (i instant) Scan(value any) error {
+func (i timestamp) Scan(value any) error {
 	stored, ok := value.(int64)
 	if !ok {
 		return fmt.Errorf("a time is stored as %T", value)
@@ -132,6 +136,20 @@ func collect[T any](r *Reader, fields func(*T) []any, query string, args ...any)
 	return all, err
 }
 
+// one is collect for a single row. It returns the error missing if there is none.
+func one[T any](r *Reader, missing error, fields func(*T) []any, query string, args ...any) (T, error) {
+	rows, err := collect(r, fields, query, args...)
+	return first(rows, err, missing)
+}
+
+// first returns the first of the rows that a query gave with err, or the error missing.
+func first[T any](rows []T, err, missing error) (row T, _ error) {
+	if err != nil || len(rows) == 0 {
+		return row, cmp.Or(err, missing)
+	}
+	return rows[0], nil
+}
+
 // column returns the values of a query with one column.
 func column[T any](r *Reader, query string, args ...any) ([]T, error) {
 	return collect(r, func(value *T) []any { return []any{value} }, query, args...)
@@ -139,12 +157,7 @@ func column[T any](r *Reader, query string, args ...any) ([]T, error) {
 
 // scalar returns the first value of a query, or zero if it has no row.
 func scalar[T any](r *Reader, query string, args ...any) (T, error) {
-	values, err := column[T](r, query, args...)
-	if err != nil || len(values) == 0 {
-		var zero T
-		return zero, err
-	}
-	return values[0], nil
+	return one(r, nil, func(value *T) []any { return []any{value} }, query, args...)
 }
 
 // Exec runs a statement. It is exported for dialects.
@@ -161,6 +174,15 @@ func (t *Tx) count(statement string, args ...any) (int, error) {
 	}
 	changed, err := result.RowsAffected()
 	return int(changed), err
+}
+
+// execOne runs a statement, and returns the error missing if it changed nothing.
+func (t *Tx) execOne(missing error, statement string, args ...any) error {
+	changed, err := t.count(statement, args...)
+	if err == nil && changed == 0 {
+		return missing
+	}
+	return err
 }
 
 // statement is SQL with its arguments.

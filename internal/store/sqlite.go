@@ -33,14 +33,14 @@ var ErrForeign = errors.New("it is not an Idem database")
 
 // OpenSQLite opens the database in a file, which it creates or migrates if need be.
 func OpenSQLite(ctx context.Context, path string) (*Store, error) {
-	store, err := openSQLite(ctx, path)
+	store, err := openSQLite(ctx, path, latestVersion)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w", path, advised(err))
 	}
 	return store, nil
 }
 
-func openSQLite(ctx context.Context, path string) (*Store, error) {
+func openSQLite(ctx context.Context, path string, version int64) (*Store, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func openSQLite(ctx context.Context, path string) (*Store, error) {
 	if err := whileBusy(ctx, func() error { return claim(ctx, readers) }); err != nil {
 		return nil, errors.Join(err, readers.Close())
 	}
-	if err := Migrate(ctx, readers, SQLiteSchema); err != nil {
+	if err := migrateTo(ctx, readers, SQLiteSchema, version); err != nil {
 		return nil, errors.Join(err, readers.Close())
 	}
 	// The writer has no busy timeout: SQLite's sleeps up to 100 ms at a time,

@@ -2,73 +2,116 @@ package store
 
 import "github.com/idemfeed/idem/internal/model"
 
-// Survivors maps each key to the entry that it now stands for, which is another
-// if it was merged. Keys that no entry has are left out.
-func (r *Reader) Survivors(keys []model.Key) (map[model.Key]model.Key, error) {
-	pairs, err := collect(r, func(p *[2]model.Key) []any { return []any{&p[0], &p[1]} },
-		`SELECT key, coalesce(nullif(merged_into, 0), key) FROM entries WHERE key IN ?*`, list(keys))
-	survivors := make(map[model.Key]model.Key, len(pairs))
-	for _, pair := range pairs {
-		survivors[pair[0]] = pair[1]
-	}
-	return survivors, err
-}
-
-// MarkRead marks entries as read at their current revisions. A batch other than
-// 0 is noted on those that were unread or updated, for Unbatch.
-func (t *Tx) MarkRead(keys []model.Key, batch model.Batch) error {
+// AddStates gives the account entries that it does not have yet, listed and unread.
+func (t *AccountTx) AddStates(keys []model.Key) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	return t.Exec(`UPDATE states SET batch = CASE WHEN unread OR updated THEN CAST(? AS BIGINT) ELSE 0 END,
+	if err := t.Shared.Exec(`INSERT INTO states (account_id, key, feed_id, dated, listed, unread)
+		SELECT CAST(? AS BIGINT), key, feed_id, dated, TRUE, TRUE FROM entries WHERE key IN ?*`, t.account, list(keys)); err != nil {
+		return err
+	}
+	return t.countAdded(keys)
+}
+
+// AddStateLike gives the account an entry in the list, and with the star, of one
+// that it has. The entry is unread unless revision of that one was read.
+func (t *AccountTx) AddStateLike(key, like model.Key, revision int) error {
+	if err := t.Shared.Exec(`INSERT INTO states (account_id, key, feed_id, dated, listed, unread, starred, seen)
+		SELECT s.account_id, e.key, s.feed_id, e.dated, s.listed, s.seen < ?, s.starred, CASE WHEN s.seen < ? THEN 0 ELSE e.revision END
+		FROM states s CROSS JOIN entries e WHERE s.account_id = ? AND s.key = ? AND e.key = ?`,
+		revision, revision, t.account, like, key); err != nil {
+		return err
+	}
+	return t.countAdded([]model.Key{key})
+}
+
+// countAdded adds new states to the sums of their subscriptions.
+func (t *AccountTx) countAdded(keys []model.Key) error {
+	return t.Shared.Exec(`UPDATE subscriptions SET entries = subscriptions.entries + added.entries, unread = subscriptions.unread + added.unread
+		FROM (SELECT feed_id + 0 AS feed_id, count(*) AS entries, count(*) FILTER (WHERE unread) AS unread FROM states
+			WHERE account_id = ? AND key IN ?* AND listed GROUP BY 1) AS added
+		WHERE subscriptions.account_id = ? AND subscriptions.feed_id = added.feed_id`, t.account, list(keys), t.account)
+}
+
+// updateStates applies assignments to the account's states of some entries.
+func (t *AccountTx) updateStates(keys []model.Key, assignments string, args ...any) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	return t.Shared.Exec(`UPDATE states SET `+assignments+` WHERE account_id = ? AND key IN ?*`, append(args, t.account, list(keys))...)
+}
+
+// SetListed puts entries into the account's lists, or takes them out.
+func (t *AccountTx) SetListed(keys []model.Key, listed bool) error {
+	return t.updateStates(keys, `listed = ?`, listed)
+}
+
+// MarkRead marks entries as read at their current revisions. A batch other than
+// 0 is noted on those that were unread or updated, for UndoBatch.
+func (t *AccountTx) MarkRead(keys []model.Key, batch model.Batch) error {
+	return t.updateStates(keys, `batch = CASE WHEN unread OR updated THEN CAST(? AS BIGINT) ELSE 0 END,
 		seen_before = CASE WHEN unread THEN 0 ELSE seen END, unread = FALSE, updated = FALSE,
-		seen = (SELECT revision FROM entries WHERE entries.key = states.key) WHERE key IN ?*`, batch, list(keys))
+		seen = (SELECT revision FROM entries WHERE entries.key = states.key)`, batch)
 }
 
 // MarkUnread marks entries as unread.
-func (t *Tx) MarkUnread(keys []model.Key) error {
-	return t.Exec(`UPDATE states SET unread = TRUE, updated = FALSE, seen = 0, batch = 0 WHERE key IN ?*`, list(keys))
-}
-
-// Unbatch makes unread or updated again what a batch marked read and nothing
-// has marked since. It returns how many entries those were.
-func (t *Tx) Unbatch(batch model.Batch) (int, error) {
-	return t.count(`UPDATE states SET unread = (seen_before = 0), updated = (seen_before <> 0), seen = seen_before, batch = 0
-		WHERE batch <> 0 AND batch = ?`, batch)
-}
-
-// NewBatch returns a batch that has not been used.
-func (t *Tx) NewBatch() (model.Batch, error) {
-	number, err := t.nextNumber("batches")
-	return model.Batch(number), err
+func (t *AccountTx) MarkUnread(keys []model.Key) error {
+	return t.updateStates(keys, `unread = TRUE, updated = FALSE, seen = 0, batch = 0`)
 }
 
 // Star stars entries, or takes their stars away.
-func (t *Tx) Star(keys []model.Key, starred bool) error {
-	return t.Exec(`UPDATE states SET starred = ? WHERE key IN ?*`, starred, list(keys))
+func (t *AccountTx) Star(keys []model.Key, starred bool) error {
+	return t.updateStates(keys, `starred = ?`, starred)
+}
+
+// MarkEdited flags a read entry as updated, unless it is back at the revision that was read.
+func (t *AccountTx) MarkEdited(key model.Key, revision int) error {
+	return t.updateStates([]model.Key{key}, `updated = (NOT unread AND seen <> ?)`, revision)
+}
+
+// Marks is what the account has done with an entry.
+type Marks struct{ Listed, Unread, Starred bool }
+
+// Marks returns the account's marks on an entry, also on one that was merged into another.
+func (r *AccountReader) Marks(key model.Key) (Marks, error) {
+	return one(r.Shared, model.NoEntry(key), func(m *Marks) []any { return []any{&m.Listed, &m.Unread, &m.Starred} },
+		`SELECT listed, unread, starred FROM states WHERE account_id = ? AND key = ?`, r.account, key)
+}
+
+// SetMarks replaces the account's marks on an entry.
+func (t *AccountTx) SetMarks(key model.Key, marks Marks) error {
+	keys := []model.Key{key}
+	if err := t.updateStates(keys, `listed = ?, starred = ?`, marks.Listed, marks.Starred); err != nil {
+		return err
+	}
+	if marks.Unread {
+		return t.MarkUnread(keys)
+	}
+	return t.MarkRead(keys, 0)
+}
+
+// UndoBatch makes unread or updated again what a batch marked read and nothing
+// has marked since. It returns how many entries those were.
+func (t *AccountTx) UndoBatch(batch model.Batch) (int, error) {
+	return t.Shared.count(`UPDATE states SET unread = (seen_before = 0), updated = (seen_before <> 0), seen = seen_before, batch = 0
+		WHERE account_id = ? AND batch <> 0 AND batch = ?`, t.account, batch)
+}
+
+// NewBatch returns a batch that has not been used.
+func (t *AccountTx) NewBatch() (model.Batch, error) {
+	number, err := t.Shared.nextNumber("batches")
+	return model.Batch(number), err
 }
 
 // SeenRevision returns the number of the revision that was read, or 0.
-func (r *Reader) SeenRevision(key model.Key) (int, error) {
-	return scalar[int](r, `SELECT seen FROM states WHERE key = ?`, key)
+func (r *AccountReader) SeenRevision(key model.Key) (int, error) {
+	return scalar[int](r.Shared, `SELECT seen FROM states WHERE account_id = ? AND key = ?`, r.account, key)
 }
 
-// Remute makes the muted entries among keys, or among all if keys is nil,
-// exactly those that one of the rules selects.
-func (t *Tx) Remute(keys []model.Key, rules []Selection) error {
-	among := sqlOf(`TRUE`)
-	if keys != nil {
-		among = sqlOf(`key IN ?*`, list(keys))
-	}
-	if err := t.Exec(`UPDATE states SET muted = FALSE WHERE muted AND `+among.text, among.args...); err != nil {
-		return err
-	}
-	for _, rule := range rules {
-		rule.Keys = keys
-		where := t.conditions(rule, "s")
-		if err := t.Exec(`UPDATE states SET muted = TRUE WHERE key IN (SELECT s.key FROM states s WHERE `+where.text+`)`, where.args...); err != nil {
-			return err
-		}
-	}
-	return nil
+// LiveUnder returns the live entries of a subscription that are listed, or that
+// are not, in the order of their keys. They include those of subscriptions merged into it.
+func (r *AccountReader) LiveUnder(feed model.FeedID, listed bool) ([]model.Key, error) {
+	return column[model.Key](r.Shared, `SELECT s.key FROM states s CROSS JOIN entries e
+		WHERE s.account_id = ? AND s.feed_id = ? AND s.listed = ? AND e.key = s.key AND e.status = 'live' ORDER BY s.key + 0`, r.account, feed, listed)
 }

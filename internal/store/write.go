@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/idemfeed/idem/internal/background"
 )
 
 const (
@@ -110,7 +112,7 @@ func (s *Store) attempt(group []*write) (culprit int, err error) {
 	}
 	tx := s.newTx(begun)
 	for i, w := range group {
-		if err := w.work(tx); err != nil {
+		if err := background.Recover(func() error { return w.work(tx) }); err != nil {
 			return i, rollBack(begun, err)
 		}
 	}

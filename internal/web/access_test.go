@@ -100,11 +100,11 @@ func TestTokenIsShownOnceAndRevoked(t *testing.T) {
 	s := newSite(t)
 	made := s.get("/settings").press("Make a token", "name", "phone")
 	equal(t, "caching", made.Header.Get("Cache-Control"), "no-store")
-	must(s.engine.Authenticate(t.Context(), model.ForAPI, made.secret()))
+	must(s.engine.Accounts.Authenticate(t.Context(), model.ForAPI, made.secret()))
 	later := s.get("/settings")
 	equal(t, "shown again", strings.Contains(later.source, made.secret()), false)
 	later.press("Revoke phone").says("Revoked.")
-	if _, err := s.engine.Authenticate(t.Context(), model.ForAPI, made.secret()); err == nil {
+	if _, err := s.engine.Accounts.Authenticate(t.Context(), model.ForAPI, made.secret()); err == nil {
 		t.Error("a revoked token works")
 	}
 }
@@ -127,7 +127,7 @@ func TestFailingHookShowsItsError(t *testing.T) {
 		t.Error("the hook's secret is not shown")
 	}
 	s.ingest("Harbour News", enginetest.Post(host, 1))
-	hook := func() model.Hook { return must(s.engine.Hooks(t.Context()))[0] }
+	hook := func() model.Hook { return must(s.engine.Webhooks.List(t.Context(), s.engine.Library))[0] }
 	s.eventually("the hook fails", func() bool { return hook().Failures > 0 })
 	failing := s.get("/sharing").says("failed", "404")
 	receiver.Handle("/hook", func(http.ResponseWriter, *http.Request) {})

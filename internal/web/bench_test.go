@@ -16,7 +16,7 @@ func BenchmarkPages(b *testing.B) {
 	s := newSite(b)
 	for _, size := range []int{100_000, 1_000_000} {
 		enginetest.Grow(b, s.engine, size)
-		s.check(s.engine.Index(b.Context(), nil))
+		s.check(s.engine.Indexer.Update(b.Context(), nil))
 		search := "/search?q=" + enginetest.RareWord
 		equal(b, "entries found", len(s.get(search).texts("h2")), 10)
 		for _, page := range []struct {

@@ -14,9 +14,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/server"
 )
 
@@ -137,7 +137,7 @@ func TestChromiumSeesADifferenceSplitsAndMerges(t *testing.T) {
 	text := post.Text
 	post.Text = text + "<p>It leaves at noon.</p>"
 	key := b.ingest("Harbour News", post)[0]
-	b.check(b.engine.Mark(t.Context(), engine.Read, key))
+	b.check(b.engine.Mark(t.Context(), library.Read, key))
 	post.ID, post.Text = "moved", text+"<p>It leaves at dusk.</p>"
 	b.ingest("Harbour News", post)
 

@@ -31,7 +31,7 @@ func (h *reader) split(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if key, err = h.engine.Split(r.Context(), key, revision); err != nil {
+	if key, err = h.library.Split(r.Context(), key, revision); err != nil {
 		return err
 	}
 	return h.redirect(w, r, splitOff.at(entryAddress(key)))
@@ -46,7 +46,7 @@ func (h *reader) merge(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if key, err = h.engine.Merge(r.Context(), key, other); err != nil {
+	if key, err = h.library.Merge(r.Context(), key, other); err != nil {
 		return err
 	}
 	return h.redirect(w, r, merged.at(entryAddress(key)))
@@ -69,7 +69,7 @@ func (h *reader) chooseMerge(w http.ResponseWriter, r *http.Request) error {
 		body.Candidates, p.Problem = h.candidates(r.Context(), entry, body.Query)
 		return h.render(w, r, p)
 	}
-	other, err := h.engine.Entry(r.Context(), with)
+	other, err := h.library.Entry(r.Context(), with)
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (h *reader) candidates(ctx context.Context, entry model.Entry, search strin
 	var found []model.Entry
 	for _, filter := range filters {
 		filter.Feed, filter.Copies = entry.FeedID, true
-		entries, err := h.engine.List(ctx, filter)
+		entries, err := h.library.List(ctx, filter)
 		if err != nil {
 			return nil, err
 		}

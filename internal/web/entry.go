@@ -34,7 +34,7 @@ func (h *reader) pathEntry(r *http.Request) (model.Entry, error) {
 	if err != nil {
 		return model.Entry{}, err
 	}
-	return h.engine.Entry(r.Context(), key)
+	return h.library.Entry(r.Context(), key)
 }
 
 func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
@@ -58,13 +58,13 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 	if body.Previous, body.Next, err = h.neighbours(ctx, l, preferencesOf(r), entry); err != nil {
 		return err
 	}
-	if body.Thread, err = h.engine.Thread(ctx, entry.Key); err != nil {
+	if body.Thread, err = h.library.Thread(ctx, entry.Key); err != nil {
 		return err
 	}
 	for i := range body.Thread {
 		body.Thread[i].Depth = min(body.Thread[i].Depth, deepestReply)
 	}
-	if body.Copies, err = h.engine.Copies(ctx, entry.Key); err != nil {
+	if body.Copies, err = h.library.Copies(ctx, entry.Key); err != nil {
 		return err
 	}
 	if body.history, err = h.history(r, entry); err != nil {
@@ -84,7 +84,7 @@ func (h *reader) neighbours(ctx context.Context, l listing, p preferences, entry
 		backward.Order = model.NewestFirst
 	}
 	first := func(filter model.Filter) (string, error) {
-		positions, err := h.engine.Positions(ctx, filter)
+		positions, err := h.library.Positions(ctx, filter)
 		switch {
 		case errors.Is(err, model.ErrNotFound):
 			return "", nil

@@ -6,4 +6,4 @@ import (
 )
 
 // Patterns lets tests try every route, also those added later.
-func Patterns() []string { return slices.Sorted(maps.Keys(new(reader).routes())) }
+func Patterns() []string { return slices.Sorted(maps.Keys(routes())) }

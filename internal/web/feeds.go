@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -36,11 +36,11 @@ func (h *reader) pathFeed(r *http.Request) (model.Subscription, error) {
 	if err != nil {
 		return model.Subscription{}, err
 	}
-	return h.engine.Feed(r.Context(), id)
+	return h.library.Feed(r.Context(), id)
 }
 
 func (h *reader) feeds(w http.ResponseWriter, r *http.Request) error {
-	feeds, err := h.engine.Feeds(r.Context())
+	feeds, err := h.library.Feeds(r.Context())
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (h *reader) health(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	activity, err := h.engine.Activity(r.Context(), f.ID, chartWeeks*7)
+	activity, err := h.library.Activity(r.Context(), f.ID, chartWeeks*7)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (h *reader) edit(w http.ResponseWriter, r *http.Request) error {
 	if settings.Credentials = credentialsOf(r); settings.Credentials == nil && r.Form.Has("forget") {
 		settings.Credentials = &model.Credentials{}
 	}
-	if _, err := h.engine.Edit(r.Context(), f.ID, settings); err != nil {
+	if _, err := h.library.Edit(r.Context(), f.ID, settings); err != nil {
 		return h.showEditForm(w, r, f, f.Address, err)
 	}
 	return h.redirect(w, r, saved.at(feedAddress(f.ID)))
@@ -130,12 +130,12 @@ func (h *reader) move(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	address := field(r, "address")
-	target, err := h.engine.Move(r.Context(), f.ID, address)
+	target, err := h.library.Move(r.Context(), f.ID, address)
 	if err != nil {
 		return h.showEditForm(w, r, f, address, err)
 	}
 	// The page that follows then tells whether the new address works.
-	if _, err := h.engine.Sync(r.Context(), engine.SyncOptions{Feeds: []model.FeedID{target.ID}}); err != nil {
+	if _, err := h.library.Sync(r.Context(), library.SyncOptions{Feeds: []model.FeedID{target.ID}}); err != nil {
 		return err
 	}
 	return h.redirect(w, r, moved.at(feedAddress(target.ID)))
@@ -146,7 +146,7 @@ func (h *reader) poll(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	summary, err := h.engine.Sync(r.Context(), engine.SyncOptions{Feeds: []model.FeedID{f.ID}})
+	summary, err := h.library.Sync(r.Context(), library.SyncOptions{Feeds: []model.FeedID{f.ID}})
 	switch {
 	case err != nil:
 		return err
@@ -157,7 +157,7 @@ func (h *reader) poll(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *reader) pollAll(w http.ResponseWriter, r *http.Request) error {
-	summary, err := h.engine.Sync(r.Context(), engine.SyncOptions{All: true})
+	summary, err := h.library.Sync(r.Context(), library.SyncOptions{All: true})
 	if err != nil {
 		return err
 	}
@@ -169,14 +169,14 @@ func (h *reader) unsubscribe(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.engine.Remove(r.Context(), f.ID); err != nil {
+	if err := h.library.Remove(r.Context(), f.ID); err != nil {
 		return err
 	}
 	return h.redirect(w, r, unsubscribed.at(feedAddress(f.ID)))
 }
 
 func (h *reader) renameFolder(w http.ResponseWriter, r *http.Request) error {
-	if err := h.engine.RenameFolder(r.Context(), r.FormValue("folder"), field(r, "name")); err != nil {
+	if err := h.library.RenameFolder(r.Context(), r.FormValue("folder"), field(r, "name")); err != nil {
 		return err
 	}
 	return h.redirect(w, r, saved.at("/feeds"))

@@ -42,7 +42,7 @@ func positive[N integer](text string) (N, bool) {
 func pathNumber[N integer](r *http.Request, name string) (N, error) {
 	number, ok := positive[N](r.PathValue(name))
 	if !ok {
-		return 0, noPage(nil, r)
+		return 0, noPage(nil, nil, r)
 	}
 	return number, nil
 }

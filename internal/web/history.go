@@ -60,14 +60,14 @@ func (h *reader) history(r *http.Request, entry model.Entry) (result history, er
 	if err != nil {
 		return result, err
 	}
-	revisions, err := h.engine.History(ctx, entry.Key)
+	revisions, err := h.library.History(ctx, entry.Key)
 	if err != nil {
 		return result, err
 	}
 	result.Total = len(revisions)
 	result.Revisions, result.Older = pageOfRevisions(revisions, from)
 	if entry.Updated {
-		seen, err := h.engine.SeenRevision(ctx, entry.Key)
+		seen, err := h.library.SeenRevision(ctx, entry.Key)
 		if err != nil {
 			return result, err
 		}
@@ -75,7 +75,7 @@ func (h *reader) history(r *http.Request, entry model.Entry) (result history, er
 			result.SinceRead = differenceOf(&revisions[i].Content, entry.Content)
 		}
 	}
-	explanation, err := h.engine.Explain(ctx, entry.Key)
+	explanation, err := h.library.Explain(ctx, entry.Key)
 	for _, change := range explanation.Changes {
 		if change.Kind == model.Updated || change.Kind == model.Reidentified {
 			result.Recognised++

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -30,7 +30,7 @@ const (
 )
 
 // hostileFeed has an injection in every field. Its editions differ by a word.
-func hostileFeed(origin, edition string) []byte {
+func hostileFeed(origin, built string) []byte {
 	entry := func(id, title, link, body string) string {
 		return `<entry><id>` + id + `TEXT</id>` + title + `<link href="` + link + `"/><updated>2020-01-01T00:00:00Z</updated>
 			<author><name>TEXT</name><email>TEXT</email><uri>ADDRESS</uri></author><category term="TEXT" label="TEXT"/>
@@ -41,7 +41,7 @@ func hostileFeed(origin, edition string) []byte {
 	document := `<feed xmlns="http://www.w3.org/2005/Atom" xmlns:thr="http://purl.org/syndication/thread/1.0"
 		xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd" xmlns:media="http://search.yahoo.com/mrss/">
 		<title>TEXT</title><link href="ADDRESS"/><itunes:new-feed-url>ORIGIN/moved?TEXT</itunes:new-feed-url>` +
-		entry("1", `<title>one TEXT</title>`, "ORIGIN/1?TEXT", `<content type="html" xml:lang="TEXT" xml:base="ADDRESS">`+edition+` MARKUP</content>`) +
+		entry("1", `<title>one TEXT</title>`, "ORIGIN/1?TEXT", `<content type="html" xml:lang="TEXT" xml:base="ADDRESS">`+built+` MARKUP</content>`) +
 		entry("2", `<title type="html">two MARKUP</title>`, "ADDRESS", `<thr:in-reply-to ref="1TEXT" href="ADDRESS"/><summary>second TEXT</summary>`) +
 		entry("3", ``, "ADDRESS", `<content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml">third TEXT<script>ran=1</script><a href="ADDRESS" onclick="ran=1">e</a></div></content>`) +
 		`<entry><id>4</id><title>four</title><content src="ADDRESS" type="text/html"/>
@@ -56,15 +56,15 @@ func (s *site) addHostile(origin *enginetest.Origin) []string {
 	ctx := s.Context()
 	settings := model.Settings{Folders: &[]string{hostileText}, UserAgent: new(hostileText)}
 	first := must(s.engine.Add(ctx, origin.Serve("/feed", hostileFeed(origin.URL, "early"))+"?"+hostileText, settings)).Subscription
-	s.check(s.engine.Mark(ctx, engine.Read, edited))
+	s.check(s.engine.Mark(ctx, library.Read, edited))
 	origin.Serve("/feed", hostileFeed(origin.URL, "late"))
-	must(s.engine.Sync(ctx, engine.SyncOptions{All: true}))
+	must(s.engine.Sync(ctx, library.SyncOptions{All: true}))
 	must(s.engine.Add(ctx, origin.Serve("/copy", hostileFeed(origin.URL, "late")), model.Settings{}))
 	origin.Handle("/feed", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, hostileText, http.StatusForbidden) })
-	must(s.engine.Sync(ctx, engine.SyncOptions{All: true}))
+	must(s.engine.Sync(ctx, library.SyncOptions{All: true}))
 	s.check(s.engine.SaveView(ctx, model.View{Name: hostileText, Query: "ran"}))
 	must(s.engine.AddMute(ctx, "<script>never</script>"))
-	must(s.engine.AddShare(ctx, "", model.Scope{Feed: first.ID}))
+	must(s.engine.Outputs.AddShare(ctx, s.engine.Library, "", model.Scope{Feed: first.ID}))
 
 	text := url.QueryEscape(hostileText)
 	pages := []string{"/", "/updated", "/all?feed=1", "/all?folder=" + url.QueryEscape(first.Folders[0]), "/all?view=" + text, "/search?q=onerror", "/search?q=" + text,

@@ -40,8 +40,8 @@ type row struct {
 	Copies []model.Entry
 }
 
-func (h *reader) list(state show) action {
-	return func(w http.ResponseWriter, r *http.Request) error {
+func list(state show) action {
+	return func(h *reader, w http.ResponseWriter, r *http.Request) error {
 		l, err := listingOf(r)
 		if err != nil {
 			return err
@@ -54,7 +54,7 @@ func (h *reader) search(w http.ResponseWriter, r *http.Request) error {
 	if field(r, "q") == "" {
 		return h.render(w, r, page{Template: "search", Title: "Search"})
 	}
-	return h.list(showAll)(w, r)
+	return list(showAll)(h, w, r)
 }
 
 func (h *reader) showList(w http.ResponseWriter, r *http.Request, l listing) error {
@@ -63,7 +63,7 @@ func (h *reader) showList(w http.ResponseWriter, r *http.Request, l listing) err
 	if err != nil {
 		return err
 	}
-	entries, err := h.engine.List(ctx, filter)
+	entries, err := h.library.List(ctx, filter)
 	if errors.Is(err, model.ErrInvalid) && l.Query != "" {
 		return h.render(w, r, page{Template: "search", Title: "Search", List: &l, Problem: err})
 	}
@@ -109,7 +109,7 @@ func (h *reader) pageFilter(r *http.Request, l listing) (filter model.Filter, er
 	if filter.UpTo, err = optionalNumber[model.Key](r, "up_to"); err != nil || filter.UpTo != 0 {
 		return filter, err
 	}
-	filter.UpTo, err = h.engine.LastKey(r.Context())
+	filter.UpTo, err = h.library.LastKey(r.Context())
 	return filter, err
 }
 
@@ -125,7 +125,7 @@ func (h *reader) rows(ctx context.Context, l listing, entries []model.Entry) ([]
 	for i, entry := range entries {
 		keys[i] = entry.Key
 	}
-	copies, err := h.engine.CopiesOf(ctx, keys)
+	copies, err := h.library.CopiesOf(ctx, keys)
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +150,7 @@ func (h *reader) rows(ctx context.Context, l listing, entries []model.Entry) ([]
 func (h *reader) titleOf(ctx context.Context, l listing) (string, *model.Subscription, error) {
 	switch {
 	case l.Feed != 0:
-		subscription, err := h.engine.Feed(ctx, l.Feed)
+		subscription, err := h.library.Feed(ctx, l.Feed)
 		return subscription.Title, &subscription, err
 	case l.Query != "":
 		return "Search: " + l.Query, nil, nil

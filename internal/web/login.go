@@ -13,15 +13,16 @@ type loginPage struct {
 	Then string
 }
 
-// forOwner sends everybody else to the login page.
-func (h *reader) forOwner(act action) action {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		owner, err := h.Gate.LoggedIn(r)
+// forAccount gives an action the library of the logged-in account, and sends everybody else to the login page.
+func forAccount(act action) action {
+	return func(h *reader, w http.ResponseWriter, r *http.Request) error {
+		account, loggedIn, err := h.Gate.LoggedIn(r)
 		switch {
 		case err != nil:
 			return err
-		case owner:
-			return act(w, r)
+		case loggedIn:
+			h.library = h.Libraries.For(account)
+			return act(h, w, r)
 		case wantsJSON(r):
 			return face.Refusef(http.StatusUnauthorized, "you are no longer logged in; load the page again")
 		case r.Method == http.MethodPost:
@@ -34,10 +35,10 @@ func (h *reader) forOwner(act action) action {
 }
 
 func (h *reader) loginForm(w http.ResponseWriter, r *http.Request) error {
-	switch owner, err := h.Gate.LoggedIn(r); {
+	switch _, loggedIn, err := h.Gate.LoggedIn(r); {
 	case err != nil:
 		return err
-	case owner:
+	case loggedIn:
 		return h.redirect(w, r, ownAddress(r.FormValue("then")))
 	}
 	return h.showLogin(w, r, nil)

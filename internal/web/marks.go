@@ -29,7 +29,7 @@ func (h *reader) mark(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.engine.Mark(r.Context(), mark, key); err != nil {
+	if err := h.library.Mark(r.Context(), mark, key); err != nil {
 		return err
 	}
 	if wantsJSON(r) {
@@ -48,15 +48,15 @@ func (h *reader) marks(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *reader) reportMarks(w http.ResponseWriter, r *http.Request, keys []model.Key) error {
-	entries, err := h.engine.EntriesByKey(r.Context(), keys)
+	entries, err := h.library.EntriesByKey(r.Context(), keys)
 	if err != nil {
 		return err
 	}
-	library, err := h.library(r.Context())
+	all, err := h.loadOverview(r.Context())
 	if err != nil {
 		return err
 	}
-	report := marksReport{Entries: map[model.Key]entryMarks{}, Counts: library.tally}
+	report := marksReport{Entries: map[model.Key]entryMarks{}, Counts: all.tally}
 	for _, entry := range entries {
 		report.Entries[entry.Key] = entryMarks{Read: entry.Read, Starred: entry.Starred, Updated: entry.Updated}
 	}
@@ -78,11 +78,11 @@ func (h *reader) markAll(w http.ResponseWriter, r *http.Request) error {
 	}
 	// The engine would count each copy, and the list showed only one.
 	filter.Unread = !filter.Updated
-	listed, err := h.engine.Count(r.Context(), filter)
+	listed, err := h.library.Count(r.Context(), filter)
 	if err != nil {
 		return err
 	}
-	batch, _, err := h.engine.MarkAllRead(r.Context(), filter)
+	batch, _, err := h.library.MarkAllRead(r.Context(), filter)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (h *reader) undo(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if _, err := h.engine.Undo(r.Context(), batch); err != nil {
+	if _, err := h.library.Undo(r.Context(), batch); err != nil {
 		return err
 	}
 	return h.redirect(w, r, undone.at(l.Address()))

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -49,7 +49,7 @@ func TestSidebarCountsAnArticleOnce(t *testing.T) {
 	s.ingest("Coast Digest", posts[0])
 	s.check(s.engine.Refile(t.Context(), 1, []string{"Local/Port"}, nil))
 	s.check(s.engine.Refile(t.Context(), 2, []string{"Local"}, nil))
-	s.check(s.engine.Mark(t.Context(), engine.Star, key))
+	s.check(s.engine.Mark(t.Context(), library.Star, key))
 	s.check(s.engine.SaveView(t.Context(), model.View{Name: "One", Query: `"` + posts[1].Title + `"`}))
 	page := s.get("/").says("also in Coast Digest")
 	equal(t, "entries", page.texts("h2"), titlesOf(posts...))
@@ -95,7 +95,7 @@ func TestMarkAllStaysWithinItsList(t *testing.T) {
 
 func TestMarkingEditsAsSeenCanBeUndone(t *testing.T) {
 	s, posts := newSite(t), enginetest.Posts(host, 0, 2)
-	s.check(s.engine.Mark(t.Context(), engine.Read, s.ingest("Harbour News", posts...)...))
+	s.check(s.engine.Mark(t.Context(), library.Read, s.ingest("Harbour News", posts...)...))
 	posts[0].Text += "<p>Corrected on Monday.</p>"
 	s.ingest("Harbour News", posts...)
 	page := s.get("/updated")
@@ -219,7 +219,7 @@ func TestBadRequestsGetAPageThatExplains(t *testing.T) {
 func TestPagesAreLabelled(t *testing.T) {
 	s := newSite(t)
 	key := s.addSamples()
-	must(s.engine.AddShare(t.Context(), "", model.Scope{}))
+	must(s.engine.Outputs.AddShare(t.Context(), s.engine.Library, "", model.Scope{}))
 	for _, path := range []string{"/", "/updated", "/search", "/search?q=ferry", entryPath(key), entryPath(key) + "/merge",
 		"/feeds?folder=Local", "/feeds/1", "/feeds/1/edit", "/subscribe", "/rules", "/settings", "/sharing"} {
 		page := s.get(path).hasStatus(http.StatusOK)

@@ -94,7 +94,7 @@ func (h *reader) fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 }
 
-func noPage(http.ResponseWriter, *http.Request) error {
+func noPage(*reader, http.ResponseWriter, *http.Request) error {
 	return model.NotFoundf("no page has this address")
 }
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -73,7 +73,7 @@ func (s *site) addSamples() model.Key {
 		"<p>The last of four hundred granite blocks was lowered into place on Tuesday, and the coast path is open again as far as the lighthouse.</p>")
 	market := item("harbour.example", "fish-market", 50, "The fish market moves indoors", "<p>Stalls will stand in the old customs shed until the end of March.</p>")
 	edited := s.ingestAt(ago(25), "Harbour News", ferry, market)[0]
-	s.check(s.engine.Mark(s.Context(), engine.Read, edited))
+	s.check(s.engine.Mark(s.Context(), library.Read, edited))
 	ferry.ID, ferry.Text = "https://harbour.example/?p=812", timetable("6:20", "There is a reduced service on Sundays and holidays.")
 	s.ingestAt(ago(2), "Harbour News", wall, ferry, market)
 
@@ -101,7 +101,7 @@ func (s *site) addSamples() model.Key {
 			s.check(s.engine.Refile(s.Context(), must(s.engine.FindFeed(s.Context(), title)).ID, []string{folder}, nil))
 		}
 	}
-	s.check(s.engine.Mark(s.Context(), engine.Star, index))
+	s.check(s.engine.Mark(s.Context(), library.Star, index))
 	s.check(s.engine.SaveView(s.Context(), model.View{Name: "Releases", Query: "release*"}))
 	return edited
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/idemfeed/idem/internal/model"
@@ -21,7 +22,7 @@ func (h *reader) settings(w http.ResponseWriter, r *http.Request) error {
 
 func (h *reader) showSettings(w http.ResponseWriter, r *http.Request, body settingsPage, problem error) (err error) {
 	body.Server, body.User, body.HasPassword = h.Base.URL(r, ""), h.Gate.User(), !h.Gate.Open()
-	if body.Tokens, err = h.engine.Tokens(r.Context(), model.ForAPI, model.ForApp, model.ForLogin); err != nil {
+	if body.Tokens, err = h.Accounts.Tokens(r.Context(), h.library.Account().ID, model.ForAPI, model.ForApp, model.ForLogin); err != nil {
 		return err
 	}
 	return h.render(w, r, page{Template: "settings", Title: "Settings", Body: body, Problem: problem})
@@ -29,9 +30,13 @@ func (h *reader) showSettings(w http.ResponseWriter, r *http.Request, body setti
 
 // addToken answers with the page itself, since the secret must stay out of addresses.
 func (h *reader) addToken(w http.ResponseWriter, r *http.Request) error {
-	_, secret, err := h.engine.NewToken(r.Context(), model.ForAPI, field(r, "name"), 0)
+	_, secret, err := h.Accounts.NewToken(r.Context(), h.library.Account().ID, model.ForAPI, field(r, "name"), 0)
 	if err != nil {
 		return h.showSettings(w, r, settingsPage{}, err)
 	}
 	return h.showSettings(w, r, settingsPage{NewToken: secret}, nil)
+}
+
+func (h *reader) revokeToken(ctx context.Context, id model.TokenID) error {
+	return h.Accounts.Revoke(ctx, h.library.Account().ID, id)
 }

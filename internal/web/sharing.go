@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"slices"
@@ -27,7 +28,7 @@ type scopeChoice struct {
 	Name  string
 }
 
-func scopeChoicesOf(l library) scopeChoices {
+func scopeChoicesOf(l overview) scopeChoices {
 	choices := scopeChoices{{Name: "All feeds"}}
 	for _, view := range l.views {
 		choices = append(choices, scopeChoice{scope{View: view.Name}, "View: " + view.Name})
@@ -64,15 +65,15 @@ func (h *reader) sharing(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *reader) showSharing(w http.ResponseWriter, r *http.Request, body sharingPage, problem error) error {
-	library, err := h.library(r.Context())
+	all, err := h.loadOverview(r.Context())
 	if err != nil {
 		return err
 	}
-	body.Server, body.Scopes = h.Base.URL(r, ""), scopeChoicesOf(library)
-	if body.Shares, err = h.engine.Shares(r.Context()); err != nil {
+	body.Server, body.Scopes = h.Base.URL(r, ""), scopeChoicesOf(all)
+	if body.Shares, err = h.Outputs.Shares(r.Context(), h.library); err != nil {
 		return err
 	}
-	if body.Hooks, err = h.engine.Hooks(r.Context()); err != nil {
+	if body.Hooks, err = h.Webhooks.List(r.Context(), h.library); err != nil {
 		return err
 	}
 	return h.render(w, r, page{Template: "sharing", Title: "Shares and webhooks", Body: body, Problem: problem})
@@ -83,7 +84,7 @@ func (h *reader) addShare(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if _, err := h.engine.AddShare(r.Context(), field(r, "title"), s); err != nil {
+	if _, err := h.Outputs.AddShare(r.Context(), h.library, field(r, "title"), s); err != nil {
 		return h.showSharing(w, r, sharingPage{}, err)
 	}
 	return h.redirect(w, r, saved.at("/sharing"))
@@ -95,9 +96,21 @@ func (h *reader) addHook(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	hook, err := h.engine.AddHook(r.Context(), field(r, "address"), s)
+	hook, err := h.Webhooks.Add(r.Context(), h.library, field(r, "address"), s)
 	if err != nil {
 		return h.showSharing(w, r, sharingPage{HookAddress: field(r, "address")}, err)
 	}
 	return h.showSharing(w, r, sharingPage{NewSecret: hook.Secret}, nil)
+}
+
+func (h *reader) revokeShare(ctx context.Context, id model.ShareID) error {
+	return h.Outputs.RevokeShare(ctx, h.library, id)
+}
+
+func (h *reader) retryHook(ctx context.Context, id model.HookID) error {
+	return h.Webhooks.Retry(ctx, h.library, id)
+}
+
+func (h *reader) removeHook(ctx context.Context, id model.HookID) error {
+	return h.Webhooks.Remove(ctx, h.library, id)
 }

@@ -62,23 +62,23 @@ func (l listing) counter() string {
 	return string(l.Show)
 }
 
-// library is all that the sidebar tells of.
-type library struct {
+// overview is the feeds, views and counts that the sidebar shows.
+type overview struct {
 	feeds   []model.Subscription
 	views   []model.View
 	folders []string
 	tally   tally
 }
 
-func (h *reader) library(ctx context.Context) (l library, err error) {
-	counts, err := h.engine.Counts(ctx)
+func (h *reader) loadOverview(ctx context.Context) (l overview, err error) {
+	counts, err := h.library.Counts(ctx)
 	if err != nil {
 		return l, err
 	}
-	if l.feeds, err = h.engine.Feeds(ctx); err != nil {
+	if l.feeds, err = h.library.Feeds(ctx); err != nil {
 		return l, err
 	}
-	if l.views, err = h.engine.Views(ctx); err != nil {
+	if l.views, err = h.library.Views(ctx); err != nil {
 		return l, err
 	}
 	sortByTitle(l.feeds)
@@ -102,7 +102,7 @@ func (h *reader) countViews(ctx context.Context, views []model.View, t tally) {
 	defer cancel()
 	for _, view := range views {
 		counter := scope{View: view.Name}.String()
-		switch count, err := h.engine.Count(ctx, model.Filter{View: view.Name, Unread: true, Limit: mostCounted + 1}); {
+		switch count, err := h.library.Count(ctx, model.Filter{View: view.Name, Unread: true, Limit: mostCounted + 1}); {
 		case err != nil:
 		case count > mostCounted:
 			t[counter] = formatNumber(mostCounted) + "+"
@@ -149,11 +149,11 @@ func cutFolder(folder string) (outer, name string) {
 
 // sidebar builds the navigation for a page of a list, or with nil of none.
 func (h *reader) sidebar(ctx context.Context, current *listing) (*sidebar, error) {
-	library, err := h.library(ctx)
+	all, err := h.loadOverview(ctx)
 	if err != nil {
 		return nil, err
 	}
-	t := tree{library: library}
+	t := tree{overview: all}
 	if current != nil {
 		t.current = *current
 	}
@@ -183,7 +183,7 @@ func (h *reader) sidebar(ctx context.Context, current *listing) (*sidebar, error
 
 // tree arranges feeds in their folders.
 type tree struct {
-	library
+	overview
 	current listing
 	// open has the folders whose content is shown, with those around them.
 	open []string

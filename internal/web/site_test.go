@@ -17,7 +17,6 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/server"
@@ -26,7 +25,7 @@ import (
 // site is a whole server on loopback, with a client that runs no script.
 type site struct {
 	testing.TB
-	engine *engine.Engine
+	engine *enginetest.Engine
 	// url has no final slash.
 	url    string
 	client *http.Client
@@ -43,7 +42,7 @@ func startSite(tb testing.TB, config server.Config) *site {
 	listening := must(server.Listen(config))
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan error)
-	go func() { stopped <- listening.Serve(ctx, e) }()
+	go func() { stopped <- listening.Serve(ctx, e.Engine) }()
 	s := &site{TB: tb, engine: e, url: listening.URL(), client: &http.Client{Jar: must(cookiejar.New(nil)), Transport: &http.Transport{}}}
 	tb.Cleanup(func() {
 		s.client.CloseIdleConnections()

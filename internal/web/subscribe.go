@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -16,15 +16,15 @@ type subscribePage struct {
 	Address, Folder string
 	Folders         []string
 	// Added is set after subscribing by a page that links further feeds.
-	Added *engine.Added
+	Added *library.Added
 }
 
 func (h *reader) subscribeForm(w http.ResponseWriter, r *http.Request) error {
 	return h.showSubscribeForm(w, r, nil, nil)
 }
 
-func (h *reader) showSubscribeForm(w http.ResponseWriter, r *http.Request, added *engine.Added, problem error) error {
-	feeds, err := h.engine.Feeds(r.Context())
+func (h *reader) showSubscribeForm(w http.ResponseWriter, r *http.Request, added *library.Added, problem error) error {
+	feeds, err := h.library.Feeds(r.Context())
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (h *reader) showSubscribeForm(w http.ResponseWriter, r *http.Request, added
 
 func (h *reader) subscribe(w http.ResponseWriter, r *http.Request) error {
 	settings := model.Settings{Folders: &[]string{field(r, "folder")}, Credentials: credentialsOf(r)}
-	added, err := h.engine.Add(r.Context(), field(r, "address"), settings)
+	added, err := h.library.Add(r.Context(), field(r, "address"), settings)
 	list := listOfFeed(added.Subscription.ID).Address()
 	switch {
 	case err != nil:
@@ -65,7 +65,7 @@ func (h *reader) importOPML(w http.ResponseWriter, r *http.Request) error {
 		return h.showSubscribeForm(w, r, nil, err)
 	}
 	began := h.now()
-	imported, err := h.engine.Import(r.Context(), data)
+	imported, err := h.library.Import(r.Context(), data)
 	if err != nil {
 		return h.showSubscribeForm(w, r, nil, err)
 	}
@@ -104,7 +104,7 @@ func (h *reader) importProgress(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *reader) showImport(w http.ResponseWriter, r *http.Request, body importPage, began time.Time) error {
-	feeds, err := h.engine.Feeds(r.Context())
+	feeds, err := h.library.Feeds(r.Context())
 	if err != nil {
 		return err
 	}
@@ -124,5 +124,5 @@ func (h *reader) showImport(w http.ResponseWriter, r *http.Request, body importP
 }
 
 func (h *reader) exportOPML(w http.ResponseWriter, r *http.Request) error {
-	return face.ExportOPML(w, r, h.engine)
+	return face.ExportOPML(w, r, h.library)
 }

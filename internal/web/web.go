@@ -11,107 +11,116 @@ import (
 	"path"
 	"time"
 
+	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/output"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 // Options configure the reader.
 type Options struct {
-	Gate *auth.Gate
+	Accounts  *account.Service
+	Libraries *library.Service
+	Outputs   *output.Service
+	Webhooks  *webhook.Service
+	Gate      *auth.Gate
 	// Base is where browsers see the reader. Requests arrive without its path.
 	Base   face.Base
 	Logger *slog.Logger
 }
 
+// reader answers requests. Each request of a logged-in account has its own copy.
 type reader struct {
 	Options
-	engine    *engine.Engine
+	// library is that of the account, or nil before the login is checked.
+	library   *library.Library
 	templates map[string]*template.Template
 	now       func() time.Time
 }
 
 // action answers a request, or returns the error to show in its place.
-type action func(http.ResponseWriter, *http.Request) error
+type action func(*reader, http.ResponseWriter, *http.Request) error
 
 // New returns the reader's pages. The server that mounts them bounds each
 // request, refuses cross-site writes, and keeps referrers from other sites.
-func New(e *engine.Engine, options Options) http.Handler {
-	h := &reader{Options: options, engine: e, now: time.Now}
+func New(options Options) http.Handler {
+	h := &reader{Options: options, now: time.Now}
 	h.templates = h.parseTemplates()
 	mux := http.NewServeMux()
-	for pattern, act := range h.routes() {
-		mux.Handle(pattern, h.serve(h.forOwner(act)))
+	for pattern, act := range routes() {
+		mux.Handle(pattern, h.serve(forAccount(act)))
 	}
-	mux.Handle("GET /login", h.serve(h.loginForm))
-	mux.Handle("POST /login", http.MaxBytesHandler(h.serve(h.logIn), auth.MaxLoginSize))
+	mux.Handle("GET /login", h.serve((*reader).loginForm))
+	mux.Handle("POST /login", http.MaxBytesHandler(h.serve((*reader).logIn), auth.MaxLoginSize))
 	mux.HandleFunc("GET /static/{name}", serveAsset)
 	return withPolicy(h.withCleanPath(mux))
 }
 
-// routes lists what only the owner may ask for.
-func (h *reader) routes() map[string]action {
+// routes lists what only a logged-in account may ask for.
+func routes() map[string]action {
 	return map[string]action{
 		"/":            noPage,
-		"GET /{$}":     h.list(showUnread),
-		"GET /all":     h.list(showAll),
-		"GET /starred": h.list(showStarred),
-		"GET /updated": h.list(showUpdated),
-		"GET /search":  h.search,
+		"GET /{$}":     list(showUnread),
+		"GET /all":     list(showAll),
+		"GET /starred": list(showStarred),
+		"GET /updated": list(showUpdated),
+		"GET /search":  (*reader).search,
 
-		"GET /entries/{key}":        h.entry,
-		"POST /entries/{key}/mark":  h.mark,
-		"POST /entries/{key}/split": h.split,
-		"GET /entries/{key}/merge":  h.chooseMerge,
-		"POST /entries/{key}/merge": h.merge,
-		"GET /marks":                h.marks,
-		"POST /mark-all":            h.markAll,
-		"POST /undo":                h.undo,
+		"GET /entries/{key}":        (*reader).entry,
+		"POST /entries/{key}/mark":  (*reader).mark,
+		"POST /entries/{key}/split": (*reader).split,
+		"GET /entries/{key}/merge":  (*reader).chooseMerge,
+		"POST /entries/{key}/merge": (*reader).merge,
+		"GET /marks":                (*reader).marks,
+		"POST /mark-all":            (*reader).markAll,
+		"POST /undo":                (*reader).undo,
 
-		"GET /feeds":                   h.feeds,
-		"GET /feeds/{id}":              h.health,
-		"GET /feeds/{id}/edit":         h.editForm,
-		"POST /feeds/{id}/edit":        h.edit,
-		"POST /feeds/{id}/move":        h.move,
-		"POST /feeds/{id}/poll":        h.poll,
-		"POST /feeds/{id}/unsubscribe": h.unsubscribe,
-		"POST /poll":                   h.pollAll,
-		"POST /folders/rename":         h.renameFolder,
-		"GET /subscribe":               h.subscribeForm,
-		"POST /subscribe":              h.subscribe,
-		"POST /import":                 h.importOPML,
-		"GET /import":                  h.importProgress,
-		"GET /export":                  h.exportOPML,
+		"GET /feeds":                   (*reader).feeds,
+		"GET /feeds/{id}":              (*reader).health,
+		"GET /feeds/{id}/edit":         (*reader).editForm,
+		"POST /feeds/{id}/edit":        (*reader).edit,
+		"POST /feeds/{id}/move":        (*reader).move,
+		"POST /feeds/{id}/poll":        (*reader).poll,
+		"POST /feeds/{id}/unsubscribe": (*reader).unsubscribe,
+		"POST /poll":                   (*reader).pollAll,
+		"POST /folders/rename":         (*reader).renameFolder,
+		"GET /subscribe":               (*reader).subscribeForm,
+		"POST /subscribe":              (*reader).subscribe,
+		"POST /import":                 (*reader).importOPML,
+		"GET /import":                  (*reader).importProgress,
+		"GET /export":                  (*reader).exportOPML,
 
-		"GET /rules":              h.rules,
-		"POST /views":             h.saveView,
-		"POST /views/remove":      h.removeView,
-		"POST /mutes":             h.addMute,
-		"POST /mutes/{id}/remove": byNumber(h, h.engine.RemoveMute, removed.at("/rules")),
+		"GET /rules":              (*reader).rules,
+		"POST /views":             (*reader).saveView,
+		"POST /views/remove":      (*reader).removeView,
+		"POST /mutes":             (*reader).addMute,
+		"POST /mutes/{id}/remove": byNumber((*reader).removeMute, removed.at("/rules")),
 
-		"GET /settings":            h.settings,
-		"POST /preferences":        h.savePreferences,
-		"POST /tokens":             h.addToken,
-		"POST /tokens/{id}/revoke": byNumber(h, h.engine.Revoke, revoked.at("/settings")),
-		"POST /logout":             h.logOut,
+		"GET /settings":            (*reader).settings,
+		"POST /preferences":        (*reader).savePreferences,
+		"POST /tokens":             (*reader).addToken,
+		"POST /tokens/{id}/revoke": byNumber((*reader).revokeToken, revoked.at("/settings")),
+		"POST /logout":             (*reader).logOut,
 
-		"GET /sharing":             h.sharing,
-		"POST /shares":             h.addShare,
-		"POST /shares/{id}/revoke": byNumber(h, h.engine.RevokeShare, revoked.at("/sharing")),
-		"POST /hooks":              h.addHook,
-		"POST /hooks/{id}/retry":   byNumber(h, h.engine.RetryHook, retrying.at("/sharing")),
-		"POST /hooks/{id}/remove":  byNumber(h, h.engine.RemoveHook, removed.at("/sharing")),
+		"GET /sharing":             (*reader).sharing,
+		"POST /shares":             (*reader).addShare,
+		"POST /shares/{id}/revoke": byNumber((*reader).revokeShare, revoked.at("/sharing")),
+		"POST /hooks":              (*reader).addHook,
+		"POST /hooks/{id}/retry":   byNumber((*reader).retryHook, retrying.at("/sharing")),
+		"POST /hooks/{id}/remove":  byNumber((*reader).removeHook, removed.at("/sharing")),
 	}
 }
 
 // byNumber does something to the thing that the path numbers, and goes on to another page.
-func byNumber[N integer](h *reader, do func(context.Context, N) error, then string) action {
-	return func(w http.ResponseWriter, r *http.Request) error {
+func byNumber[N integer](do func(*reader, context.Context, N) error, then string) action {
+	return func(h *reader, w http.ResponseWriter, r *http.Request) error {
 		id, err := pathNumber[N](r, "id")
 		if err != nil {
 			return err
 		}
-		if err := do(r.Context(), id); err != nil {
+		if err := do(h, r.Context(), id); err != nil {
 			return err
 		}
 		return h.redirect(w, r, then)
@@ -120,9 +129,10 @@ func byNumber[N integer](h *reader, do func(context.Context, N) error, then stri
 
 func (h *reader) serve(act action) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := new(*h)
 		err := parseForm(r)
 		if err == nil {
-			err = act(w, r)
+			err = act(h, w, r)
 		}
 		if err != nil {
 			h.fail(w, r, err)

@@ -1,5 +1,3 @@
-// Package webhook signs deliveries in the way of Standard Webhooks 1.0, so that
-// a receiver can check them with any of that specification's libraries.
 package webhook
 
 import (
@@ -13,6 +11,9 @@ import (
 	"strings"
 	"time"
 )
+
+// Deliveries are signed in the way of Standard Webhooks 1.0, so that a receiver
+// can check them with any of that specification's libraries.
 
 const secretPrefix = "whsec_"
 

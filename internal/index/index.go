@@ -1,0 +1,149 @@
+// Package index keeps the search index up to date with the change log. Polls
+// leave that undone, since indexing an entry costs several times as much as storing it.
+package index
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/query"
+	"github.com/idemfeed/idem/internal/store"
+)
+
+// batchSize keeps a transaction of the indexer short, so that polls and marks go on.
+const batchSize = 200
+
+// Indexer follows the change log. It is safe for concurrent use, also by several processes.
+type Indexer struct {
+	store *store.Store
+	// running keeps this process from indexing the same changes twice.
+	running *semaphore.Weighted
+}
+
+// New returns the indexer of a store.
+func New(s *store.Store) *Indexer { return &Indexer{store: s, running: semaphore.NewWeighted(1)} }
+
+// Behind reports whether the log has changes that the index lacks.
+func (x *Indexer) Behind(ctx context.Context) (bool, error) {
+	indexed, last, err := x.progress(ctx)
+	return indexed < last, err
+}
+
+func (x *Indexer) progress(ctx context.Context) (indexed, last model.Seq, err error) {
+	reader := x.store.Read(ctx)
+	if last, err = reader.LastSeq(); err != nil {
+		return 0, 0, err
+	}
+	indexed, err = reader.Indexed()
+	return indexed, last, err
+}
+
+// Update brings the index up to the end of the log as it is now. progress may be nil.
+func (x *Indexer) Update(ctx context.Context, progress func(done, total int)) error {
+	start, end, err := x.progress(ctx)
+	for at := start; err == nil && at < end; {
+		if at, err = x.indexBatch(ctx); err == nil && progress != nil {
+			progress(int(min(at, end)-start), int(end-start))
+		}
+	}
+	return err
+}
+
+// Step indexes one batch of changes, and reports whether more are left.
+func (x *Indexer) Step(ctx context.Context) (more bool, err error) {
+	if _, err := x.indexBatch(ctx); err != nil {
+		return false, err
+	}
+	return x.Behind(ctx)
+}
+
+// indexBatch takes in the next changes, and returns how far the index has come.
+func (x *Indexer) indexBatch(ctx context.Context) (model.Seq, error) {
+	if err := x.running.Acquire(ctx, 1); err != nil {
+		return 0, err
+	}
+	defer x.running.Release(1)
+	reader := x.store.Read(ctx)
+	from, err := reader.Indexed()
+	if err != nil {
+		return 0, err
+	}
+	rewrites, err := reader.Rewrites(from, batchSize)
+	if err != nil || len(rewrites) == 0 {
+		return from, err
+	}
+	keys := make([]model.Key, len(rewrites))
+	for i, rewrite := range rewrites {
+		keys[i] = rewrite.Key
+	}
+	documents, err := documentsOf(reader, slices.Compact(slices.Sorted(slices.Values(keys))))
+	if err != nil {
+		return 0, err
+	}
+	var reached model.Seq
+	err = x.store.Write(ctx, func(tx *store.Tx) (err error) {
+		if reached, err = tx.Indexed(); err != nil || reached != from { // another process was quicker
+			return err
+		}
+		if err := tx.Index(documents); err != nil {
+			return err
+		}
+		reached = rewrites[len(rewrites)-1].Seq
+		return tx.SetIndexed(reached)
+	})
+	return reached, err
+}
+
+// Reindex stores the words of entries as the transaction has them. It is for a
+// change of text that the log does not show.
+func Reindex(tx *store.Tx, keys []model.Key) error {
+	documents, err := documentsOf(&tx.Reader, keys)
+	if err != nil {
+		return err
+	}
+	return tx.Index(documents)
+}
+
+// Rebuild indexes every entry within one transaction.
+func Rebuild(ctx context.Context, tx *store.Tx, progress func(done, total int)) error {
+	last, err := tx.LastKey()
+	for done := model.Key(0); err == nil && done < last; err = ctx.Err() {
+		keys := model.KeyRange(done+1, min(done+batchSize, last))
+		if err := Reindex(tx, keys); err != nil {
+			return err
+		}
+		done += model.Key(len(keys))
+		progress(int(done), int(last))
+	}
+	return err
+}
+
+func documentsOf(reader *store.Reader, keys []model.Key) ([]store.Document, error) {
+	entries, err := reader.FeedEntries(keys, true)
+	documents := make([]store.Document, len(entries))
+	for i, entry := range entries {
+		author := query.Tokens(entry.Author)
+		words := slices.Concat(query.Tokens(entry.Title), AuthorWords(author), author)
+		for _, category := range entry.Content.Categories {
+			words = append(words, query.Tokens(category.Term)...)
+		}
+		summary, content := entry.Content.Summary.Plain(), entry.Content.Content.Plain()
+		if summary != content {
+			words = append(words, query.Tokens(summary)...)
+		}
+		documents[i] = store.Document{Key: entry.Key, Words: append(words, query.Tokens(content)...)}
+	}
+	return documents, err
+}
+
+// AuthorWords marks words as an author's, with a sign that no word of a text has.
+func AuthorWords(words []string) []string {
+	marked := make([]string, len(words))
+	for i, word := range words {
+		marked[i] = "§" + word
+	}
+	return marked
+}

@@ -1,0 +1,257 @@
+package ingest
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/idemfeed/idem/internal/clean"
+	"github.com/idemfeed/idem/internal/index"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/schedule"
+	"github.com/idemfeed/idem/internal/store"
+	"github.com/idemfeed/idem/match"
+)
+
+// maxReidentified is how many changes of id the log takes for one entry. A feed
+// whose ids change on every poll would otherwise fill it.
+const maxReidentified = 16
+
+// committer applies one poll's decisions within a transaction.
+type committer struct {
+	*matchedDocument
+	tx  *store.Tx
+	now time.Time
+
+	newEntries []newEntry
+	changes    []store.Change
+	// spared counts the rows that a reader without a matcher would show again.
+	spared   int
+	restored map[model.Key]bool
+}
+
+// newEntry is an entry that is new in this poll.
+type newEntry struct {
+	// first is the row that reports it, and stored the row whose content it gets.
+	first, stored int
+	date          time.Time
+}
+
+func commit(tx *store.Tx, d *matchedDocument, now time.Time) (model.Poll, error) {
+	c := &committer{matchedDocument: d, tx: tx, now: now, restored: map[model.Key]bool{}}
+	memory, err := c.assignKeys()
+	if err != nil {
+		return model.Poll{}, err
+	}
+	for _, step := range []func() error{c.updateKnown, c.addNew, c.addFoldedAliases, c.applyDeletions} {
+		if err := step(); err != nil {
+			return model.Poll{}, err
+		}
+	}
+	description, err := c.describe(memory)
+	if err != nil {
+		return model.Poll{}, err
+	}
+	if err := tx.SaveDescription(d.Source.ID, description, c.spared); err != nil {
+		return model.Poll{}, err
+	}
+	if err := tx.Log(c.changes); err != nil {
+		return model.Poll{}, err
+	}
+	poll := EmptyPoll(d.Source)
+	poll.Title, poll.Rows, poll.Problems = cmp.Or(description.Title, poll.Title), c.reportedRows(), d.Problems
+	for _, change := range c.changes {
+		poll.Changes = append(poll.Changes, change.Change)
+	}
+	return poll, nil
+}
+
+// assignKeys gives the new entries their keys, oldest first, so that followers get
+// them in the order of their publication, and stores the matcher's memory.
+func (c *committer) assignKeys() (match.Memory, error) {
+	place := map[int]int{}
+	for i, decision := range c.result.Decisions {
+		if decision.Change == match.New {
+			place[i] = len(c.newEntries)
+			c.newEntries = append(c.newEntries, newEntry{first: i})
+		}
+		if at, isNew := place[decision.First]; isNew && c.contents[i] != nil {
+			c.newEntries[at].stored, c.newEntries[at].date = i, dateOf(&c.Entries[i], c.At)
+		}
+	}
+	// Among equal dates, the later row is the older: feeds list the newest first.
+	slices.SortFunc(c.newEntries, func(a, b newEntry) int { return cmp.Or(a.date.Compare(b.date), b.first-a.first) })
+	last, err := c.tx.LastKey()
+	if err != nil {
+		return match.Memory{}, err
+	}
+	keys := make([]model.Key, len(c.newEntries))
+	for i, a := range c.newEntries {
+		keys[place[a.first]] = last + 1 + model.Key(i)
+	}
+	memory, filings := c.result.Settle(keys)
+	return memory, c.tx.SaveMemory(c.Source.ID, c.version, memory, filings)
+}
+
+// isNew reports whether a row belongs to an entry that is new in this poll.
+func (c *committer) isNew(row int) bool {
+	return c.result.Decisions[c.result.Decisions[row].First].Change == match.New
+}
+
+// addNew stores the new entries.
+func (c *committer) addNew() error {
+	queries := make([]*copyQuery, len(c.newEntries))
+	for i, a := range c.newEntries {
+		queries[i] = &copyQuery{key: c.result.Decisions[a.first].Key, entry: &c.Entries[a.stored], content: c.contents[a.stored]}
+	}
+	if err := linkCopies(c.tx, c.Source, queries); err != nil {
+		return err
+	}
+	entries, redactor := make([]store.NewEntry, len(queries)), clean.NewRedactor(c.Link, c.Source.Address)
+	for i, s := range queries {
+		entries[i] = store.NewEntry{
+			Content: s.content, Key: s.key, ID: s.entry.ID,
+			Date: c.newEntries[i].date, FirstSeen: c.At,
+		}
+		assignCleanID(&entries[i], c.Source.Address, redactor, s.idReused)
+		c.log(model.Change{
+			Key: s.key, Kind: model.New, Title: s.content.Title, Link: s.content.Link, Revision: 1,
+			Reason: c.result.Decisions[c.newEntries[i].first].Reason, Backlog: c.Source.AwaitsFirstPoll,
+		}, false)
+	}
+	return c.tx.AddEntries(c.Source.ID, entries, c.now)
+}
+
+// updateKnown applies the decisions about known entries.
+func (c *committer) updateKnown() error {
+	var rows []int
+	var keys []model.Key
+	for i, decision := range c.result.Decisions {
+		if !c.isNew(i) && (decision.Action != match.Keep || decision.Change != match.Unchanged) {
+			rows, keys = append(rows, i), append(keys, decision.Key)
+		}
+	}
+	before, err := c.tx.FeedEntries(keys, false)
+	if err != nil {
+		return err
+	}
+	if len(before) != len(rows) {
+		return errMissingEntry
+	}
+	var rewritten []*copyQuery
+	var refilled []model.Key
+	for i, row := range rows {
+		if err := c.updateEntry(row, before[i]); err != nil {
+			return err
+		}
+		if before[i].Pruned {
+			refilled = append(refilled, keys[i])
+		}
+		if action := c.result.Decisions[row].Action; action == match.Add || action == match.Return {
+			rewritten = append(rewritten, &copyQuery{key: keys[i], entry: &c.Entries[row], content: c.contents[row]})
+		}
+	}
+	// The indexer follows the log, in which the return of a pruned text is no change.
+	if err := index.Reindex(c.tx, refilled); err != nil {
+		return err
+	}
+	return relinkCopies(c.tx, c.Source, rewritten)
+}
+
+func (c *committer) updateEntry(row int, before store.FeedEntry) error {
+	decision, entry, content := c.result.Decisions[row], &c.Entries[row], c.contents[row]
+	change := model.Change{
+		Key: before.Key, Kind: model.Kind(decision.Change), Reason: decision.Reason,
+		Title: before.Title, Link: before.Link, Revision: before.Revision,
+	}
+	var err error
+	switch decision.Action {
+	case match.Add:
+		change.Revision, err = c.tx.AddRevision(before.Key, content, c.At)
+	case match.Return:
+		change.Revision = decision.Revision
+		err = c.tx.SetCurrentRevision(before.Key, decision.Revision, content, c.At)
+	case match.Refresh:
+		err = c.tx.SetCurrentRevision(before.Key, before.Revision, content, c.At)
+	}
+	if err != nil {
+		return err
+	}
+	if content != nil {
+		change.Title, change.Link = content.Title, content.Link
+	}
+	if entry.ID != before.ID {
+		if err := c.tx.SetID(before.Key, entry.ID, c.At); err != nil {
+			return err
+		}
+	}
+	if cmp.Or(entry.ID, change.Link, change.Title) != cmp.Or(before.ID, before.Link, before.Title) {
+		c.spared++
+	}
+	return c.logUpdate(change, decision.Edited)
+}
+
+func (c *committer) logUpdate(change model.Change, edited bool) error {
+	if change.Kind == model.Reidentified {
+		times, err := c.tx.TimesLogged(change.Key, model.Reidentified)
+		if err != nil || times >= maxReidentified {
+			return err
+		}
+	}
+	if change.Kind != model.Unchanged {
+		c.log(change, edited)
+	}
+	return nil
+}
+
+// addFoldedAliases records the ids of the rows that repeat an entry.
+func (c *committer) addFoldedAliases() error {
+	for i, decision := range c.result.Decisions {
+		first := c.Entries[decision.First].ID
+		if c.Entries[i].ID == first {
+			continue
+		}
+		for _, id := range []string{first, c.Entries[i].ID} {
+			if err := c.tx.AddAlias(decision.Key, id, c.At); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *committer) log(change model.Change, edited bool) {
+	change.Feed, change.FeedID, change.At = c.Source.Address, c.Source.ID, c.At
+	c.changes = append(c.changes, store.Change{Change: change, Edited: edited})
+}
+
+func (c *committer) describe(memory match.Memory) (store.Description, error) {
+	hints, err := json.Marshal(schedule.HintsOf(c.Feed, c.At))
+	return store.Description{
+		Title:       model.Clip(c.Title.Plain(), model.MaxTitle),
+		OwnID:       c.ID,
+		Site:        c.Link,
+		OfferedMove: offeredMove(c.Feed, c.Source.Address),
+		Hints:       hints,
+		Learned:     memory.Traits(),
+	}, err
+}
+
+// reportedRows says what each row of the document was.
+func (c *committer) reportedRows() []model.Row {
+	if !c.reportRows {
+		return nil
+	}
+	rows := make([]model.Row, len(c.Entries))
+	for i, decision := range c.result.Decisions {
+		rows[i] = model.Row{
+			Index: i, Key: decision.Key, Kind: model.Kind(decision.Change),
+			Title: titleOf(&c.Entries[i]), Reason: decision.Reason,
+		}
+		if c.restored[decision.Key] && decision.First == i {
+			rows[i].Kind, rows[i].Reason = model.Restored, reasonReturned+"; "+decision.Reason
+		}
+	}
+	return rows
+}

@@ -1,0 +1,224 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/idemfeed/idem/internal/clean"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+	"github.com/idemfeed/idem/match"
+)
+
+// Split takes a revision, or with 0 the current one, out of an entry as an entry
+// of its own, and returns the new key. Later polls keep the two apart.
+func Split(tx *store.Tx, key model.Key, revision int, now time.Time) (model.Key, error) {
+	entry, err := tx.FeedEntry(key)
+	if err != nil {
+		return 0, err
+	}
+	return correction{tx, now}.split(entry, cmp.Or(revision, entry.Revision))
+}
+
+// Merge joins two entries of one feed, and returns the key that they go on
+// under, which is the older. That entry has the revisions and aliases of both.
+func Merge(tx *store.Tx, a, b model.Key, now time.Time) (model.Key, error) {
+	into, err := tx.FeedEntry(min(a, b))
+	if err != nil {
+		return 0, err
+	}
+	from, err := tx.FeedEntry(max(a, b))
+	if err != nil {
+		return 0, err
+	}
+	if into.FeedID != from.FeedID {
+		return 0, model.Invalidf("%d and %d are in different feeds; only entries of one feed can be merged", a, b)
+	}
+	return into.Key, correction{tx, now}.merge(into, from)
+}
+
+// correction overrules the matcher within a transaction.
+type correction struct {
+	tx  *store.Tx
+	now time.Time
+}
+
+func (c correction) split(from store.FeedEntry, number int) (model.Key, error) {
+	revisions, err := c.tx.Revisions(from.Key)
+	if err != nil {
+		return 0, err
+	}
+	at := slices.IndexFunc(revisions, func(r model.Revision) bool { return r.Number == number })
+	switch {
+	case at < 0:
+		return 0, model.NotFoundf("entry %d has no revision %d; its history lists those that it has", from.Key, number)
+	case len(revisions) == 1:
+		return 0, model.Invalidf("entry %d has only one revision, so there is nothing to split off", from.Key)
+	}
+	taken := revisions[at]
+	rest := slices.Delete(revisions, at, at+1)
+	if taken.Current {
+		taken.Content = *from.Content // as last seen, with its latest id
+	}
+	key, err := c.addSplit(from, taken)
+	if err != nil {
+		return 0, err
+	}
+	if err := c.removeRevision(from, taken, rest); err != nil {
+		return 0, err
+	}
+	if from.Pruned {
+		if err := c.tx.MarkPruned(from.Key, key); err != nil {
+			return 0, err
+		}
+	}
+	known, err := c.tx.Known([]model.Key{from.Key, key})
+	if err != nil {
+		return 0, err
+	}
+	err = c.updateMemory(from.FeedID, func(m match.Memory) (match.Memory, []match.Filing) { return m.Split(known[0], known[1]) })
+	if err != nil {
+		return 0, err
+	}
+	if taken.Current {
+		reason := fmt.Sprintf("the owner split revision %d off as entry %d", number, key)
+		if err := c.logRewrite(from.Key, store.Change{Change: model.Change{Kind: model.Updated, Reason: reason}, Edited: true}); err != nil {
+			return 0, err
+		}
+	}
+	reason := fmt.Sprintf("the owner split it off entry %d", from.Key)
+	return key, c.logRewrite(key, store.Change{Change: model.Change{Kind: model.Split, From: from.Key, Reason: reason}, FromRevision: number})
+}
+
+// addSplit makes a revision the first of a new entry.
+func (c correction) addSplit(from store.FeedEntry, taken model.Revision) (model.Key, error) {
+	content, err := c.content(from.Key, taken)
+	if err != nil {
+		return 0, err
+	}
+	last, err := c.tx.LastKey()
+	if err != nil {
+		return 0, err
+	}
+	key := last + 1
+	entry := store.NewEntry{Content: content, Key: key, ID: taken.Content.ID, Date: dateOf(&taken.Content, taken.At), FirstSeen: taken.At}
+	assignCleanID(&entry, from.Feed, clean.NewRedactor(from.Link, from.Feed), entry.ID == from.FirstID)
+	entry.Seed += int64(key) // from may have been seeded with this very revision
+	if err := c.tx.AddEntries(from.FeedID, []store.NewEntry{entry}, c.now); err != nil {
+		return 0, err
+	}
+	return key, c.tx.SetStatus([]model.Key{key}, from.Status)
+}
+
+// removeRevision leaves an entry with the rest of its revisions, and their ids.
+func (c correction) removeRevision(from store.FeedEntry, taken model.Revision, rest []model.Revision) error {
+	if taken.Current {
+		if err := c.setCurrent(from.Key, rest[len(rest)-1]); err != nil {
+			return err
+		}
+	}
+	id := taken.Content.ID
+	stillUsed := slices.ContainsFunc(rest, func(r model.Revision) bool { return r.Content.ID == id }) || !taken.Current && from.ID == id
+	if !stillUsed {
+		if err := c.tx.DropAlias(from.Key, id); err != nil {
+			return err
+		}
+	}
+	return c.tx.DropRevision(from.Key, taken.Number)
+}
+
+func (c correction) merge(into, from store.FeedEntry) error {
+	memory, _, err := c.tx.Memory(into.FeedID)
+	if err != nil {
+		return err
+	}
+	before, err := c.tx.Known([]model.Key{from.Key})
+	if err != nil {
+		return err
+	}
+	shift, err := c.tx.MergeEntry(into.FeedID, into.Key, from.Key)
+	if err != nil {
+		return err
+	}
+	// The later entry has the present text, unless that was pruned or the feed lists only the earlier.
+	if window := memory.Keys(); !from.Pruned && (slices.Contains(window, from.Key) || !slices.Contains(window, into.Key)) {
+		if err := c.setCurrent(into.Key, model.Revision{Number: from.Revision + shift, Content: *from.Content}); err != nil {
+			return err
+		}
+	}
+	if from.Status == model.StatusLive {
+		if err := c.tx.SetStatus([]model.Key{into.Key}, model.StatusLive); err != nil {
+			return err
+		}
+	}
+	after, err := c.tx.Known([]model.Key{into.Key})
+	if err != nil {
+		return err
+	}
+	err = c.updateMemory(into.FeedID, func(m match.Memory) (match.Memory, []match.Filing) { return m.Merge(after[0], before[0]) })
+	if err != nil {
+		return err
+	}
+	if _, err := c.relinkCopies(into.Key); err != nil {
+		return err
+	}
+	reason := fmt.Sprintf("the owner merged it into entry %d", into.Key)
+	return c.tx.Log([]store.Change{{Change: changeOf(from, model.Change{Kind: model.Merged, Into: into.Key, Reason: reason, At: c.now})}})
+}
+
+func (c correction) content(key model.Key, revision model.Revision) (*store.Content, error) {
+	digest, err := c.tx.RevisionDigest(key, revision.Number)
+	if err != nil {
+		return nil, err
+	}
+	return contentOf(&revision.Content, digest)
+}
+
+func (c correction) setCurrent(key model.Key, revision model.Revision) error {
+	content, err := c.content(key, revision)
+	if err != nil {
+		return err
+	}
+	if err := c.tx.SetCurrentRevision(key, revision.Number, content, c.now); err != nil {
+		return err
+	}
+	return c.tx.SetID(key, revision.Content.ID, c.now)
+}
+
+func (c correction) updateMemory(id model.FeedID, update func(match.Memory) (match.Memory, []match.Filing)) error {
+	memory, version, err := c.tx.Memory(id)
+	if err != nil {
+		return err
+	}
+	if err := c.tx.ForgetPolls(id); err != nil { // their rows may have other keys now
+		return err
+	}
+	memory, filings := update(memory)
+	return c.tx.SaveMemory(id, version, memory, filings)
+}
+
+// relinkCopies finds the copies of an entry whose text was changed, and returns the entry.
+func (c correction) relinkCopies(key model.Key) (store.FeedEntry, error) {
+	entry, err := c.tx.FeedEntry(key)
+	if err != nil {
+		return entry, err
+	}
+	content, err := contentOf(entry.Content, 0)
+	if err != nil {
+		return entry, err
+	}
+	f := store.Feed{ID: entry.FeedID, Address: entry.Feed}
+	return entry, relinkCopies(c.tx, f, []*copyQuery{{key: key, entry: entry.Content, content: content}})
+}
+
+// logRewrite is relinkCopies, and then logs what happened to the entry.
+func (c correction) logRewrite(key model.Key, change store.Change) error {
+	entry, err := c.relinkCopies(key)
+	if err != nil {
+		return err
+	}
+	change.Change, change.At = changeOf(entry, change.Change), c.now
+	return c.tx.Log([]store.Change{change})
+}

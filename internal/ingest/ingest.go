@@ -1,0 +1,135 @@
+// Package ingest parses, matches and commits one poll of a feed, and splits and
+// merges entries. It knows no account: what it does reaches the accounts through
+// the change log.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/background"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+	"github.com/idemfeed/idem/match"
+)
+
+// Ingester stores documents. It is safe for concurrent use, also by several processes.
+type Ingester struct {
+	store   *store.Store
+	maxSize int64
+	now     func() time.Time
+	// cpu limits the polls that parse or match at one time, and so their memory.
+	cpu *semaphore.Weighted
+}
+
+// New returns an Ingester that refuses documents of more than maxSize bytes.
+func New(s *store.Store, maxSize int64, now func() time.Time) *Ingester {
+	return &Ingester{store: s, maxSize: maxSize, now: now, cpu: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0) + 1))}
+}
+
+// Document is one parsed poll of a feed.
+type Document struct {
+	*feed.Feed
+	Source store.Feed
+	At     time.Time
+	// reportRows asks for model.Poll.Rows.
+	reportRows bool
+}
+
+// OnCommit is more work for the end of a poll's transaction. It may change the
+// poll's report. Like all work in a transaction, it may be run more than once.
+type OnCommit func(*store.Tx, *model.Poll) error
+
+// Parse reads a document that came from base, which may be empty.
+func (in *Ingester) Parse(ctx context.Context, data []byte, base, charset string) (parsed *feed.Feed, err error) {
+	err = in.withCPU(ctx, func() (err error) {
+		parsed, err = feed.Parse(data, feed.WithBase(base), feed.WithCharset(charset), feed.WithMaxSize(in.maxSize))
+		return err
+	})
+	return parsed, err
+}
+
+// Store is the one way of a document into the store. It matches without a lock
+// and commits in one transaction, and starts over if another process changed the
+// feed in between. before runs first in that transaction. after may be nil.
+func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.Tx) error, after OnCommit) (model.Poll, error) {
+	for {
+		var matched *matchedDocument
+		err := in.withCPU(ctx, func() (err error) {
+			// These reads are short, and a context that can end costs each a goroutine.
+			matched, err = matchDocument(in.store.Read(context.WithoutCancel(ctx)), doc)
+			return err
+		})
+		if err != nil {
+			return model.Poll{}, err
+		}
+		var poll model.Poll
+		err = in.store.Write(ctx, func(tx *store.Tx) (err error) {
+			if err := before(tx); err != nil {
+				return err
+			}
+			if poll, err = commit(tx, matched, in.now()); err != nil || after == nil {
+				return err
+			}
+			return after(tx, &poll)
+		})
+		if !errors.Is(err, store.ErrStale) {
+			return poll, err
+		}
+	}
+}
+
+// withCPU runs work on a stranger's document. A panic in it is that poll's error.
+func (in *Ingester) withCPU(ctx context.Context, work func() error) error {
+	if err := in.cpu.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer in.cpu.Release(1)
+	return background.Recover(work)
+}
+
+// matchedDocument is a document with the matcher's decisions, which hold for as
+// long as the feed's memory is at that version.
+type matchedDocument struct {
+	Document
+	version store.Version
+	result  *match.Result
+	// contents has the stored form of each row that has to be stored.
+	contents []*store.Content
+}
+
+func matchDocument(reader *store.Reader, doc Document) (*matchedDocument, error) {
+	memory, version, err := reader.Memory(doc.Source.ID)
+	if err != nil {
+		return nil, err
+	}
+	poll := match.Poll{Entries: doc.Entries, Format: doc.Format, Time: doc.At, Strict: doc.Source.Strict, Damaged: doc.Damaged}
+	result, err := match.Match(poll, memory, reader.Archive(doc.Source.ID))
+	if err != nil {
+		return nil, fmt.Errorf("matching: %w", err)
+	}
+	matched := &matchedDocument{Document: doc, version: version, result: result, contents: make([]*store.Content, len(doc.Entries))}
+	for i, decision := range result.Decisions {
+		if decision.Action == match.Keep {
+			continue
+		}
+		if matched.contents[i], err = contentOf(&doc.Entries[i], decision.Digest); err != nil {
+			return nil, err
+		}
+		if matched.contents[i].Author == "" {
+			matched.contents[i].Author = feedAuthor(doc.Feed)
+		}
+	}
+	return matched, nil
+}
+
+// EmptyPoll returns the report of a poll that changed nothing.
+func EmptyPoll(f store.Feed) model.Poll {
+	return model.Poll{Feed: f.Address, FeedID: f.ID, Title: model.FeedTitle("", f.Title, f.Address)}
+}

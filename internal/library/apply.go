@@ -1,0 +1,142 @@
+package library
+
+import (
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+)
+
+// appliedAtOnce bounds the changes that are read and applied together.
+const appliedAtOnce = 2000
+
+// applyChanges applies all pending changes to an account's states. It returns the
+// rows that the account's log has gained, with their Seq, Key, Kind and CopyOf.
+func applyChanges(tx *store.AccountTx) (logged []model.Change, err error) {
+	for more := true; more; {
+		var next []model.Change
+		if next, more, err = applyNextChanges(tx); err != nil {
+			return nil, err
+		}
+		logged = append(logged, next...)
+	}
+	return logged, nil
+}
+
+// applyNextChanges is applyChanges for at most appliedAtOnce changes.
+func applyNextChanges(tx *store.AccountTx) (logged []model.Change, more bool, err error) {
+	pending, err := tx.PendingChanges(appliedAtOnce)
+	if err != nil {
+		return nil, false, err
+	}
+	a := &applier{tx: tx, added: map[model.Key]bool{}}
+	for _, change := range pending {
+		if err := a.apply(change); err != nil {
+			return nil, false, err
+		}
+	}
+	if err := a.flush(); err != nil {
+		return nil, false, err
+	}
+	if err := setCopyOf(tx.AccountReader, a.logged, a.withCopies); err != nil {
+		return nil, false, err
+	}
+	if err := tx.AppendToLog(a.logged); err != nil {
+		return nil, false, err
+	}
+	if len(pending) == appliedAtOnce {
+		return a.logged, true, tx.SetApplied(pending[len(pending)-1].Seq)
+	}
+	last, err := tx.Shared.LastSeq()
+	if err != nil {
+		return nil, false, err
+	}
+	return a.logged, false, tx.SetApplied(last)
+}
+
+// applier applies changes, in order, to one account's states.
+type applier struct {
+	tx     *store.AccountTx
+	logged []model.Change
+	// added has the entries that the account gained since the changes were read.
+	added map[model.Key]bool
+	// toAdd has those of them that are not stored yet, so that one statement adds many.
+	toAdd      []store.PendingChange
+	withCopies []model.Key
+}
+
+func (a *applier) apply(change store.PendingChange) error {
+	hasEntry := change.HasEntry || a.added[change.Key]
+	hasOther := change.HasOther || a.added[change.From] || a.added[change.Into]
+	isCorrection := change.Kind == model.Merged && hasEntry || change.Kind == model.Split && hasOther
+	switch {
+	case isCorrection: // also after unsubscribing, since stars remain
+	case !hasEntry:
+		// An entry from before the subscription is new to the account when the feed lists it again.
+		if change.Subscribed && change.Kind != model.Deleted && change.Kind != model.Merged {
+			a.added[change.Key], a.toAdd = true, append(a.toAdd, change)
+			a.log(change, model.New)
+		}
+		return nil
+	case !change.Subscribed && !change.Listed:
+		return nil
+	}
+	if err := a.flush(); err != nil {
+		return err
+	}
+	a.log(change, change.Kind)
+	switch {
+	case change.Kind == model.Deleted, change.Kind == model.Restored:
+		return a.tx.SetListed([]model.Key{change.Key}, change.Kind == model.Restored)
+	case change.Kind == model.Split:
+		a.added[change.Key] = true
+		return a.tx.AddStateLike(change.Key, change.From, change.FromRevision)
+	case change.Kind == model.Merged:
+		return a.merge(change.Key, change.Into, hasOther)
+	case change.Edited:
+		return a.tx.MarkEdited(change.Key, change.Revision)
+	}
+	return nil
+}
+
+func (a *applier) log(change store.PendingChange, kind model.Kind) {
+	a.logged = append(a.logged, model.Change{Seq: change.Seq, Key: change.Key, Kind: kind})
+	if change.HasCopies {
+		a.withCopies = append(a.withCopies, change.Key)
+	}
+}
+
+// flush stores the entries of toAdd.
+func (a *applier) flush() error {
+	var keys, withCopies []model.Key
+	for _, change := range a.toAdd {
+		if keys = append(keys, change.Key); change.HasCopies {
+			withCopies = append(withCopies, change.Key)
+		}
+	}
+	a.toAdd = a.toAdd[:0]
+	if err := a.tx.AddStates(keys); err != nil {
+		return err
+	}
+	return markReadLikeCopies(a.tx, withCopies)
+}
+
+// merge leaves the entry into listed, unread or starred if either entry was.
+func (a *applier) merge(from, into model.Key, hasInto bool) error {
+	if !hasInto {
+		a.added[into] = true
+		if err := a.tx.AddStateLike(into, from, 1); err != nil {
+			return err
+		}
+	}
+	var merged store.Marks
+	for _, key := range []model.Key{from, into} {
+		marks, err := a.tx.Marks(key)
+		if err != nil {
+			return err
+		}
+		merged = store.Marks{Listed: merged.Listed || marks.Listed, Unread: merged.Unread || marks.Unread, Starred: merged.Starred || marks.Starred}
+	}
+	if err := a.tx.SetMarks(from, store.Marks{}); err != nil {
+		return err
+	}
+	return a.tx.SetMarks(into, merged)
+}

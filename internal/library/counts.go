@@ -1,0 +1,68 @@
+package library
+
+import (
+	"context"
+	"time"
+
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+)
+
+// Counts returns the sizes of the unread, starred and updated lists. Those of single feeds are in Feeds.
+func (l *Library) Counts(ctx context.Context) (counts model.Counts, err error) {
+	if counts.Starred, err = l.Count(ctx, model.Filter{Starred: true}); err != nil {
+		return counts, err
+	}
+	if counts.Updated, err = l.Count(ctx, model.Filter{Updated: true}); err != nil {
+		return counts, err
+	}
+	if err := l.data.applyRules(ctx); err != nil {
+		return counts, err
+	}
+	reader := l.data.readAsStored(ctx)
+	feeds, err := reader.UnreadCounts()
+	if err != nil {
+		return counts, err
+	}
+	unread := 0
+	for _, f := range feeds {
+		unread += f.Unread
+	}
+	articles, err := reader.UnreadCopies(unread)
+	if err != nil {
+		return counts, err
+	}
+	counts.Unread, counts.Folders = countUnread(feeds, articles)
+	return counts, nil
+}
+
+// countUnread sums the feeds' unread entries in all and by folder, each article once.
+func countUnread(feeds []store.UnreadCount, articles map[store.Article][]model.FeedID) (total int, folders map[string]int) {
+	folders = map[string]int{}
+	within := make(map[model.FeedID][]string, len(feeds))
+	for _, f := range feeds {
+		total += f.Unread
+		within[f.ID] = withOuterFolders(f.Folders)
+		for _, name := range within[f.ID] {
+			folders[name] += f.Unread
+		}
+	}
+	for _, feedsWithCopy := range articles {
+		total -= len(feedsWithCopy) - 1
+		counted := map[string]bool{}
+		for _, id := range feedsWithCopy {
+			for _, name := range within[id] {
+				if counted[name] {
+					folders[name]--
+				}
+				counted[name] = true
+			}
+		}
+	}
+	return total, folders
+}
+
+// LatestUnread returns, for each feed that has unread entries, when the last of them arrived.
+func (l *Library) LatestUnread(ctx context.Context) (map[model.FeedID]time.Time, error) {
+	return read(ctx, l, (*store.AccountReader).LatestUnread)
+}

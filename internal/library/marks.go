@@ -1,0 +1,129 @@
+package library
+
+import (
+	"context"
+	"slices"
+
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+)
+
+// Mark is something that the reader does to an entry.
+type Mark int
+
+// The marks.
+const (
+	// Read also marks the entry's copies that have no text of their own.
+	Read Mark = iota
+	Unread
+	Star
+	Unstar
+)
+
+// markedAtOnce bounds a transaction of MarkAllRead, so that polls go on meanwhile.
+const markedAtOnce = 2000
+
+// Mark marks entries. If a key is unknown, it marks none.
+func (l *Library) Mark(ctx context.Context, mark Mark, keys ...model.Key) error {
+	return l.data.Write(ctx, func(tx *store.AccountTx) error {
+		keys, err := resolveKeys(tx.AccountReader, keys...)
+		if err != nil {
+			return err
+		}
+		switch mark {
+		case Read:
+			return markRead(tx, keys, 0)
+		case Unread:
+			return tx.MarkUnread(keys)
+		default:
+			return tx.Star(keys, mark == Star)
+		}
+	})
+}
+
+// Existing returns those of the keys that an entry has, a merged one as the key
+// that it became.
+func (l *Library) Existing(ctx context.Context, keys []model.Key) ([]model.Key, error) {
+	found, err := read(ctx, l, func(r *store.AccountReader) (map[model.Key]model.Key, error) { return r.ResolveKeys(keys) })
+	existing := make([]model.Key, 0, len(keys))
+	for _, key := range keys {
+		if resolved, ok := found[key]; ok {
+			existing = append(existing, resolved)
+		}
+	}
+	return existing, err
+}
+
+// resolveKeys replaces each merged key by the key that it became. It fails for one that the account does not have.
+func resolveKeys(reader *store.AccountReader, keys ...model.Key) ([]model.Key, error) {
+	found, err := reader.ResolveKeys(keys)
+	if err != nil {
+		return nil, err
+	}
+	resolved := make([]model.Key, len(keys))
+	for i, key := range keys {
+		if resolved[i] = found[key]; resolved[i] == 0 {
+			return nil, model.NoEntry(key)
+		}
+	}
+	return resolved, nil
+}
+
+func markRead(tx *store.AccountTx, keys []model.Key, batch model.Batch) error {
+	pairs, err := tx.Copies(keys, true)
+	if err != nil {
+		return err
+	}
+	covered, err := coveredCopies(tx.AccountReader, pairs)
+	if err != nil {
+		return err
+	}
+	return tx.MarkRead(slices.Concat(keys, covered), batch)
+}
+
+// MarkAllRead marks the unread entries that a filter selects, or with
+// Filter.Updated the updated ones. It spares what arrives meanwhile, and what
+// arrived after Filter.UpTo. It returns how many it marked, and a batch for Undo.
+func (l *Library) MarkAllRead(ctx context.Context, filter model.Filter) (batch model.Batch, marked int, err error) {
+	if filter.UpTo == 0 {
+		if filter.UpTo, err = l.LastKey(ctx); err != nil {
+			return 0, 0, err
+		}
+	}
+	filter.Unread, filter.Copies = !filter.Updated, true
+	filter.After, filter.Limit = model.Position{}, markedAtOnce
+	selection, err := l.data.Selection(ctx, filter)
+	if err != nil {
+		return 0, 0, err
+	}
+	for {
+		positions, err := l.data.readAsStored(ctx).Select(selection)
+		if err != nil || len(positions) == 0 {
+			return batch, marked, err
+		}
+		first := batch == 0
+		err = l.data.Write(ctx, func(tx *store.AccountTx) (err error) {
+			if first {
+				if batch, err = tx.NewBatch(); err != nil {
+					return err
+				}
+			}
+			return markRead(tx, model.KeysAt(positions), batch)
+		})
+		if err != nil {
+			return batch, marked, err
+		}
+		marked += len(positions)
+		selection.After = positions[len(positions)-1]
+	}
+}
+
+// Undo makes unread or updated again what MarkAllRead marked, except for entries
+// that have been marked one by one since. It returns how many those were.
+func (l *Library) Undo(ctx context.Context, batch model.Batch) (marked int, err error) {
+	err = l.data.Write(ctx, func(tx *store.AccountTx) (err error) {
+		marked, err = tx.UndoBatch(batch)
+		return err
+	})
+	return marked, err
+}

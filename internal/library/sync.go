@@ -1,0 +1,161 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/ingest"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+)
+
+// SyncOptions say which feeds to poll. The zero value polls those that are due.
+type SyncOptions struct {
+	// All polls every feed now, except those that are gone.
+	All bool
+	// Feeds polls just these now.
+	Feeds []model.FeedID
+	// Begin, unless nil, is called with the number of feeds that will be polled.
+	Begin func(feeds int)
+	// Polled, unless nil, is called with each poll once it is committed, one at a time.
+	Polled func(model.Poll)
+}
+
+// Sync polls the account's feeds concurrently. A feed's failure is recorded and
+// counted, and is no error. If Sync is interrupted, each poll is whole or absent.
+func (l *Library) Sync(ctx context.Context, options SyncOptions) (summary model.Summary, err error) {
+	subscriptions, err := read(ctx, l, (*store.AccountReader).Subscriptions)
+	if err != nil {
+		return summary, err
+	}
+	var feeds []store.Feed
+	titles := map[model.FeedID]string{}
+	for _, s := range subscriptions {
+		wanted := options.All && s.Polled() || l.parts.Poller.Due(s.Feed)
+		if len(options.Feeds) > 0 {
+			wanted = slices.Contains(options.Feeds, s.ID) && !model.IsLocal(s.Address)
+		}
+		if wanted {
+			feeds, titles[s.ID] = append(feeds, s.Feed), s.CustomTitle
+		}
+	}
+	if options.Begin != nil {
+		options.Begin(len(feeds))
+	}
+	if options.All || len(options.Feeds) > 0 {
+		ctx = fetch.OnDemand(ctx)
+	}
+	err = l.parts.Poller.PollAll(ctx, feeds, l.applyPoll, func(poll model.Poll) {
+		poll.Title = cmp.Or(titles[poll.FeedID], poll.Title)
+		if summary.Add(poll); options.Polled != nil {
+			options.Polled(poll)
+		}
+	})
+	return summary, err
+}
+
+// Refresh polls one feed now. A failure of the feed is in the Poll, and the
+// error is for a failure of the database.
+func (l *Library) Refresh(ctx context.Context, id model.FeedID) (model.Poll, error) {
+	s, err := followedSubscription(l.data.readAsStored(ctx), id)
+	if err != nil {
+		return model.Poll{}, err
+	}
+	if model.IsLocal(s.Address) {
+		return model.Poll{}, model.Invalidf("%s has no address to poll; its documents are ingested", s.Address)
+	}
+	poll, err := l.parts.Poller.Poll(ctx, s.Feed, l.applyPoll)
+	poll.Title = cmp.Or(s.CustomTitle, poll.Title)
+	return poll, err
+}
+
+// applyPoll applies a poll to the account within the poll's own transaction, and
+// changes its report to what the account sees.
+func (l *Library) applyPoll(tx *store.Tx, poll *model.Poll) error {
+	if len(poll.Changes) == 0 {
+		return nil
+	}
+	logged, err := applyChanges(tx.For(l.account.ID))
+	bySeq := make(map[model.Seq]model.Change, len(logged))
+	for _, change := range logged {
+		bySeq[change.Seq] = change
+	}
+	copyOf := map[model.Key]model.Key{}
+	visible := poll.Changes[:0]
+	for _, change := range poll.Changes {
+		if own, found := bySeq[change.Seq]; found {
+			change.Kind, change.CopyOf, copyOf[change.Key] = own.Kind, own.CopyOf, own.CopyOf
+			visible = append(visible, change)
+		}
+	}
+	poll.Changes = visible
+	for i := range poll.Rows {
+		poll.Rows[i].CopyOf = copyOf[poll.Rows[i].Key]
+	}
+	return err
+}
+
+// Saved is a document that was once a poll.
+type Saved struct {
+	Data []byte
+	// Charset is the label that it was served with, if any.
+	Charset string
+	// At is the time of the poll. The zero time means now.
+	At time.Time
+}
+
+// Ingest takes a document as one poll of a feed at that time, and fetches
+// nothing. It subscribes to the feed if need be. name is the feed's address, or
+// any other name for a feed that is never polled; "" is the name "ingested".
+//
+// It can add entries to a feed that other accounts follow, so the server must not offer it.
+func (l *Library) Ingest(ctx context.Context, name string, data []byte, at time.Time) (model.Poll, error) {
+	return l.IngestSaved(ctx, name, Saved{Data: data, At: at})
+}
+
+// IngestSaved is Ingest for a document with a charset.
+func (l *Library) IngestSaved(ctx context.Context, name string, saved Saved) (model.Poll, error) {
+	address, err := parseAddressOrName(name)
+	if err != nil {
+		return model.Poll{}, err
+	}
+	base := address.URL
+	if model.IsLocal(base) {
+		base = ""
+	}
+	parsed, err := l.parts.Ingester.Parse(ctx, saved.Data, base, saved.Charset)
+	if err != nil {
+		return model.Poll{}, model.Invalidf("%w", err)
+	}
+	s, _, err := l.data.readAsStored(ctx).SubscriptionAt(address.URL)
+	if err == nil && !s.Followed() {
+		err = l.data.Write(ctx, func(tx *store.AccountTx) error {
+			result, err := l.subscribeByAnyAddress(tx, address.URL, withCredentials(model.Settings{}, address))
+			s = result.Subscription
+			return err
+		})
+	}
+	if err != nil {
+		return model.Poll{}, err
+	}
+	if saved.At.Unix() <= 1 { // as archives and reproducible builds date a file that has no time
+		saved.At = l.parts.Now()
+	}
+	poll, err := l.parts.Ingester.StoreSaved(ctx, ingest.Document{Feed: parsed, Source: s.Feed, At: store.Truncate(saved.At)}, saved.Data, l.applyPoll)
+	poll.Title = cmp.Or(s.CustomTitle, poll.Title)
+	return poll, err
+}
+
+// parseAddressOrName tells a feed's address from a mere name, which has no dot, colon or slash.
+func parseAddressOrName(name string) (fetch.Address, error) {
+	name = cmp.Or(strings.TrimSpace(name), "ingested")
+	if !model.IsLocal(name) && strings.ContainsAny(name, ".:/") {
+		return parseAddress(name)
+	}
+	name = strings.TrimPrefix(name, model.LocalScheme)
+	return fetch.Address{URL: model.LocalScheme + name}, model.CheckName("feed", name)
+}

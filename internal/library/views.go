@@ -1,0 +1,40 @@
+package library
+
+import (
+	"context"
+	"strings"
+
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+)
+
+// Views returns the saved views.
+func (l *Library) Views(ctx context.Context) ([]model.View, error) {
+	return l.data.readAsStored(ctx).Views()
+}
+
+// SaveView saves a query under a name, in place of any that had it.
+func (l *Library) SaveView(ctx context.Context, view model.View) error {
+	view.Name = strings.TrimSpace(view.Name)
+	if err := model.CheckName("view", view.Name); err != nil {
+		return err
+	}
+	if _, err := l.data.compile(l.data.readAsStored(ctx), view.Query); err != nil {
+		return err
+	}
+	return l.data.Write(ctx, func(tx *store.AccountTx) error { return tx.SaveView(view) })
+}
+
+// RemoveView forgets a view, unless a share or a hook follows it.
+func (l *Library) RemoveView(ctx context.Context, name string) error {
+	return l.data.Write(ctx, func(tx *store.AccountTx) error {
+		users, err := tx.ViewUsers(name)
+		if err != nil {
+			return err
+		}
+		if len(users) > 0 && name != "" {
+			return model.Invalidf("the view %q is in use; first remove %s", name, strings.Join(users, " and "))
+		}
+		return tx.RemoveView(name)
+	})
+}

@@ -1,0 +1,132 @@
+-- +goose Up
+
+-- The comments of the SQLite migration explain these steps.
+
+CREATE TABLE accounts (
+    id          BIGINT  PRIMARY KEY,
+    name        TEXT    NOT NULL UNIQUE,
+    is_admin    BOOLEAN NOT NULL DEFAULT FALSE,
+    disabled    BOOLEAN NOT NULL DEFAULT FALSE,
+    created_at  BIGINT  NOT NULL DEFAULT 0,
+    applied_seq BIGINT  NOT NULL DEFAULT 0,
+    rules_seq   BIGINT  NOT NULL DEFAULT 0
+);
+INSERT INTO accounts (id, name, is_admin, applied_seq)
+    SELECT 1, 'idem', TRUE, coalesce(max(seq), 0) FROM changes;
+
+CREATE TABLE subscriptions (
+    account_id  BIGINT  NOT NULL,
+    feed_id     BIGINT  NOT NULL,
+    state       TEXT    NOT NULL,
+    merged_into BIGINT  NOT NULL DEFAULT 0,
+    added_at    BIGINT  NOT NULL,
+    title       TEXT    NOT NULL DEFAULT '',
+    site        TEXT    NOT NULL DEFAULT '',
+    is_public   BOOLEAN NOT NULL DEFAULT FALSE,
+    entries     BIGINT  NOT NULL DEFAULT 0,
+    unread      BIGINT  NOT NULL DEFAULT 0,
+    PRIMARY KEY (account_id, feed_id)
+);
+CREATE INDEX subscriptions_by_feed ON subscriptions (feed_id, account_id);
+INSERT INTO subscriptions (account_id, feed_id, state, added_at, title, is_public, entries, unread)
+    SELECT 1, f.id, CASE f.state WHEN 'gone' THEN 'active' ELSE f.state END, f.added_at, f.owners_title, f.is_public, c.entries, c.unread
+    FROM feeds f JOIN counts c ON c.feed_id = f.id;
+
+UPDATE feeds SET state = 'removed' WHERE state = 'merged';
+ALTER TABLE feeds
+    DROP COLUMN owners_title,
+    DROP COLUMN is_public,
+    ADD COLUMN shareable BOOLEAN NOT NULL DEFAULT FALSE,
+    ADD COLUMN awaits_first_poll BOOLEAN NOT NULL DEFAULT TRUE,
+    ADD COLUMN last_entry_at BIGINT NOT NULL DEFAULT 0;
+UPDATE feeds SET
+    shareable = address NOT LIKE 'local:%' AND id IN (SELECT feed_id FROM addresses GROUP BY feed_id HAVING count(*) = 1),
+    awaits_first_poll = (SELECT version = 0 FROM memories m WHERE m.feed_id = feeds.id),
+    last_entry_at = coalesce((SELECT max(dated) FROM states s WHERE s.feed_id = feeds.id), 0);
+UPDATE feeds SET auth_address = '' WHERE auth_user = '' AND auth_password = '';
+
+ALTER TABLE entries ADD COLUMN dated BIGINT NOT NULL DEFAULT 0;
+UPDATE entries SET dated = (SELECT dated FROM states s WHERE s.key = entries.key),
+    status = CASE status WHEN 'removed' THEN 'live' ELSE status END;
+CREATE INDEX entries_by_feed ON entries (feed_id, key);
+
+CREATE TABLE polls (
+    feed_id   BIGINT NOT NULL,
+    at        BIGINT NOT NULL,
+    body_hash BIGINT NOT NULL,
+    keys      BYTEA,
+    PRIMARY KEY (feed_id, at, body_hash)
+);
+DELETE FROM settings WHERE name LIKE 'series of feed %';
+
+DROP TABLE counts;
+DROP INDEX states_by_date, states_by_feed, states_unread, states_starred, states_updated, states_by_batch;
+ALTER TABLE states ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1, DROP CONSTRAINT states_pkey, ADD PRIMARY KEY (account_id, key);
+ALTER TABLE states ALTER COLUMN account_id DROP DEFAULT;
+CREATE INDEX states_by_date ON states (account_id, dated, key);
+CREATE INDEX states_by_feed ON states (account_id, feed_id, dated, key);
+CREATE INDEX states_unread ON states (account_id, dated, key) WHERE unread;
+CREATE INDEX states_starred ON states (account_id, dated, key) WHERE starred;
+CREATE INDEX states_updated ON states (account_id, dated, key) WHERE updated;
+CREATE INDEX states_by_batch ON states (account_id, batch) WHERE batch <> 0;
+
+-- +goose StatementBegin
+CREATE OR REPLACE FUNCTION count_states() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    UPDATE subscriptions SET entries = subscriptions.entries + moved.entries, unread = subscriptions.unread + moved.unread
+    FROM (
+        SELECT account_id, feed_id, sum(entries) AS entries, sum(unread) AS unread
+        FROM (
+            -- A row that moves to another feed counts there both before and after.
+            SELECT account_id, max(feed_id) FILTER (WHERE sign = 1) AS feed_id,
+                sum(sign * listed::int) AS entries, sum(sign * (listed AND unread AND NOT muted)::int) AS unread
+            FROM (SELECT 1 AS sign, * FROM new_states UNION ALL SELECT -1, * FROM old_states) AS both_states
+            GROUP BY account_id, key
+        ) AS by_entry
+        GROUP BY account_id, feed_id
+    ) AS moved
+    WHERE subscriptions.account_id = moved.account_id AND subscriptions.feed_id = moved.feed_id
+        AND (moved.entries <> 0 OR moved.unread <> 0);
+    RETURN NULL;
+END
+$$;
+-- +goose StatementEnd
+
+CREATE TABLE account_changes (
+    account_id BIGINT NOT NULL,
+    seq        BIGINT NOT NULL,
+    kind       TEXT   NOT NULL,
+    copy_of    BIGINT NOT NULL,
+    PRIMARY KEY (account_id, seq)
+);
+INSERT INTO account_changes (account_id, seq, kind, copy_of) SELECT 1, seq, kind, copy_of FROM changes;
+ALTER TABLE changes
+    DROP COLUMN copy_of,
+    ADD COLUMN account_id BIGINT NOT NULL DEFAULT 0,
+    ADD COLUMN edited BOOLEAN NOT NULL DEFAULT FALSE,
+    ADD COLUMN other_revision BIGINT NOT NULL DEFAULT 0;
+UPDATE changes SET account_id = 1 WHERE kind = 'removed' OR kind = 'restored' AND backlog;
+
+ALTER TABLE folders ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1, DROP CONSTRAINT folders_pkey, ADD PRIMARY KEY (account_id, feed_id, name);
+ALTER TABLE folders ALTER COLUMN account_id DROP DEFAULT;
+ALTER TABLE cursors ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1, DROP CONSTRAINT cursors_pkey, ADD PRIMARY KEY (account_id, name);
+ALTER TABLE cursors ALTER COLUMN account_id DROP DEFAULT;
+ALTER TABLE views ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1, DROP CONSTRAINT views_pkey, ADD PRIMARY KEY (account_id, name);
+ALTER TABLE views ALTER COLUMN account_id DROP DEFAULT;
+
+CREATE TABLE deliveries (
+    account_id BIGINT NOT NULL,
+    recipient  TEXT COLLATE "C" NOT NULL,
+    key        BIGINT NOT NULL,
+    PRIMARY KEY (account_id, recipient, key)
+);
+INSERT INTO deliveries (account_id, recipient, key) SELECT 1, audience, key FROM told;
+DROP TABLE told;
+
+ALTER TABLE mutes ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE tokens ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE shares ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE hooks ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
+
+DELETE FROM settings WHERE name = 'indexed';
+INSERT INTO settings (name, value) SELECT 'stale hashes up to', CAST(key AS TEXT) FROM entries ORDER BY key DESC LIMIT 1;

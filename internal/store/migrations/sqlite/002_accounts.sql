@@ -1,0 +1,186 @@
+-- +goose Up
+
+-- Feeds, entries, revisions and the change log belong to no account. Everything
+-- with an account_id belongs to that account. Account 1 is the owner.
+
+CREATE TABLE accounts (
+    id          INTEGER PRIMARY KEY,
+    name        TEXT    NOT NULL UNIQUE,
+    is_admin    BOOLEAN NOT NULL DEFAULT FALSE,
+    disabled    BOOLEAN NOT NULL DEFAULT FALSE,
+    created_at  INTEGER NOT NULL DEFAULT 0,
+    -- The last change that was applied to the account's states, and the last
+    -- that its rules were run on.
+    applied_seq INTEGER NOT NULL DEFAULT 0,
+    rules_seq   INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO accounts (id, name, is_admin, applied_seq)
+    SELECT 1, 'idem', TRUE, coalesce(max(seq), 0) FROM changes;
+
+CREATE TABLE subscriptions (
+    account_id  INTEGER NOT NULL,
+    feed_id     INTEGER NOT NULL,
+    -- 'active', 'removed', or 'merged' into the account's subscription to merged_into.
+    state       TEXT    NOT NULL,
+    merged_into INTEGER NOT NULL DEFAULT 0,
+    added_at    INTEGER NOT NULL,
+    title       TEXT    NOT NULL DEFAULT '',
+    -- The site that an import named, for a feed that names none.
+    site        TEXT    NOT NULL DEFAULT '',
+    is_public   BOOLEAN NOT NULL DEFAULT FALSE,
+    -- Sums of states. The code that inserts states adds them; a trigger follows updates.
+    entries     INTEGER NOT NULL DEFAULT 0,
+    unread      INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (account_id, feed_id)
+) WITHOUT ROWID;
+CREATE INDEX subscriptions_by_feed ON subscriptions (feed_id, account_id);
+INSERT INTO subscriptions (account_id, feed_id, state, added_at, title, is_public, entries, unread)
+    SELECT 1, f.id, CASE f.state WHEN 'gone' THEN 'active' ELSE f.state END, f.added_at, f.owners_title, f.is_public, c.entries, c.unread
+    FROM feeds f JOIN counts c ON c.feed_id = f.id;
+
+-- A feed's state is now 'active', 'gone', or 'removed' when it has no subscriber.
+UPDATE feeds SET state = 'removed' WHERE state = 'merged';
+ALTER TABLE feeds DROP COLUMN owners_title;
+ALTER TABLE feeds DROP COLUMN is_public;
+-- Further accounts may subscribe only while all its entries came from its
+-- present address and settings.
+ALTER TABLE feeds ADD COLUMN shareable BOOLEAN NOT NULL DEFAULT FALSE;
+-- Set until the first poll after it gained its first subscriber, whose entries are backlog.
+ALTER TABLE feeds ADD COLUMN awaits_first_poll BOOLEAN NOT NULL DEFAULT TRUE;
+ALTER TABLE feeds ADD COLUMN last_entry_at INTEGER NOT NULL DEFAULT 0;
+UPDATE feeds SET
+    shareable = address NOT LIKE 'local:%' AND id IN (SELECT feed_id FROM addresses GROUP BY feed_id HAVING count(*) = 1),
+    awaits_first_poll = (SELECT version = 0 FROM memories m WHERE m.feed_id = feeds.id),
+    last_entry_at = coalesce((SELECT max(dated) FROM states s WHERE s.feed_id = feeds.id), 0);
+UPDATE feeds SET auth_address = '' WHERE auth_user = '' AND auth_password = '';
+
+-- An entry's status is now 'live', 'deleted' or 'merged'. A live entry that an
+-- account does not list counts as removed for that account.
+ALTER TABLE entries ADD COLUMN dated INTEGER NOT NULL DEFAULT 0;
+UPDATE entries SET dated = (SELECT dated FROM states s WHERE s.key = entries.key),
+    status = CASE status WHEN 'removed' THEN 'live' ELSE status END;
+CREATE INDEX entries_by_feed ON entries (feed_id, key);
+
+-- The documents that were ingested, so that none is taken twice.
+CREATE TABLE polls (
+    feed_id   INTEGER NOT NULL,
+    at        INTEGER NOT NULL,
+    body_hash INTEGER NOT NULL,
+    -- The key of each row, as varints.
+    keys      BLOB,
+    PRIMARY KEY (feed_id, at, body_hash)
+) WITHOUT ROWID;
+DELETE FROM settings WHERE name LIKE 'series of feed %';
+
+-- The entries that an account has, with its marks. feed_id is the subscription
+-- that lists the entry: its own feed, or the one that that was merged into.
+DROP TRIGGER states_counted;
+DROP TABLE counts;
+ALTER TABLE states RENAME TO old_states;
+CREATE TABLE states (
+    account_id  INTEGER NOT NULL,
+    key         INTEGER NOT NULL,
+    feed_id     INTEGER NOT NULL,
+    dated       INTEGER NOT NULL,
+    listed      BOOLEAN NOT NULL,
+    unread      BOOLEAN NOT NULL,
+    starred     BOOLEAN NOT NULL DEFAULT FALSE,
+    updated     BOOLEAN NOT NULL DEFAULT FALSE,
+    muted       BOOLEAN NOT NULL DEFAULT FALSE,
+    -- The revision that was read, and the "mark all read" that did it.
+    seen        INTEGER NOT NULL DEFAULT 0,
+    batch       INTEGER NOT NULL DEFAULT 0,
+    -- The revision that had been read before that batch, or 0.
+    seen_before INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (account_id, key)
+) WITHOUT ROWID;
+INSERT INTO states (account_id, key, feed_id, dated, listed, unread, starred, updated, muted, seen, batch, seen_before)
+    SELECT 1, key, feed_id, dated, listed, unread, starred, updated, muted, seen, batch, seen_before FROM old_states;
+DROP TABLE old_states;
+CREATE INDEX states_by_date ON states (account_id, dated, key);
+CREATE INDEX states_by_feed ON states (account_id, feed_id, dated, key);
+CREATE INDEX states_unread ON states (account_id, dated, key) WHERE unread;
+CREATE INDEX states_starred ON states (account_id, dated, key) WHERE starred;
+CREATE INDEX states_updated ON states (account_id, dated, key) WHERE updated;
+CREATE INDEX states_by_batch ON states (account_id, batch) WHERE batch <> 0;
+
+-- +goose StatementBegin
+CREATE TRIGGER states_counted AFTER UPDATE OF listed, unread, muted ON states
+BEGIN
+    UPDATE subscriptions SET
+        entries = entries + new.listed - old.listed,
+        unread = unread + (new.listed AND new.unread AND NOT new.muted)
+                        - (old.listed AND old.unread AND NOT old.muted)
+    WHERE account_id = new.account_id AND feed_id = new.feed_id;
+END;
+-- +goose StatementEnd
+
+-- The changes that are in an account's log, with what differs between accounts.
+CREATE TABLE account_changes (
+    account_id INTEGER NOT NULL,
+    seq        INTEGER NOT NULL,
+    kind       TEXT    NOT NULL,
+    copy_of    INTEGER NOT NULL,
+    PRIMARY KEY (account_id, seq)
+) WITHOUT ROWID;
+INSERT INTO account_changes (account_id, seq, kind, copy_of) SELECT 1, seq, kind, copy_of FROM changes;
+ALTER TABLE changes DROP COLUMN copy_of;
+-- 0 for a change to a feed. Else the change concerns only that account, which
+-- subscribed or unsubscribed.
+ALTER TABLE changes ADD COLUMN account_id INTEGER NOT NULL DEFAULT 0;
+-- Set if a reader would see a difference.
+ALTER TABLE changes ADD COLUMN edited BOOLEAN NOT NULL DEFAULT FALSE;
+-- For a split: the number that the first revision had in the entry other.
+ALTER TABLE changes ADD COLUMN other_revision INTEGER NOT NULL DEFAULT 0;
+UPDATE changes SET account_id = 1 WHERE kind = 'removed' OR kind = 'restored' AND backlog;
+
+ALTER TABLE folders RENAME TO old_folders;
+CREATE TABLE folders (
+    account_id INTEGER NOT NULL,
+    feed_id    INTEGER NOT NULL,
+    name       TEXT    NOT NULL,
+    PRIMARY KEY (account_id, feed_id, name)
+) WITHOUT ROWID;
+INSERT INTO folders (account_id, feed_id, name) SELECT 1, feed_id, name FROM old_folders;
+DROP TABLE old_folders;
+
+ALTER TABLE cursors RENAME TO old_cursors;
+CREATE TABLE cursors (
+    account_id INTEGER NOT NULL,
+    name       TEXT    NOT NULL,
+    seq        INTEGER NOT NULL,
+    PRIMARY KEY (account_id, name)
+) WITHOUT ROWID;
+INSERT INTO cursors (account_id, name, seq) SELECT 1, name, seq FROM old_cursors;
+DROP TABLE old_cursors;
+
+ALTER TABLE views RENAME TO old_views;
+CREATE TABLE views (
+    account_id INTEGER NOT NULL,
+    name       TEXT    NOT NULL,
+    query      TEXT    NOT NULL,
+    PRIMARY KEY (account_id, name)
+) WITHOUT ROWID;
+INSERT INTO views (account_id, name, query) SELECT 1, name, query FROM old_views;
+DROP TABLE old_views;
+
+-- The entries that a share, a planet or a hook has passed on, so that it does
+-- not pass on another copy of the same article.
+CREATE TABLE deliveries (
+    account_id INTEGER NOT NULL,
+    recipient  TEXT    NOT NULL,
+    key        INTEGER NOT NULL,
+    PRIMARY KEY (account_id, recipient, key)
+) WITHOUT ROWID;
+INSERT INTO deliveries (account_id, recipient, key) SELECT 1, audience, key FROM told;
+DROP TABLE told;
+
+ALTER TABLE mutes ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE tokens ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE shares ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE hooks ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
+
+-- An entry's searchable text and its hashes are defined anew. The index follows
+-- the log again from its start, and the engine recomputes the hashes when it opens.
+DELETE FROM settings WHERE name = 'indexed';
+INSERT INTO settings (name, value) SELECT 'stale hashes up to', CAST(key AS TEXT) FROM entries ORDER BY key DESC LIMIT 1;
