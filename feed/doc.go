@@ -1,8 +1,8 @@
 // Package feed reads and writes RSS, Atom and JSON Feed through one model.
 //
 // [Parse] reads RSS 0.90 to 2.0, RSS 1.0, Atom 0.3 and 1.0, and JSON Feed, in
-// any declared encoding. It reads what the publisher meant, and lists each
-// fault that it read past in [Feed.Problems]. What the model has no field for
+// any declared encoding. It repairs common faults, and lists them in
+// [Feed.Problems]. What the model has no field for
 // is kept in an [Extra]. [Write] turns the model into any of the formats, and
 // says what the format could not hold.
 //
@@ -19,7 +19,7 @@
 //
 // # Security
 //
-// A feed is untrusted input. Markup is returned as published: sanitise it
+// A feed is untrusted input. Markup is not sanitised: sanitise it
 // before showing it, or use [Text.Plain]. Addresses may have any scheme. Parse
 // never opens a file or a connection, and refuses documents beyond its limits
 // on size, nesting and entity expansion.

@@ -63,7 +63,7 @@ func (s *jsonScanner) is(c byte, expected string) bool {
 
 func (s *jsonScanner) reject(expected string) {
 	if start := s.pos; s.skip() != "null" && !s.stopped {
-		s.mistake(start, "expected "+expected)
+		s.addProblem(start, "expected "+expected)
 	}
 }
 
@@ -186,7 +186,7 @@ func (s *jsonScanner) number() float64 {
 		return n
 	}
 	if text != "" {
-		s.mistake(start, "expected a number of 0 or more")
+		s.addProblem(start, "expected a number of 0 or more")
 	}
 	return 0
 }

@@ -89,7 +89,7 @@ func (m *markup) start() {
 	}
 	el := openElement{name: qualify(prefix, localName(&m.Name)), html: space == nsXHTML}
 	unclosed := el.html && m.unclosed[m.Offset]
-	if unclosed && !m.meansTag(el.name) {
+	if unclosed && !m.isHTMLTag(el.name) {
 		m.out = appendEscaped(m.out, m.Text[m.Offset:m.EndOffset()], false)
 		m.open = append(m.open, openElement{})
 		return
@@ -111,9 +111,9 @@ func (m *markup) start() {
 	}
 }
 
-// meansTag decides whether a start tag without an end tag is HTML, or words
+// isHTMLTag decides whether a start tag without an end tag is HTML, or words
 // that the publisher did not escape, as in "Vec<T>" and "the <div> element".
-func (m *markup) meansTag(name string) bool {
+func (m *markup) isHTMLTag(name string) bool {
 	if name = strings.ToLower(name); m.kind.isHTML() {
 		return atom.Lookup([]byte(name)) != 0
 	}
@@ -122,7 +122,7 @@ func (m *markup) meansTag(name string) bool {
 
 func (m *markup) declare(el *openElement, prefix, space string) {
 	if was := m.declared[prefix]; was != space {
-		m.repeat(space)
+		m.countRepeat(space)
 		el.hidden = append(el.hidden, Attr{Prefix: prefix, Space: was})
 		m.declared[prefix] = space
 		m.out = appendDeclaration(m.out, prefix, space)

@@ -37,7 +37,8 @@ type options struct {
 }
 
 // WithBase gives the document's own address, against which relative addresses
-// are resolved.
+// are resolved. In RSS and JSON Feed, if the feed's link is on another host, the
+// addresses in entries are resolved against that link instead.
 func WithBase(url string) Option { return func(o *options) { o.base = url } }
 
 // WithCharset gives the charset parameter of the HTTP response. It overrides

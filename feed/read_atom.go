@@ -23,7 +23,7 @@ func (r *reader) atomRoot(sc scope) {
 	default:
 		r.atomHead(&n, sc)
 		if f.Format == Atom10 && f.Updated.IsZero() && !r.Truncated() {
-			r.mistake(offset, "the feed has no <updated>")
+			r.addProblem(offset, "the feed has no <updated>")
 		}
 	}
 	f.Damaged = r.Truncated()
@@ -37,8 +37,8 @@ func (r *reader) atomRoot(sc scope) {
 // atomHead reads a feed or a source.
 func (r *reader) atomHead(n *node, sc scope) {
 	sc = r.enter(sc)
-	*n.language = sc.ownLanguage()
-	r.ownAttrs(n)
+	*n.language = sc.takeLanguage()
+	r.readNodeAttrs(n)
 	own, offset := r.space(), r.Offset
 	for r.child() {
 		switch space := r.space(); {
@@ -59,7 +59,7 @@ func (r *reader) atomHead(n *node, sc scope) {
 func (r *reader) atomField(n *node, sc scope) {
 	switch r.Name.Local {
 	case "id":
-		r.word(n, n.id)
+		r.stringField(n, n.id)
 	case "title":
 		r.title(n, PlainText, sc)
 	case "rights", "copyright":
@@ -77,7 +77,7 @@ func (r *reader) atomField(n *node, sc scope) {
 	}
 }
 
-// atomList reads the elements that may repeat, which RSS borrows too. It and
+// atomList reads the elements that may repeat, which RSS feeds use too. It and
 // the next two methods report false, and read nothing, for other elements.
 func (r *reader) atomList(n *node, sc scope) bool {
 	switch r.Name.Local {
@@ -167,7 +167,7 @@ func (r *reader) atomLink(links *[]Link, sc scope) {
 	el := r.known(r.space())
 	hasHref := el.attrIndex("href") >= 0
 	if !hasHref && el.Text != "" {
-		r.mistake(sc.offset, "the link's address belongs in its href attribute")
+		r.addProblem(sc.offset, "the link's address belongs in its href attribute")
 		el.Attrs, el.Text = append(el.Attrs, Attr{Name: "href", Value: el.Text}), ""
 	}
 	if el.Attr("length") == "0" {
@@ -179,7 +179,7 @@ func (r *reader) atomLink(links *[]Link, sc scope) {
 	l := decodeAppend(links, &el)
 	if l.Href = r.resolve(sc, l.Href); l.Href == "" && hasHref {
 		l.Href = sc.base
-		r.repeat(sc.base)
+		r.countRepeat(sc.base)
 	}
 	if l.Rel = strings.TrimPrefix(l.Rel, "http://www.iana.org/assignments/relation/"); l.Rel == "" {
 		l.Rel = relAlternate
@@ -190,7 +190,7 @@ func (r *reader) atomPerson(list *[]Person, sc scope) {
 	sc = r.enter(sc)
 	el := r.known(r.space())
 	if el.Text != "" {
-		r.mistake(sc.offset, "the person's name belongs in a <name> element")
+		r.addProblem(sc.offset, "the person's name belongs in a <name> element")
 		*list = append(*list, personOf(&el))
 		return
 	}
@@ -206,7 +206,7 @@ func (r *reader) atomPerson(list *[]Person, sc scope) {
 	}
 	if i := slices.IndexFunc(el.Children, isAddress); i >= 0 {
 		if el.Children[i].Name != proper {
-			r.mistake(sc.offset, "in this version of Atom a person's address is <"+proper+">, not <"+el.Children[i].Name+">")
+			r.addProblem(sc.offset, "in this version of Atom a person's address is <"+proper+">, not <"+el.Children[i].Name+">")
 		}
 		el.Children[i].Name = "uri"
 	}
@@ -277,10 +277,10 @@ func withMainLink(links []Link, href string) []Link {
 
 func (r *reader) tombstone(f *Feed, sc scope) {
 	sc = r.enter(sc)
-	tag, offset := r.openTag(), r.Offset
+	tag, offset := r.scopedStartTag(), r.Offset
 	var t Tombstone
 	if decode(&t, &tag); t.Ref == "" || t.When.IsZero() {
-		r.mistake(offset, "the tombstone needs a ref and a date in when")
+		r.addProblem(offset, "the tombstone needs a ref and a date in when")
 	}
 	for r.child() {
 		switch space, name := r.space(), r.Name.Local; {

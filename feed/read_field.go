@@ -15,15 +15,15 @@ func (r *reader) entry(sc scope) {
 	n, name, offset := &r.entryNode, r.Name.Local, r.Offset
 	isAtom := name == "entry"
 	if isAtom != r.atom {
-		r.mistake(offset, "Atom has <entry>, and RSS has <item>")
+		r.addProblem(offset, "Atom has <entry>, and RSS has <item>")
 	}
 	// The feed's pending elements still refer to the attributes read so far.
 	r.attrs = r.attrs[len(r.attrs):]
 	defer func() { r.attrs = r.attrs[:0] }()
 	n.pending = r.pending[:0]
 	sc = r.enter(sc)
-	e.Language, sc.inEntry = sc.ownLanguage(), true
-	r.ownAttrs(n)
+	e.Language, sc.inEntry = sc.takeLanguage(), true
+	r.readNodeAttrs(n)
 	for r.child() {
 		space := r.space()
 		if space == r.core && isEntryName(r.Name.Local) && (r.unclosed[offset] || r.startsWithChild()) {
@@ -52,7 +52,7 @@ func (r *reader) entry(sc scope) {
 	}
 	addLinkedEnclosures(e)
 	if r.feed.Format == Atom10 && e.Updated.IsZero() {
-		r.mistake(offset, "the entry has no <updated>")
+		r.addProblem(offset, "the entry has no <updated>")
 	}
 }
 
@@ -60,15 +60,16 @@ func isEntryName(name string) bool {
 	return name == "entry" || len(name) == len("item") && strings.EqualFold(name, "item")
 }
 
-// startsWithChild tells an entry in an odd place from a field of the same name.
+// startsWithChild reports whether the current element starts with a child
+// element, as a misplaced entry does and a field of the same name does not.
 func (r *reader) startsWithChild() bool {
 	next := trimLeft(r.Text[r.EndOffset():])
 	return r.Text[r.EndOffset()-2] != '/' && strings.HasPrefix(next, "<") && !strings.HasPrefix(next, "</") && !strings.HasPrefix(next, "<![")
 }
 
-// ownAttrs takes the attributes of a feed, channel, entry or item.
-func (r *reader) ownAttrs(n *node) {
-	for _, a := range r.openTag().Attrs {
+// readNodeAttrs takes the attributes of a feed, channel, entry or item.
+func (r *reader) readNodeAttrs(n *node) {
+	for _, a := range r.scopedStartTag().Attrs {
 		switch {
 		case a.Name == "about" && (a.Space == nsRDF || a.Space == "" && r.root.Local == "RDF") && *n.id == "":
 			n.pending = append(n.pending, Element{Space: nsRDF, Name: a.Name, Text: trim(a.Value)})
@@ -101,9 +102,9 @@ func addLinkedEnclosures(e *Entry) {
 	}
 }
 
-// place completes the reading of an element that may occur once. If its field
-// did not take it, it is kept whole; otherwise only its attributes are left.
-func place(n *node, el *Element, taken bool) {
+// keepUnused adds to the node's Extra what no field holds of an element that
+// may occur once: its attributes if its value was taken, or else all of it.
+func keepUnused(n *node, el *Element, taken bool) {
 	switch {
 	case taken:
 		keepAttrs(n.extra, el.Name, el.Attrs...)
@@ -120,15 +121,15 @@ func setString(target *string, text string) bool {
 	return true
 }
 
-func (r *reader) word(n *node, target *string) {
+func (r *reader) stringField(n *node, target *string) {
 	el := r.known(r.core)
-	place(n, &el, setString(target, el.text()))
+	keepUnused(n, &el, setString(target, el.text()))
 }
 
 func (r *reader) address(n *node, target *string, sc scope) {
 	sc = r.enter(sc)
 	el := r.known(r.core)
-	place(n, &el, setString(target, r.resolve(sc, el.text())))
+	keepUnused(n, &el, setString(target, r.resolve(sc, el.text())))
 }
 
 func (r *reader) date(n *node, target *time.Time) {
@@ -142,14 +143,14 @@ func (r *reader) date(n *node, target *time.Time) {
 	t, ok := parseStandard(text)
 	if !ok {
 		if t, ok = r.checkDate(text, offset); ok && r.feed.Format != Atom03 { // which allows more forms
-			r.mistake(offset, misspeltDate(text, standard, t))
+			r.addProblem(offset, misspeltDate(text, standard, t))
 		}
 	}
 	taken := ok && target.IsZero()
 	if taken {
 		*target = t
 	}
-	place(n, &el, taken)
+	keepUnused(n, &el, taken)
 }
 
 // checkDate reads a date, and reports text that is none. RSS has no fractions
@@ -157,7 +158,7 @@ func (r *reader) date(n *node, target *time.Time) {
 func (r *reader) checkDate(text string, offset int) (time.Time, bool) {
 	t, ok := r.parseDate(text)
 	if !ok && text != "" {
-		r.mistake(offset, notADate(text))
+		r.addProblem(offset, notADate(text))
 	}
 	if !r.atom && t.Nanosecond() != 0 {
 		t = t.Truncate(time.Second)
@@ -172,8 +173,8 @@ func (r *reader) undefined(n *node) {
 	if r.Truncated() {
 		return
 	}
-	if r.feed.Format != Atom03 { // which has info, and invites more
-		r.mistake(offset, "<"+xmlscan.Excerpt(el.Name)+"> is not defined here; it is kept as an extension")
+	if r.feed.Format != Atom03 { // which defines <info>, and allows others
+		r.addProblem(offset, "<"+xmlscan.Excerpt(el.Name)+"> is not defined here; it is kept as an extension")
 	}
 	n.pending = append(n.pending, el)
 }

@@ -25,7 +25,7 @@ func readJSON(source *xmlscan.Source, start int, o options, h hints) (*Feed, hin
 	version, hasItems := r.feed(f)
 	f.Damaged = r.stopped || !hasItems
 	if c := r.peek(); c != 0 {
-		// A brace in excess ends the feed early; a cache's comment does no harm.
+		// After a stray brace, items may be left unread. A trailing comment has none.
 		f.Damaged = f.Damaged || strings.Contains(r.Text[r.pos:], `"id"`)
 		r.stop("the end of the document")
 	}
@@ -34,7 +34,7 @@ func readJSON(source *xmlscan.Source, start int, o options, h hints) (*Feed, hin
 		return nil, hints{}, r.err
 	case strings.Contains(version, "jsonfeed.org/version/"):
 	case hasItems && f.Title.Value != "" && (f.Links != nil || version != ""):
-		r.mistake(0, `"version" does not name JSON Feed`)
+		r.addProblem(0, `"version" does not name JSON Feed`)
 	default:
 		return nil, hints{}, fmt.Errorf(`%w: it is JSON without the "version" of JSON Feed`, ErrNotFeed)
 	}
@@ -42,7 +42,7 @@ func readJSON(source *xmlscan.Source, start int, o options, h hints) (*Feed, hin
 		f.Format = JSON10
 	}
 	if !hasItems && !r.stopped {
-		r.mistake(start, `the feed has no "items"`)
+		r.addProblem(start, `the feed has no "items"`)
 	}
 	f.Problems = problemsOf(source)
 	return f, r.findHints(f, o.base), nil
@@ -94,15 +94,15 @@ func (r *jsonReader) feed(f *Feed) (version string, hasItems bool) {
 				r.item(f)
 			}
 		default:
-			r.shared(&n, name)
+			r.commonMember(&n, name)
 		}
 	}
 	sortLinks(&n)
 	return version, hasItems
 }
 
-// shared reads the members that a feed and an item both have.
-func (r *jsonReader) shared(n *node, name string) {
+// commonMember reads the members that a feed and an item both have.
+func (r *jsonReader) commonMember(n *node, name string) {
 	switch name {
 	case "title":
 		*n.title = r.plainText()
@@ -139,7 +139,7 @@ func (r *jsonReader) item(f *Feed) {
 		e.Content, e.ContentText = Text{Type: PlainText, Value: e.ContentText}, ""
 	}
 	if sortLinks(&n); e.ID == "" {
-		r.mistake(start, `the item has no "id"`)
+		r.addProblem(start, `the item has no "id"`)
 	}
 }
 
@@ -172,7 +172,7 @@ func (r *jsonReader) itemMember(n *node, name string) {
 			r.attachment(e)
 		}
 	default:
-		r.shared(n, name)
+		r.commonMember(n, name)
 	}
 }
 
@@ -188,7 +188,7 @@ func (r *jsonReader) tags(e *Entry) {
 		}
 		return
 	}
-	r.mistake(r.pos, `"tags" should be an array`)
+	r.addProblem(r.pos, `"tags" should be an array`)
 	for term := range strings.SplitSeq(r.string(), ",") {
 		if r.addParts(1); !r.stopped {
 			add(trim(term))
@@ -206,7 +206,7 @@ func (r *jsonReader) text(kind TextType, value string) Text {
 	if value == "" {
 		return Text{}
 	}
-	return Text{Type: kind, Value: value}.in(r.scope, &r.budget)
+	return Text{Type: kind, Value: value}.withScope(r.scope, &r.limits)
 }
 
 // literalSemicolon marks a text whose references are meant to be seen. To any
@@ -220,7 +220,7 @@ func (r *jsonReader) plainText() Text {
 	start := r.pos
 	value := r.string()
 	if looksEscaped(value) && !strings.Contains(r.Original()[start:r.pos], literalSemicolon) {
-		r.mistake(start, "the text is escaped as HTML, but JSON Feed takes plain text here; it is read unescaped")
+		r.addProblem(start, "the text is escaped as HTML, but JSON Feed takes plain text here; it is read unescaped")
 		value = trim(html.UnescapeString(value))
 	}
 	return r.text(PlainText, value)
@@ -248,9 +248,9 @@ func (r *jsonReader) date(n *node, name string) time.Time {
 	}
 	t, ok := r.parseDate(text)
 	if ok {
-		r.mistake(start, misspeltDate(text, "RFC 3339", t))
+		r.addProblem(start, misspeltDate(text, "RFC 3339", t))
 	} else if text != "" && !r.stopped {
-		r.mistake(start, notADate(text))
+		r.addProblem(start, notADate(text))
 		r.keepFrom(start, n.extra, name)
 	}
 	return t

@@ -7,7 +7,7 @@ import (
 )
 
 // module reads an element from outside the format's own namespace. Those that
-// add to a list are taken at once, to keep their order; the rest wait for finish.
+// can only fill an empty field are left pending until finish.
 func (r *reader) module(n *node, space string, sc scope) {
 	switch e, name := n.entry, r.Name.Local; {
 	case space == nsAtom && r.atomList(n, sc):
@@ -28,7 +28,7 @@ func (r *reader) module(n *node, space string, sc scope) {
 		offset := r.Offset
 		el := r.unknown(space)
 		if space == nsDC && el.Name == "date" || space == nsAtom && el.Name == "updated" {
-			r.checkDate(el.Text, offset) // for its problem
+			r.checkDate(el.Text, offset) // only to report a bad date
 		}
 		switch {
 		case r.Truncated():
@@ -59,15 +59,14 @@ func addDublinCore(n *node, el *Element) bool {
 	return true
 }
 
-// finish places the pending elements of a node that has been read.
+// finish puts the pending elements of a node into its fields or its Extra.
 func (r *reader) finish(n *node, sc scope) {
-	// dc:date comes last: it says neither which date it is, nor is it needed
-	// where a precise one is given.
+	// dc:date comes last, because it is less specific than the other dates.
 	var dates []Element
 	unknown := n.pending[:0]
-	place := func(el *Element) {
+	assign := func(el *Element) {
 		// An element with attributes fills its field and is kept as well.
-		if taken := r.borrow(n, el, sc); (!taken || len(el.Attrs) > 0) && !decodeModules(n, el) {
+		if taken := r.fillFromModule(n, el, sc); (!taken || len(el.Attrs) > 0) && !decodeModules(n, el) {
 			unknown = append(unknown, *el)
 		}
 	}
@@ -75,11 +74,11 @@ func (r *reader) finish(n *node, sc scope) {
 		if el := &n.pending[i]; el.Name == "date" && el.Space == nsDC {
 			dates = append(dates, *el)
 		} else {
-			place(el)
+			assign(el)
 		}
 	}
 	for i := range dates {
-		place(&dates[i])
+		assign(&dates[i])
 	}
 	keepElements(n.extra, unknown...)
 	keepAttrs(n.extra, "", n.attrs...)
@@ -90,7 +89,7 @@ func (r *reader) finish(n *node, sc scope) {
 }
 
 // fillFromUndefined fills the fields that are still empty from elements whose
-// names are the other format's, or the publisher's own idea.
+// names belong to the other format, or to none.
 func (r *reader) fillFromUndefined(e *Entry, sc scope) {
 	for i := range e.Extra.elements() {
 		el := &e.Extra.Elements[i]
@@ -112,20 +111,20 @@ func (r *reader) fillFromUndefined(e *Entry, sc scope) {
 	}
 }
 
-// borrow fills an empty field from an element of another vocabulary.
-func (r *reader) borrow(n *node, el *Element, sc scope) bool {
+// fillFromModule fills an empty field from an element of another vocabulary.
+func (r *reader) fillFromModule(n *node, el *Element, sc scope) bool {
 	switch el.Space {
 	case nsRDF:
-		if el.Name == "about" && el.Prefix == "" { // see ownAttrs
+		if el.Name == "about" && el.Prefix == "" { // see readNodeAttrs
 			if !setString(n.id, el.Text) && *n.id != el.Text {
 				n.attrs = append(n.attrs, Attr{Space: nsRDF, Prefix: "rdf", Name: el.Name, Value: el.Text})
 			}
 			return true
 		}
 	case nsDC, nsDCTerms:
-		return r.borrowDublinCore(n, el, sc)
+		return r.fillFromDublinCore(n, el, sc)
 	case nsAtom:
-		return r.borrowAtom(n, el, sc)
+		return r.fillFromAtom(n, el, sc)
 	case nsContent:
 		return el.Name == "encoded" && n.entry != nil && r.setText(&n.entry.Content, HTML, el, sc)
 	case nsThread:
@@ -141,7 +140,7 @@ func (r *reader) borrow(n *node, el *Element, sc scope) bool {
 	return false
 }
 
-func (r *reader) borrowDublinCore(n *node, el *Element, sc scope) bool {
+func (r *reader) fillFromDublinCore(n *node, el *Element, sc scope) bool {
 	switch el.Name {
 	case "title":
 		return r.setText(n.title, untyped, el, sc)
@@ -164,7 +163,7 @@ func (r *reader) borrowDublinCore(n *node, el *Element, sc scope) bool {
 	return false
 }
 
-func (r *reader) borrowAtom(n *node, el *Element, sc scope) bool {
+func (r *reader) fillFromAtom(n *node, el *Element, sc scope) bool {
 	switch el.Name {
 	case "id":
 		return setString(n.id, el.Text)
@@ -199,7 +198,7 @@ func (r *reader) setText(target *Text, kind TextType, el *Element, sc scope) boo
 	if *target != (Text{}) || el.Text == "" {
 		return false
 	}
-	*target = Text{Type: kind, Value: el.Text}.in(sc, &r.budget)
+	*target = Text{Type: kind, Value: el.Text}.withScope(sc, &r.limits)
 	return true
 }
 

@@ -12,8 +12,8 @@ import (
 func (r *reader) rssRoot(sc scope) {
 	f, rdf := r.feed, r.Name.Local == "RDF"
 	sc = r.enter(sc)
-	language := sc.ownLanguage()
-	tag := r.openTag()
+	language := sc.takeLanguage()
+	tag := r.scopedStartTag()
 	if rdf {
 		r.setRDFFormat(r.Namespace(""))
 	} else if f.Format = Format("rss-" + tag.takeAttr("version")); f.Format.isRDF() || !slices.Contains(Formats(), f.Format) {
@@ -22,12 +22,12 @@ func (r *reader) rssRoot(sc scope) {
 	keepAttrs(&f.Outer, "", tag.Attrs...)
 	n := feedNode(f)
 	for r.child() {
-		r.besideChannel(&n, sc)
+		r.rssRootChild(&n, sc)
 	}
 	f.Damaged = r.Truncated()
 	for r.afterRoot() {
 		if local := r.Name.Local; local == "item" || local == "channel" {
-			r.besideChannel(&n, sc)
+			r.rssRootChild(&n, sc)
 		}
 	}
 	r.finish(&n, sc)
@@ -44,7 +44,7 @@ func (r *reader) setRDFFormat(space string) {
 	r.core = r.feed.Format.space()
 }
 
-func (r *reader) besideChannel(n *node, sc scope) {
+func (r *reader) rssRootChild(n *node, sc scope) {
 	name := strings.ToLower(r.Name.Local)
 	if r.feed.Format == "" && (name == "channel" || name == "item") {
 		r.feed.Format = RSS10
@@ -58,7 +58,7 @@ func (r *reader) besideChannel(n *node, sc scope) {
 		r.channel(n, sc)
 	case space == r.core && (name == "item" || name == "image" || name == "textinput" || !r.feed.Format.isRDF()):
 		if !r.feed.Format.isRDF() {
-			r.mistake(r.Offset, "<"+xmlscan.Excerpt(r.Name.Local)+"> belongs inside <channel>")
+			r.addProblem(r.Offset, "<"+xmlscan.Excerpt(r.Name.Local)+"> belongs inside <channel>")
 		}
 		r.channelField(n, sc)
 	default:
@@ -70,8 +70,8 @@ func (r *reader) besideChannel(n *node, sc scope) {
 
 func (r *reader) channel(n *node, sc scope) {
 	sc = r.enter(sc)
-	language := sc.ownLanguage()
-	r.ownAttrs(n)
+	language := sc.takeLanguage()
+	r.readNodeAttrs(n)
 	for r.child() {
 		if space := r.space(); space == r.core {
 			r.channelField(n, sc)
@@ -115,9 +115,9 @@ func (r *reader) channelField(n *node, sc scope) {
 	case "copyright":
 		r.text(&f.Rights, untyped, n.extra, sc)
 	case "language":
-		r.word(n, &f.Language)
+		r.stringField(n, &f.Language)
 	case "rating":
-		r.word(n, &f.Rating)
+		r.stringField(n, &f.Rating)
 	case "docs":
 		r.address(n, &f.Docs, sc)
 	case "lastbuilddate":
@@ -127,7 +127,7 @@ func (r *reader) channelField(n *node, sc scope) {
 	case "webmaster":
 		el := r.known(r.core)
 		if f.WebMaster != nil || el.text() == "" {
-			place(n, &el, false)
+			keepUnused(n, &el, false)
 		} else {
 			f.WebMaster = new(personOf(&el))
 		}
@@ -179,10 +179,10 @@ func (r *reader) itemField(n *node, sc scope) {
 			keepElement(n.extra, &el)
 		} else if source := (Source{Title: el.text(), URL: r.resolve(sc, el.takeAttr("url"))}); source != (Source{}) {
 			e.Source = &source
-			place(n, &el, true)
+			keepUnused(n, &el, true)
 		}
 	case "cloud":
-		r.mistake(r.Offset, "<cloud> belongs inside <channel>, not <item>")
+		r.addProblem(r.Offset, "<cloud> belongs inside <channel>, not <item>")
 		decodeOnce(n, &r.feed.Cloud, r.known(r.core))
 	default:
 		r.rssField(n, name, sc)
@@ -221,7 +221,7 @@ func (r *reader) rssLink(n *node, sc scope) {
 	el := r.known(r.core)
 	// A feed that went through an HTML library has <link/>, and then the address.
 	if el.isEmpty() && isWebAddress(trimLeft(r.Text[r.EndOffset():])) && !r.Implied && r.Next() == xmlscan.Text {
-		r.mistake(r.Offset, "the address belongs inside <link>")
+		r.addProblem(r.Offset, "the address belongs inside <link>")
 		el.Text = trim(r.Data)
 	}
 	link := Link{Href: r.resolve(sc, el.text()), Rel: relAlternate}
@@ -237,7 +237,7 @@ func (r *reader) guid(n *node) {
 	e, offset := n.entry, r.Offset
 	el := r.known(r.core)
 	if !setString(&e.ID, el.text()) {
-		place(n, &el, false)
+		keepUnused(n, &el, false)
 		return
 	}
 	claimed := true
@@ -247,10 +247,10 @@ func (r *reader) guid(n *node) {
 		return found
 	})
 	if e.IsPermaLink = claimed && isWebAddress(e.ID); claimed && !e.IsPermaLink {
-		r.mistake(offset, `the guid is no web address, so it needs isPermaLink="false"`)
+		r.addProblem(offset, `the guid is no web address, so it needs isPermaLink="false"`)
 	}
 	el.Name = "guid"
-	place(n, &el, true)
+	keepUnused(n, &el, true)
 }
 
 func (r *reader) enclosure(n *node, sc scope) {
@@ -288,13 +288,13 @@ func (r *reader) ttl(n *node) {
 	el := r.known(r.core)
 	minutes, err := strconv.ParseUint(el.text(), 10, 31)
 	if err != nil && el.text() != "" {
-		r.mistake(offset, "<ttl> is not a number of minutes")
+		r.addProblem(offset, "<ttl> is not a number of minutes")
 	}
 	taken := err == nil && minutes > 0 && n.feed.TTL == 0
 	if taken {
 		n.feed.TTL = int(minutes)
 	}
-	place(n, &el, taken)
+	keepUnused(n, &el, taken)
 }
 
 func (r *reader) skipList(f *Feed) {
@@ -307,7 +307,7 @@ func (r *reader) skipList(f *Feed) {
 		case el.Name == "day" && day != "":
 			f.SkipDays = append(f.SkipDays, day)
 		default:
-			r.mistake(offset, "the list holds something that is neither an hour nor a weekday")
+			r.addProblem(offset, "the list holds something that is neither an hour nor a weekday")
 		}
 	}
 }
@@ -325,7 +325,7 @@ func (r *reader) imageOrTextInput(n *node, image bool, sc scope) {
 	f := n.feed
 	sc = r.enter(sc)
 	if name := r.Name.Local; !image && f.Format != RSS091 && (name == "textinput") != f.Format.isRDF() {
-		r.mistake(r.Offset, "RSS 0.90 and 1.0 spell it <textinput>, and RSS 0.92 and later <textInput>")
+		r.addProblem(r.Offset, "RSS 0.90 and 1.0 spell it <textinput>, and RSS 0.92 and later <textInput>")
 	}
 	el := r.known(r.core)
 	// RDF's references to the element repeat its address; Write makes them anew.
@@ -340,7 +340,7 @@ func (r *reader) imageOrTextInput(n *node, image bool, sc scope) {
 	}
 }
 
-// decodeOnce fills target from the first element that says anything.
+// decodeOnce fills target from the first element that is not empty.
 func decodeOnce[T comparable](n *node, target **T, el Element) bool {
 	var decoded, zero T
 	switch decode(&decoded, &el); {

@@ -12,8 +12,8 @@ import (
 // untyped stands for the type of an RSS title until its value is known.
 const untyped TextType = "untyped"
 
-// text reads the current element into target. If that is full, the element is
-// kept in extra.
+// text reads the current element into target. If that is set already, the
+// element is kept in extra.
 func (r *reader) text(target *Text, kind TextType, extra **Extra, sc scope) {
 	space := r.space()
 	if *target != (Text{}) {
@@ -23,7 +23,7 @@ func (r *reader) text(target *Text, kind TextType, extra **Extra, sc scope) {
 		return
 	}
 	sc = r.enter(sc)
-	tag, offset := r.openTag(), r.Offset
+	tag, offset := r.scopedStartTag(), r.Offset
 	t, mode := Text{Type: kind}, ""
 	// RSS has no types, but for an item's description in version 0.94.
 	if len(tag.Attrs) > 0 && (kind == PlainText || kind == HTML && space == r.core && r.feed.Format == RSS094) {
@@ -62,20 +62,20 @@ func (r *reader) text(target *Text, kind TextType, extra **Extra, sc scope) {
 	if t.Value = trim(value); t.Value == "" && t.Src == "" {
 		return
 	}
-	*target = t.in(sc, &r.budget)
+	*target = t.withScope(sc, &r.limits)
 	keepAttrs(extra, tag.Name, tag.Attrs...)
 }
 
-// in completes a text with what it inherits.
-func (t Text) in(sc scope, b *budget) Text {
+// withScope sets the base and language that the text inherits.
+func (t Text) withScope(sc scope, l *limits) Text {
 	if t.Type == untyped {
 		t = untypedText(t.Value)
 	}
 	if t.Language = sc.language; t.Src == "" && (t.Type.isHTML() || t.Type.isXML()) {
 		t.Base = sc.base
 	}
-	b.repeat(t.Base)
-	b.repeat(t.Language)
+	l.countRepeat(t.Base)
+	l.countRepeat(t.Language)
 	return t
 }
 
@@ -102,7 +102,7 @@ func textType(attr string, absent TextType, outOfLine bool) TextType {
 func (r *reader) decodeBase64(value string, offset int) string {
 	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(value), ""))
 	if err != nil {
-		r.mistake(offset, "the text is not valid Base64")
+		r.addProblem(offset, "the text is not valid Base64")
 		return value
 	}
 	return xmlscan.Decode(data, "utf-8").Text

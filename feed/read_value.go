@@ -30,7 +30,7 @@ type scope struct {
 
 // valueReader reads addresses and dates, which are the same in XML and JSON.
 type valueReader struct {
-	budget
+	limits
 	hints
 	problems *xmlscan.Source
 
@@ -40,11 +40,11 @@ type valueReader struct {
 }
 
 func newValueReader(source *xmlscan.Source, o options, h hints, stop func(error)) valueReader {
-	return valueReader{budget: newBudget(len(source.Text), o.maxSize, stop), hints: h, problems: source}
+	return valueReader{limits: newLimits(len(source.Text), o.maxSize, stop), hints: h, problems: source}
 }
 
-// mistake reports a problem that is not one of syntax but of the feed's format.
-func (v *valueReader) mistake(offset int, message string) {
+// addProblem reports a problem that is not one of syntax but of the feed's format.
+func (v *valueReader) addProblem(offset int, message string) {
 	v.problems.Report(offset, "mistake", message)
 }
 
@@ -65,7 +65,7 @@ func (v *valueReader) findHints(f *Feed, base string) (h hints) {
 // resolve repairs an address and makes it absolute. An empty one stays empty.
 func (v *valueReader) resolve(sc scope, address string) string {
 	if unescaped := unescapeAmpersands(address); unescaped != address {
-		v.mistake(sc.offset, `the address is escaped once too often; it is read with a plain "&"`)
+		v.addProblem(sc.offset, `the address is escaped once too often; it is read with a plain "&"`)
 		address = unescaped
 	}
 	if address == "" || isWebAddress(address) {
@@ -76,14 +76,14 @@ func (v *valueReader) resolve(sc scope, address string) string {
 		base = v.site
 	}
 	if scheme := missingScheme(address, base); scheme != "" && !sc.hasXMLBase {
-		v.mistake(sc.offset, fmt.Sprintf("the address %q has no scheme; it is read with %q", xmlscan.Excerpt(address), scheme))
+		v.addProblem(sc.offset, fmt.Sprintf("the address %q has no scheme; it is read with %q", xmlscan.Excerpt(address), scheme))
 		return scheme + address
 	}
 	if base == "" || schemeEnd(address) > 0 {
 		return address
 	}
 	v.hasRelativeEntryLink = v.hasRelativeEntryLink || mayUseSite
-	v.repeat(base)
+	v.countRepeat(base)
 	return resolveReference(base, address)
 }
 

@@ -53,15 +53,15 @@ func (r *reader) document(base string) (*Feed, hints, error) {
 	}
 	r.feed.Stylesheets = r.Stylesheets
 	r.feed.Problems = problemsOf(r.Source)
-	r.feed.Damaged = r.feed.Damaged || r.hidesEntries()
+	r.feed.Damaged = r.feed.Damaged || r.hasUnreadEntries()
 	h := r.findHints(r.feed, base)
 	h.unclosed = r.Unclosed()
 	return r.feed, h, nil
 }
 
-// hidesEntries reports whether broken markup may have kept entries from being
-// read: whatever swallowed them, their end tags are still in the text.
-func (r *reader) hidesEntries() bool {
+// hasUnreadEntries reports whether the markup is broken and has more end tags of
+// entries than were read.
+func (r *reader) hasUnreadEntries() bool {
 	broken := len(r.feed.Problems) > xmlscan.MaxProblems ||
 		slices.ContainsFunc(r.Problems(), func(p xmlscan.Problem) bool {
 			return p.Offset >= r.rootOffset && (p.Fault == xmlscan.BadNesting || p.Fault == xmlscan.BadSyntax)
@@ -76,31 +76,31 @@ func (r *reader) hidesEntries() bool {
 
 // findRoot reads up to a feed's root element, past such things as a script's
 // warnings. If there is none, it says what the document is instead.
-func (r *reader) findRoot() (instead string) {
-	instead = "it is neither XML nor JSON"
+func (r *reader) findRoot() (found string) {
+	found = "it is neither XML nor JSON"
 	for first := true; ; {
 		switch r.Next() {
 		case xmlscan.EOF:
 			if first && r.Truncated() {
 				return "it is cut short before its first element"
 			}
-			return instead
+			return found
 		case xmlscan.Start:
 			if r.Depth() == 1 && r.isRoot() {
 				return ""
 			}
 			// Inside another element, the name alone could mean anything.
 			if _, versioned := r.Attr("version"); r.isRoot() && (versioned || r.Name.Space == nsAtom || r.Namespace("") == nsRSS10) {
-				r.mistake(r.Offset, "<"+xmlscan.Excerpt(r.Name.String())+"> should be the root element")
+				r.addProblem(r.Offset, "<"+xmlscan.Excerpt(r.Name.String())+"> should be the root element")
 				return ""
 			}
 			if strings.EqualFold(r.Name.Local, "html") {
 				return "it is a web page"
 			}
 			if first && strings.EqualFold(r.Doctype.Name, "html") { // HTML may leave out <html>
-				instead, first = "it is a web page", false
+				found, first = "it is a web page", false
 			} else if first {
-				instead, first = "its root element is <"+xmlscan.Excerpt(r.Name.String())+">", false
+				found, first = "its root element is <"+xmlscan.Excerpt(r.Name.String())+">", false
 			}
 		}
 	}
@@ -163,8 +163,8 @@ func (r *reader) enter(sc scope) scope {
 	return sc
 }
 
-// ownLanguage takes the scope's language for that of an entry or feed.
-func (sc *scope) ownLanguage() (language string) {
+// takeLanguage removes the language from the scope, for the entry or feed to hold.
+func (sc *scope) takeLanguage() (language string) {
 	language, sc.language = sc.language, ""
 	return language
 }
@@ -173,7 +173,7 @@ func (sc *scope) ownLanguage() (language string) {
 // attributes of a known element leave out xml:base, which enter applies.
 func (r *reader) startTag(space string, known bool) Element {
 	r.addParts(1 + len(r.Attrs))
-	r.repeat(space)
+	r.countRepeat(space)
 	el := Element{Space: space, Name: localName(&r.Name)}
 	if space != r.core {
 		el.Prefix = r.Name.Prefix
@@ -187,7 +187,7 @@ func (r *reader) startTag(space string, known bool) Element {
 	start := len(r.attrs)
 	for i := range r.Attrs {
 		if a := &r.Attrs[i]; !known || a.Prefix != "xml" || a.Local != "base" {
-			r.repeat(a.Space)
+			r.countRepeat(a.Space)
 			r.attrs = append(r.attrs, Attr{Space: spaceOf(&a.Name), Prefix: a.Prefix, Name: localName(&a.Name), Value: a.Value})
 		}
 	}
@@ -203,7 +203,7 @@ func (r *reader) startTag(space string, known bool) Element {
 func (r *reader) unprefixAtomAttrs(el *Element) {
 	for i := range el.Attrs {
 		if a := &el.Attrs[i]; a.Space == el.Space && slices.Contains(atomAttrs, a.Name) && el.attrIndex(a.Name) < 0 {
-			r.mistake(r.Offset, "the attribute "+xmlscan.Excerpt(qualify(a.Prefix, a.Name))+" should have no prefix")
+			r.addProblem(r.Offset, "the attribute "+xmlscan.Excerpt(qualify(a.Prefix, a.Name))+" should have no prefix")
 			a.Space, a.Prefix = "", ""
 		}
 	}
@@ -219,9 +219,9 @@ func localName(name *xmlscan.Name) string {
 	return name.Local
 }
 
-// openTag returns the start tag of an element that has a scope of its own,
-// without the attributes that say so.
-func (r *reader) openTag() Element {
+// scopedStartTag returns the start tag of a known element without xml:base and
+// xml:lang.
+func (r *reader) scopedStartTag() Element {
 	el := r.startTag(r.core, true)
 	if len(el.Attrs) > 0 {
 		el.Attrs = slices.DeleteFunc(el.Attrs, func(a Attr) bool { return a.Space == nsXML && a.Name == "lang" })
@@ -240,14 +240,14 @@ func (r *reader) element(space string, known bool) Element {
 	if text, ok := r.PlainContent(); ok {
 		el.Text = trim(text)
 	} else {
-		r.fill(&el)
+		r.readContent(&el)
 	}
 	return el
 }
 
-// fill reads the content of the current element into el. If the document ends
+// readContent reads the content of the current element into el. If the document ends
 // first, el gets none.
-func (r *reader) fill(el *Element) {
+func (r *reader) readContent(el *Element) {
 	offset, mark, mixed := r.Offset, len(r.stack), false
 	for {
 		text, kind := r.characters(len(r.stack) == mark)
@@ -281,7 +281,7 @@ func (r *reader) fill(el *Element) {
 	}
 }
 
-// mayContain decides whether an element without an end tag goes on.
+// mayContain reports whether child can belong to a parent that has no end tag.
 func mayContain(parent, child string) bool {
 	var children string
 	switch strings.ToLower(parent) {
@@ -312,7 +312,7 @@ func (r *reader) characters(first bool) (string, xmlscan.Kind) {
 		pieces = append(pieces, r.Data)
 	}
 	if kind == xmlscan.End && first {
-		// The white space around a lone CDATA section is not worth a copy.
+		// Dropping the white space around a lone CDATA section avoids a copy.
 		if trimLeft(pieces[0]) == "" {
 			pieces = pieces[1:]
 		}

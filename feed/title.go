@@ -18,7 +18,7 @@ func (r *reader) title(n *node, kind TextType, sc scope) {
 	if escaped == n.title.Value {
 		return
 	}
-	r.mistake(offset, "the title names a tag without escaping it for HTML; the tag is read as text")
+	r.addProblem(offset, "the title names a tag without escaping it for HTML; the tag is read as text")
 	if escaped == escapeText(n.title.Value) { // it has no real markup
 		n.title.Type, n.title.Base = PlainText, ""
 	} else {

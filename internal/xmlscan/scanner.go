@@ -1,9 +1,8 @@
 // Package xmlscan is a tolerant XML tokenizer that knows positions.
 //
 // It reads past every fault that it can, and lists each as a [Problem]: a
-// document without problems is well-formed XML 1.0 with namespaces. Tokens are
-// slices of the document's text wherever no reference had to be replaced, so
-// scanning allocates next to nothing. External entities are never read.
+// document without problems is well-formed XML 1.0 with namespaces. Most tokens
+// are slices of the document's text, so scanning allocates little. External entities are never read.
 //
 //	s := xmlscan.New(xmlscan.Decode(data, charset))
 //	for kind := s.Next(); kind != xmlscan.EOF; kind = s.Next() { ... }
@@ -58,7 +57,7 @@ type Attr struct {
 type Scanner struct {
 	*Source
 
-	// These describe the current token. Strings stay valid for ever; the
+	// These describe the current token. Strings stay valid; the
 	// Attrs slice only until the next call of Next.
 	Offset  int    // where it starts in the Source's Text
 	Name    Name   // of a Start

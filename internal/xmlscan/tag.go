@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-// endsProse marks the bytes after a name that show it to be no tag, as in
+// notAfterTagName marks the bytes after a name that show it to be text, as in
 // <ann@example.org>, Map<K,V> and if(a<b).
-var endsProse = [256]bool{'@': true, ',': true, ';': true, '(': true, ')': true, '[': true, '+': true, '*': true, '&': true, '|': true}
+var notAfterTagName = [256]bool{'@': true, ',': true, ';': true, '(': true, ')': true, '[': true, '+': true, '*': true, '&': true, '|': true}
 
 func (s *Scanner) startTag() Kind {
 	text := s.Text
 	i, hasColon := qualifiedNameEnd(text, s.pos+1)
 	name := text[s.pos+1 : i]
-	if name == "" || i < len(text) && endsProse[text[i]] || name[len(name)-1] == ':' && strings.HasPrefix(text[i:], "//") {
+	if name == "" || i < len(text) && notAfterTagName[text[i]] || name[len(name)-1] == ':' && strings.HasPrefix(text[i:], "//") {
 		return s.notMarkup(i)
 	}
 	s.Attrs, s.attrsNeedNamespaces = s.Attrs[:0], false
@@ -86,7 +86,7 @@ func (s *Scanner) attributeValue(start int) (value string, end int) {
 	raw, after, _ := strings.Cut(text[start:], text[start-1:start])
 	end = len(text) - len(after)
 	if less := strings.IndexByte(raw, '<'); less >= 0 {
-		// A quote that nothing fitting follows opens some later value.
+		// Unless the tag can continue after the quote, it opens a later value.
 		fits := after != "" && (isSpace(after[0]) || after[0] == '>' || strings.HasPrefix(after, "/>"))
 		if greater := strings.IndexByte(raw[:less], '>'); greater >= 0 && !fits {
 			s.Report(start-1, BadSyntax, "attribute value without a closing quote")

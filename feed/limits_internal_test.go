@@ -8,9 +8,9 @@ import (
 	"github.com/idemfeed/idem/internal/xmlscan"
 )
 
-// TestBudget lowers the limits, since a document that meets the real ones takes
+// TestCountLimits lowers the limits, since a document that meets the real ones takes
 // a gigabyte to read.
-func TestBudget(t *testing.T) {
+func TestCountLimits(t *testing.T) {
 	for content, want := range map[string]string{
 		strings.Repeat("<item/>", 5):                      "",
 		strings.Repeat("<item/>", 6):                      "limit of 5 entries",
