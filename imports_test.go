@@ -44,7 +44,7 @@ var mayImport = map[string]string{
 	"internal/sanitize":   "feed internal/content",
 	"internal/schedule":   "feed",
 	"internal/worddiff":   "feed internal/content",
-	"internal/terminal":   "internal/worddiff",
+	"internal/terminal":   "internal/content internal/worddiff",
 	"internal/clean":      "feed feedid internal/model internal/sanitize internal/content",
 
 	"internal/store":         "feed match internal/background internal/content internal/model",

@@ -61,8 +61,8 @@ func (l Link) Local() string {
 // Slug returns the last segment of the path, without extension, folded.
 func (l Link) Slug() string { return Fold(withoutExtension(path.Base(l.Path))) }
 
-// sizeSuffix matches what WordPress adds to the name of a scaled picture.
-var sizeSuffix = regexp.MustCompile(`-(?:\d{2,4}x\d{2,4}|scaled)$`)
+// sizeSuffix matches what sites add to the name of a scaled picture.
+var sizeSuffix = regexp.MustCompile(`-(?:\d{2,4}x\d{2,4}|scaled|thumb|thumbnail|small|medium|large)$`)
 
 // PictureKey is equal for the addresses of one picture in several sizes or
 // formats. The query counts only where a script serves the picture.

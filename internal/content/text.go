@@ -2,7 +2,10 @@ package content
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
@@ -80,9 +83,24 @@ func Displayed(entry *feed.Entry) []feed.Text {
 // kept. RSS has no way to say that a description is plain text.
 func withLineBreaks(text feed.Text) feed.Text {
 	if text.Type == feed.HTML && !strings.Contains(text.Value, "<") {
-		text.Type, text.Value = feed.PlainText, html.UnescapeString(text.Value)
+		text.Type, text.Value = feed.PlainText, joinWrappedLines(html.UnescapeString(text.Value))
 	}
 	return text
+}
+
+// wrappedLine matches a long line that stops within a sentence.
+var wrappedLine = regexp.MustCompile(`(?m)^[^\n]{55,}[\p{L},]\r?\n`)
+
+// joinWrappedLines undoes the wrapping of an editor or a mail program.
+func joinWrappedLines(text string) string {
+	joined := []byte(text)
+	for _, line := range wrappedLine.FindAllStringIndex(text, -1) {
+		next := strings.TrimLeft(text[line[1]:], " \t")
+		if first, _ := utf8.DecodeRuneInString(next); unicode.IsLower(first) && !strings.HasPrefix(next, "http") {
+			joined[line[1]-1] = ' '
+		}
+	}
+	return string(joined)
 }
 
 // Searchable returns the plain text in which a search or a rule looks for

@@ -3,27 +3,12 @@ package copies
 import (
 	"net/url"
 	"strings"
+
+	"github.com/idemfeed/idem/internal/content"
 )
 
-// LinkKey returns what the spellings of one link have in common: it leaves out
-// the scheme, "www.", a final slash and the parameters that track campaigns.
-func LinkKey(link string) string {
-	if _, rest, found := strings.Cut(link, "://"); found {
-		link = strings.TrimPrefix(rest, "www.")
-	}
-	link, fragment, _ := strings.Cut(link, "#")
-	link, parameters, _ := strings.Cut(link, "?")
-	key := strings.TrimSuffix(link, "/")
-	for parameter := range strings.SplitSeq(parameters, "&") {
-		if parameter != "" && !strings.HasPrefix(parameter, "utm_") {
-			key += "&" + parameter
-		}
-	}
-	if fragment != "" && !strings.HasPrefix(fragment, "utm_") {
-		key += "#" + fragment
-	}
-	return key
-}
+// LinkKey is [content.LinkKey].
+func LinkKey(link string) string { return content.LinkKey(link) }
 
 // OnSite reports whether a feed is served by the site that a link leads to. A
 // feed chooses its links but not its address, so it cannot claim another's site.

@@ -6,17 +6,18 @@
 package copies
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/idemfeed/idem/feed"
-	"github.com/idemfeed/idem/internal/query"
+	"github.com/idemfeed/idem/internal/content"
 )
 
 const (
-	// nearEqual is the share of words and word pairs that two texts must have in
+	// nearEqual is the share of shingles that two texts must have in
 	// common, and similarTitle the same for titles.
 	nearEqual    = 0.85
 	similarTitle = 0.6
@@ -29,7 +30,7 @@ const (
 // Fingerprint is equal for entries with exactly the same text and enclosures.
 // It is 0 for an entry that has neither.
 func Fingerprint(entry *feed.Entry) uint64 {
-	text := body(entry).Value
+	text := content.Text(entry).Value
 	if text == "" && len(entry.Enclosures) == 0 {
 		return 0
 	}
@@ -38,13 +39,6 @@ func Fingerprint(entry *feed.Entry) uint64 {
 		sum = xxh3.HashStringSeed(enclosure.URL, sum)
 	}
 	return sum
-}
-
-func body(entry *feed.Entry) feed.Text {
-	if entry.Content.Value != "" {
-		return entry.Content
-	}
-	return entry.Summary
 }
 
 // SameTitle reports whether two plain titles are equal but for what an
@@ -64,7 +58,7 @@ func SimilarTexts(a, b *feed.Entry) bool {
 		return false
 	}
 	// One feed may carry the whole text and another only the summary.
-	return similar(body(a), body(b)) || (a.Content.Value == "") != (b.Content.Value == "") && similar(a.Summary, b.Summary)
+	return similar(content.Text(a), content.Text(b)) || (a.Content.Value == "") != (b.Content.Value == "") && similar(a.Summary, b.Summary)
 }
 
 func similar(a, b feed.Text) bool {
@@ -91,7 +85,7 @@ func Covers(seen, other *feed.Entry, original bool) bool {
 	if !SameTitle(seen.Title.Plain(), other.Title.Plain()) || !hasEnclosures(seen, other) {
 		return false
 	}
-	ours, theirs := letters(body(seen)), letters(body(other))
+	ours, theirs := letters(content.Text(seen)), letters(content.Text(other))
 	return strings.Contains(ours, theirs) || theirs == letters(seen.Summary) ||
 		original && ours != "" && strings.Contains(theirs, ours)
 }
@@ -103,34 +97,23 @@ func letters(text feed.Text) string { return strings.ReplaceAll(text.Plain(), " 
 func hasEnclosures(a, b *feed.Entry) bool {
 	have := make(map[string]bool, len(a.Enclosures))
 	for _, enclosure := range a.Enclosures {
-		have[LinkKey(enclosure.URL)] = true
+		have[content.LinkKey(enclosure.URL)] = true
 	}
-	return !slices.ContainsFunc(b.Enclosures, func(e feed.Enclosure) bool { return !have[LinkKey(e.URL)] })
+	return !slices.ContainsFunc(b.Enclosures, func(e feed.Enclosure) bool { return !have[content.LinkKey(e.URL)] })
 }
 
-// resemblance is Dice's coefficient over the words and word pairs of two texts.
+// resemblance is the Dice coefficient of two plain texts.
 func resemblance(a, b string) float64 {
-	ours, theirs := query.Tokens(a), query.Tokens(b)
-	if len(ours) == 0 || len(theirs) == 0 {
-		return 0
-	}
-	unmatched := make(map[[2]string]int, 2*len(ours))
-	eachGram(ours, func(gram [2]string) { unmatched[gram]++ })
-	shared := 0
-	eachGram(theirs, func(gram [2]string) {
-		if unmatched[gram] > 0 {
-			unmatched[gram]--
-			shared++
-		}
-	})
-	return float64(shared) / float64(len(ours)+len(theirs)-1)
+	dice, _ := content.NewShingles(content.Fold(a)).Compare(content.NewShingles(content.Fold(b)))
+	return dice
 }
 
-func eachGram(words []string, visit func([2]string)) {
-	for i, word := range words {
-		visit([2]string{word})
-		if i > 0 {
-			visit([2]string{words[i-1], word})
-		}
+// pictures returns the file names of a text's pictures. Names, not addresses,
+// because an aggregator makes relative addresses absolute.
+func pictures(text feed.Text) []string {
+	names := content.Embeds(text)
+	for i, address := range names {
+		names[i] = path.Base(address)
 	}
+	return names
 }

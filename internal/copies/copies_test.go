@@ -83,21 +83,6 @@ func TestCovers(t *testing.T) {
 	}
 }
 
-func TestLinkKey(t *testing.T) {
-	const link = "https://blog.example/post?p=1"
-	for other, want := range map[string]bool{
-		"http://www.blog.example/post/?p=1":            true,
-		"https://blog.example/post?utm_source=rss&p=1": true,
-		"https://blog.example/post?p=2":                false,
-		"https://blog.example/post?p=1#comment-3":      false,
-		"https://other.example/post?p=1":               false,
-	} {
-		if got := copies.LinkKey(other) == copies.LinkKey(link); got != want {
-			t.Errorf("%s: same key is %t, want %t", other, got, want)
-		}
-	}
-}
-
 func TestRankOf(t *testing.T) {
 	const address, link = "https://www.blog.example/feed", "https://blog.example/post"
 	for _, test := range []struct {

@@ -26,6 +26,9 @@ func resolve(base *url.URL, address string) string {
 
 // rebase returns the base that address sets, or the old one if it sets none.
 func rebase(base *url.URL, address string) *url.URL {
+	if address == "" {
+		return base
+	}
 	if u := parse(base, address); u != nil && u.Host != "" && len(u.String()) <= maxBase {
 		return u
 	}
@@ -33,7 +36,7 @@ func rebase(base *url.URL, address string) *url.URL {
 }
 
 func parse(base *url.URL, address string) *url.URL {
-	address = escapeStrays(strings.TrimSpace(address))
+	address = escapeInvalid(strings.TrimSpace(address))
 	u, err := url.Parse(address)
 	if address == "" || err != nil {
 		return nil
@@ -49,9 +52,9 @@ func parse(base *url.URL, address string) *url.URL {
 	return nil
 }
 
-// escapeStrays repairs what a browser accepts in an address and net/url
+// escapeInvalid repairs what a browser accepts in an address and net/url
 // refuses or passes on: line breaks, spaces, quotes and a lone percent sign.
-func escapeStrays(address string) string {
+func escapeInvalid(address string) string {
 	var out strings.Builder
 	for i := range len(address) {
 		switch c := address[i]; {
@@ -69,9 +72,24 @@ func startsWithHexPair(s string) bool {
 	return len(s) >= 2 && strings.Trim(s[:2], "0123456789abcdefABCDEF") == ""
 }
 
-// resolveSet resolves the addresses of a srcset, and leaves out the unsafe
-// ones. An address may hold commas (HTML Standard, "parse a srcset attribute").
-func resolveSet(base *url.URL, set string) string {
+func isWebAddress(address string) bool { return strings.HasPrefix(address, "http") }
+
+// resolveWeb is like resolve, but gives only http and https addresses.
+func resolveWeb(base *url.URL, address string) string {
+	if address = resolve(base, address); isWebAddress(address) {
+		return address
+	}
+	return ""
+}
+
+// resolveSrcSet resolves the addresses of a srcset, and leaves out the unsafe ones.
+func resolveSrcSet(base *url.URL, set string) string {
+	return mapSrcSet(set, func(address string) string { return resolveWeb(base, address) })
+}
+
+// mapSrcSet replaces each address of a srcset, and leaves out those that become
+// "". An address may hold commas (HTML Standard, "parse a srcset attribute").
+func mapSrcSet(set string, replace func(address string) string) string {
 	var kept []string
 	set = strings.Join(strings.Fields(set), " ")
 	for set = strings.TrimLeft(set, ", "); set != ""; set = strings.TrimLeft(set, ", ") {
@@ -80,8 +98,8 @@ func resolveSet(base *url.URL, set string) string {
 		if !strings.HasSuffix(address, ",") {
 			size, set, _ = strings.Cut(set, ",")
 		}
-		address = resolve(base, strings.TrimRight(address, ","))
-		if strings.HasPrefix(address, "http") && !strings.HasSuffix(address, ",") && strings.Trim(size, "0123456789.whx ") == "" {
+		address = replace(strings.TrimRight(address, ","))
+		if address != "" && !strings.HasSuffix(address, ",") && strings.Trim(size, "0123456789.whx ") == "" {
 			kept = append(kept, strings.TrimSpace(address+" "+size))
 		}
 	}

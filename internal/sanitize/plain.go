@@ -30,6 +30,34 @@ func paragraphs(text string) string {
 	return out.String()
 }
 
+// lineMode says which line feeds in the text of markup are line breaks.
+type lineMode uint8
+
+const (
+	markupLines lineMode = iota // none: the markup has its own
+	// typedLines is for text that was typed with a few tags in it, as in show
+	// notes. A blank line breaks, and so does one that starts like a list item.
+	typedLines
+	allLines // as under white-space: pre-wrap
+)
+
+var (
+	lineMarkup = regexp.MustCompile(`(?i)<(?:br|p|div|li|tr|dd|h[1-6]|pre|blockquote|figure|section)\b`)
+	blankLine  = regexp.MustCompile(`\n\s*\n\s*`)
+	listLine   = regexp.MustCompile(`\n[ \t]*([\d•*–-]|[(\[]\d|https?://)`)
+)
+
+// markBreaks puts br elements into escaped text.
+func (m lineMode) markBreaks(text string) string {
+	switch m {
+	case typedLines:
+		return listLine.ReplaceAllString(blankLine.ReplaceAllString(text, "<br/><br/>"), "<br/>$1")
+	case allLines:
+		return strings.ReplaceAll(text, "\n", "<br/>")
+	}
+	return text
+}
+
 // bareAddress finds a web address in prose. It leaves out the punctuation that
 // follows, and a parenthesis that it did not open. It stops at the scripts that
 // put no space after an address.

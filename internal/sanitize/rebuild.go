@@ -7,187 +7,165 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-)
 
-// maxDepth bounds nesting. Deeper elements are dropped, and their text is kept.
-const maxDepth = 64
+	"github.com/idemfeed/idem/internal/content"
+)
 
 // builder writes markup in which every element is closed where a browser would
 // close it. It works on tokens, in time that is linear in the input: a tree
 // parser refuses deep nesting, and can be made to multiply formatting elements.
 type builder struct {
-	out  strings.Builder
-	open []openElement
-	base *url.URL
-	// lastImage and lastEmbed keep a fallback (noscript after a lazy image,
-	// embed within object) from showing the same thing again.
-	lastImage, lastEmbed string
+	out     strings.Builder
+	open    []openElement
+	scope   scope
+	anchors anchors
+	// These keep a fallback from showing the same thing again: noscript after a
+	// lazy picture, embed within object, and styled text after MathML. Any text
+	// resets them.
+	lastLazyImage, lastEmbed string
+	afterFormula             bool
+}
+
+// scope is what an element passes on to its content.
+type scope struct {
+	base   *url.URL
+	lines  lineMode
+	hidden bool
+	inMath bool
 }
 
 type openElement struct {
-	name string
-	base *url.URL // in force outside the element
+	name    string // as the rules of nesting know it
+	closing string // written at its end
+	outer   scope
 }
 
 // rebuild returns markup with only the allowed elements, well nested, and with
 // absolute addresses.
-func rebuild(markup string, base *url.URL, isXML bool) string {
-	b := builder{base: base}
+func rebuild(markup string, page, base *url.URL, isXML bool) string {
+	markup = strings.ToValidUTF8(markup, "\ufffd")
+	b := builder{scope: scope{base: base}, anchors: findAnchors(markup, page)}
+	if !isXML && strings.Contains(markup, "\n") && !lineMarkup.MatchString(markup) {
+		b.scope.lines = typedLines
+	}
 	b.out.Grow(len(markup))
-	tokens := html.NewTokenizer(strings.NewReader(strings.ToValidUTF8(markup, "\ufffd")))
+	tokens := html.NewTokenizer(strings.NewReader(markup))
 	tokens.AllowCDATA(isXML)
 	for tokens.Next() != html.ErrorToken {
-		token := tokens.Token()
-		switch token.Type {
+		switch token := tokens.Token(); token.Type {
 		case html.TextToken:
 			b.text(token.Data)
 		case html.EndTagToken:
 			b.end(allowedName(token.Data))
 		case html.StartTagToken, html.SelfClosingTagToken:
-			name, empty := allowedName(token.Data), token.Type == html.SelfClosingTagToken
-			if empty || name == "noscript" {
-				tokens.NextIsNotRawText()
-			}
-			b.start(name, token.Attr)
-			if empty {
-				b.endInnermost(name)
-			} else if hidden[name] {
-				skipElement(tokens, token.Data)
-			}
+			b.startTag(tokens, token)
 		}
 	}
 	b.closeTo(0)
 	return b.out.String()
 }
 
-func allowedName(name string) string {
+func localName(name string) string {
 	if prefix, local, found := strings.Cut(name, ":"); found && prefix != "o" { // Word's <o:p> is no paragraph.
-		name = local
+		return local
 	}
+	return name
+}
+
+func allowedName(name string) string {
+	name = localName(name)
 	return cmp.Or(renamed[name], name)
 }
 
-// skipElement reads up to the end of the element that has just started.
-func skipElement(tokens *html.Tokenizer, name string) {
-	for depth := 1; depth > 0; {
-		kind := tokens.Next()
-		tag, _ := tokens.TagName()
-		switch {
-		case kind == html.ErrorToken:
-			return
-		case kind == html.SelfClosingTagToken:
+// startTag handles a start tag, and the content of an element that is not kept.
+func (b *builder) startTag(tokens *html.Tokenizer, token html.Token) {
+	name, attrs, empty := allowedName(token.Data), token.Attr, token.Type == html.SelfClosingTagToken
+	if empty || name == "noscript" {
+		tokens.NextIsNotRawText()
+	}
+	switch {
+	case name == "svg" && !empty:
+		b.drawing(tokens, attrs)
+	case name == "script" && !empty && strings.HasPrefix(content.Attribute(attrs, "type"), "math/tex"):
+		// MathJax would typeset it. Its source is better than nothing.
+		b.start("code", nil)
+		b.text(readText(tokens, token.Data))
+		b.endInnermost("code")
+	case name == "input" && strings.EqualFold(content.Attribute(attrs, "type"), "checkbox"):
+		b.checkbox(attrs)
+	case empty:
+		b.start(name, attrs)
+		b.endInnermost(name)
+	default:
+		if b.start(name, attrs); dropped[name] {
+			readText(tokens, token.Data)
+		}
+	}
+}
+
+// readText reads up to the end of the element that has just started, and
+// returns its text.
+func readText(tokens *html.Tokenizer, name string) string {
+	var text strings.Builder
+	for depth := 1; depth > 0 && tokens.Next() != html.ErrorToken; {
+		switch token := tokens.Token(); {
+		case token.Type == html.TextToken:
+			text.WriteString(token.Data)
+		case token.Type == html.SelfClosingTagToken:
 			tokens.NextIsNotRawText()
-		case kind == html.StartTagToken && string(tag) == name:
+		case token.Type == html.StartTagToken && token.Data == name:
 			depth++
-		case kind == html.EndTagToken && string(tag) == name:
+		case token.Type == html.EndTagToken && token.Data == name:
 			depth--
 		}
+	}
+	return text.String()
+}
+
+func (b *builder) emit(markup string) {
+	if !b.scope.hidden {
+		b.out.WriteString(markup)
 	}
 }
 
 func (b *builder) text(text string) {
-	if strings.Trim(text, " \t\n\f\r") != "" {
+	if !b.scope.hidden && strings.Trim(text, " \t\n\f\r") != "" {
 		b.makeRoomForContent()
-		b.lastImage, b.lastEmbed = "", ""
+		b.lastLazyImage, b.lastEmbed, b.afterFormula = "", "", false
 	}
-	b.out.WriteString(html.EscapeString(strings.ReplaceAll(text, "\x00", "")))
+	b.emit(b.scope.lines.markBreaks(html.EscapeString(strings.ReplaceAll(text, "\x00", ""))))
+}
+
+func (b *builder) checkbox(attrs []html.Attribute) {
+	switch {
+	case isHidden(attrs), hasClass(attrs, "margin-toggle"): // Tufte CSS opens its side notes so
+	case slices.ContainsFunc(attrs, func(a html.Attribute) bool { return a.Key == "checked" }):
+		b.text("☑ ")
+	default:
+		b.text("☐ ")
+	}
 }
 
 func (b *builder) start(name string, attrs []html.Attribute) {
-	if key, ok := embeds[name]; ok {
-		b.embed(resolve(b.base, value(attrs, key)))
-		return
+	rule, allowed := elements[name]
+	if b.scope.inMath && rule.block {
+		b.end("math") // as a browser does
 	}
-	rule, ok := elements[name]
-	if !ok {
-		return
-	}
-	if name == "img" {
+	switch {
+	case embeds[name] != "":
+		b.embed(resolve(b.scope.base, cmp.Or(content.Attribute(attrs, "data-src"), content.Attribute(attrs, embeds[name]))))
+	case !allowed, rule.math != b.scope.inMath:
+		if id := b.anchors.takeID(name, attrs); id != "" && !b.scope.inMath {
+			b.makeRoomForContent()
+			b.emit(`<span id="` + id + `"></span>`)
+		}
+	case name == "img":
 		b.image(attrs)
-		return
-	}
-	if b.place(name, rule) {
+	case b.place(name, rule):
 		b.write(name, attrs)
-	} else if rule.block || rule.parents != nil {
-		b.out.WriteByte(' ')
+	case rule.block || rule.parents != nil:
+		b.emit(" ")
 	}
-}
-
-// place closes and opens elements until one called name may start. It reports
-// false if that would nest too deeply.
-func (b *builder) place(name string, rule element) bool {
-	if rule.parents != nil {
-		if i := b.find(rule.parents...); i >= 0 {
-			b.closeTo(i + 1)
-			return true
-		}
-		parent := rule.parents[0]
-		if !b.place(parent, elements[parent]) {
-			return false
-		}
-		b.write(parent, nil)
-		return true
-	}
-	if rule.block {
-		b.end("p")
-	}
-	if name == "a" || isHeading(name) {
-		b.end(name)
-	}
-	b.makeRoomForContent()
-	return rule.void || len(b.open) < maxDepth
-}
-
-// makeRoomForContent opens a cell if the innermost element is part of a table's frame.
-func (b *builder) makeRoomForContent() {
-	if len(b.open) > 0 {
-		if child := elements[b.open[len(b.open)-1].name].child; child != "" {
-			b.start(child, nil)
-		}
-	}
-}
-
-// find returns the position of the innermost open element with one of the
-// names, or -1. Like a browser, it does not look outside the current table.
-func (b *builder) find(names ...string) int {
-	for i, e := range slices.Backward(b.open) {
-		if slices.Contains(names, e.name) {
-			return i
-		}
-		if e.name == "table" {
-			break
-		}
-	}
-	return -1
-}
-
-func (b *builder) end(name string) {
-	i := b.find(name)
-	if isHeading(name) {
-		i = b.find("h1", "h2", "h3", "h4", "h5", "h6")
-	}
-	if i >= 0 {
-		b.closeTo(i)
-	}
-}
-
-func isHeading(name string) bool {
-	return len(name) == 2 && name[0] == 'h' && name[1] >= '1' && name[1] <= '6'
-}
-
-func (b *builder) endInnermost(name string) {
-	if last := len(b.open) - 1; last >= 0 && b.open[last].name == name {
-		b.closeTo(last)
-	}
-}
-
-// closeTo closes elements until depth of them are left.
-func (b *builder) closeTo(depth int) {
-	for _, e := range slices.Backward(b.open[depth:]) {
-		b.out.WriteString("</" + e.name + ">")
-		b.base = e.base
-	}
-	b.open = b.open[:depth]
 }
 
 func (b *builder) embed(address string) {
@@ -202,38 +180,54 @@ func (b *builder) embed(address string) {
 	b.lastEmbed = address
 }
 
-// image writes an img element, or its description if it has no usable address.
-func (b *builder) image(attrs []html.Attribute) {
-	// Where a script loads the image late, src is a placeholder.
-	address := cmp.Or(resolve(b.base, value(attrs, "data-src")), resolve(b.base, value(attrs, "src")))
-	switch {
-	case isBeacon(attrs):
-	case !strings.HasPrefix(address, "http") && resolveSet(b.base, value(attrs, "srcset")) == "":
-		b.text(value(attrs, "alt"))
-	case address == "" || address != b.lastImage:
-		b.makeRoomForContent()
-		b.write("img", append([]html.Attribute{{Key: "src", Val: address}}, attrs...))
-		if value(attrs, "data-src") != "" {
-			b.lastImage = address
-		}
-	}
-}
-
-// isBeacon reports whether an image is too small to be seen, and so is there
-// to tell its server who reads. A placeholder of that size is none.
-func isBeacon(attrs []html.Attribute) bool {
-	tiny := func(key string) bool { return slices.Contains([]string{"0", "1", "0px", "1px"}, value(attrs, key)) }
-	return tiny("width") && tiny("height") && value(attrs, "data-src") == ""
-}
-
 // write writes a start tag with those attributes that are allowed on it.
 func (b *builder) write(name string, attrs []html.Attribute) {
-	if !elements[name].void {
-		b.open = append(b.open, openElement{name, b.base})
-		b.base = rebase(b.base, value(attrs, "xml:base"))
+	tag, style, outer := name, content.Attribute(attrs, "style"), b.scope
+	if name == "span" {
+		tag = styledName(style)
 	}
-	b.out.WriteString("<" + name)
-	seen := []string{"loading", "controls", "preload"} // These are forced.
+	b.scope = b.scopeWithin(name, style, attrs)
+	opening, closing := ">", "</"+tag+">"
+	switch {
+	case elements[name].void:
+		opening = "/>"
+	case name == "mfenced": // which browsers no longer know
+		opening = "><mo>" + html.EscapeString(cmp.Or(content.Attribute(attrs, "open"), "(")) + "</mo>"
+		closing = "<mo>" + html.EscapeString(cmp.Or(content.Attribute(attrs, "close"), ")")) + "</mo>" + closing
+	}
+	b.emit("<" + tag + b.attributeList(name, attrs) + forced[name] + opening)
+	if elements[name].void {
+		b.scope = outer
+	} else {
+		b.open = append(b.open, openElement{name, closing, outer})
+	}
+}
+
+func (b *builder) scopeWithin(name, style string, attrs []html.Attribute) scope {
+	within := b.scope
+	within.base = rebase(within.base, content.Attribute(attrs, "xml:base"))
+	within.inMath = within.inMath || name == "math"
+	within.hidden = within.hidden || b.afterFormula && content.Attribute(attrs, "aria-hidden") == "true"
+	if name == "pre" || name == "math" {
+		within.lines = markupLines
+	} else if style != "" && styleKeepLines.MatchString(style) && b.find("pre") < 0 {
+		within.lines = allLines
+	}
+	return within
+}
+
+func (b *builder) attributeList(name string, attrs []html.Attribute) string {
+	var list strings.Builder
+	if id := b.anchors.takeID(name, attrs); id != "" {
+		list.WriteString(` id="` + id + `"`)
+	}
+	if name == "source" || name == "video" || name == "audio" {
+		source := content.ReadImage(attrs)
+		attrs = append([]html.Attribute{
+			{Key: "src", Val: resolveWeb(b.scope.base, source.Src)}, {Key: "srcset", Val: resolveSrcSet(b.scope.base, source.SrcSet)},
+		}, attrs...)
+	}
+	seen := []string{"id", "loading", "controls", "preload"} // These are never the publisher's.
 	for _, attr := range attrs {
 		key := strings.TrimPrefix(attr.Key, "xml:")
 		rule, ok := attributes[key]
@@ -241,32 +235,28 @@ func (b *builder) write(name string, attrs []html.Attribute) {
 			continue
 		}
 		seen = append(seen, key)
-		if val, ok := b.attributeValue(key, attr.Val); ok {
-			b.out.WriteString(" " + key + `="` + html.EscapeString(val) + `"`)
+		if value, ok := b.attributeValue(key, attr.Val); ok {
+			list.WriteString(" " + key + `="` + html.EscapeString(value) + `"`)
 		}
 	}
-	b.out.WriteString(forced[name])
-	if elements[name].void {
-		b.out.WriteByte('/')
-	}
-	b.out.WriteByte('>')
+	return list.String()
 }
 
-func (b *builder) attributeValue(key, val string) (string, bool) {
+func (b *builder) attributeValue(key, value string) (string, bool) {
 	switch key {
-	case "href", "src", "poster":
-		val = resolve(b.base, val)
-	case "srcset":
-		val = resolveSet(b.base, val)
+	case "href":
+		base := b.scope.base
+		if strings.HasPrefix(value, "#") { // on the entry's page, whatever xml:base says
+			base = cmp.Or(b.anchors.page, base)
+		}
+		value = cmp.Or(b.anchors.href(value), resolve(base, value))
+	case "poster":
+		value = resolveWeb(b.scope.base, value)
+	case "width", "height":
+		value = strings.TrimSuffix(value, "px")
+	case "src", "srcset": // resolved by the caller
 	default:
-		return val, true
+		return value, true
 	}
-	return val, val != ""
-}
-
-func value(attrs []html.Attribute, key string) string {
-	if i := slices.IndexFunc(attrs, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-		return attrs[i].Val
-	}
-	return ""
+	return value, value != ""
 }

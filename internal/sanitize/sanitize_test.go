@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
 )
 
 const base = "https://example.org/a/post"
@@ -22,14 +23,35 @@ var markupCases = []struct{ name, in, want string }{
 	{"inline image", `<img src="data:image/svg+xml,x" alt="A chart">`, `A chart`},
 	{"late image", `<img src=blank.gif data-src=/i.png><noscript><img src=/i.png></noscript>`, `<img src="https://example.org/i.png" loading="lazy"/>`},
 	{"srcset", `<img srcset="/w_1,h_2.png 1x,javascript:f() 2x, /b.png, /c.png 3x">`,
-		`<img srcset="https://example.org/w_1,h_2.png 1x, https://example.org/b.png, https://example.org/c.png 3x" loading="lazy"/>`},
+		`<img src="https://example.org/w_1,h_2.png" srcset="https://example.org/w_1,h_2.png 1x, https://example.org/b.png, https://example.org/c.png 3x" loading="lazy"/>`},
 	{"video", `<video poster=/p.jpg autoplay preload=auto><source src=/v.mp4 type=video/mp4></video>`,
 		`<video poster="https://example.org/p.jpg" controls="" preload="none"><source src="https://example.org/v.mp4" type="video/mp4"/></video>`},
 	{"frame", `<iframe src="//v.example/1"><b>no frames</b></iframe>`, `<p><a href="https://v.example/1" rel="noreferrer">https://v.example/1</a></p>`},
 	{"object", `<object data=/m><embed src=/m></object>`, `<p><a href="https://example.org/m" rel="noreferrer">https://example.org/m</a></p>`},
 	{"form", `<form action=/x><input name=a><textarea>t</textarea>Go</form>`, `<div>Go</div>`},
 	{"base", `<base href="https://evil.example/"><meta http-equiv=refresh content=0><a href=/b>b</a>`, `<a href="https://example.org/b" rel="noreferrer">b</a>`},
-	{"svg", `<svg><svg></svg><script>f()</script><text>x</text></svg>a`, `a`},
+	{"empty drawing", `<svg><svg></svg><script>f()</script><use href="#icon"/></svg>a`, `a`},
+	{"unclosed drawing", `<svg><g><p>a`, `a`},
+	{"icon", `<svg aria-hidden="true"><path d="M0 0"/></svg>a`, `a`},
+	{"late srcset", `<img src=blank.gif data-srcset="/i.png 2x">`, `<img src="https://example.org/i.png" srcset="https://example.org/i.png 2x" loading="lazy"/>`},
+	{"placeholder srcset", `<img data-lazy-src=/i.png srcset="blank.gif 1x" width=30px>`, `<img src="https://example.org/i.png" width="30" loading="lazy"/>`},
+	{"late source", `<picture><source srcset=blank.gif data-srcset=/i.webp></picture>`, `<picture><source srcset="https://example.org/i.webp"/></picture>`},
+	{"data picture", `<img src="data:image/gif;base64,R0lGODlhAgACAAAAACw=">`, `<img src="data:image/gif;base64,R0lGODlhAgACAAAAACw=" loading="lazy"/>`},
+	{"data placeholder", `<img src="data:image/gif;base64,R0lGODlhAQABAAAAACw=" width=600>`, ``},
+	{"data page", `<img src="data:image/png,<script>f()</script>"><a href="data:image/gif;base64,R0lGODlhAgACAAAAACw=">a</a>`, `<a>a</a>`},
+	{"emoji", `<img src=/1f642.png class="wp-smiley" alt="🙂">`, `🙂`},
+	{"formula", `<math display=block href="javascript:f()"><mfrac><mn>1</mn><mi onclick=f()><b>x</b></mi></mfrac></math><mi>y</mi>`,
+		`<math display="block"><mfrac><mn>1</mn><mi>x</mi></mfrac></math>y`},
+	{"fenced formula", `<math><mfenced open="["><mi>x</mi></mfenced><p>a`, `<math><mfenced><mo>[</mo><mi>x</mi><mo>)</mo></mfenced></math><p>a</p>`},
+	{"formula given twice", `<span><math><mi>x</mi><annotation>x</annotation></math></span><span aria-hidden=true><i>x</i></span> a <i aria-hidden=true>b</i>`,
+		`<span><math><mi>x</mi></math></span> a <i>b</i>`},
+	{"formula with a picture of itself", `<span style="display: none"><math><mi>x</mi></math></span><img aria-hidden=true src=/x.svg>`, `<span><math><mi>x</mi></math></span>`},
+	{"formula in TeX", `<script type="math/tex; mode=display">a<b</script>`, `<code>a&lt;b</code>`},
+	{"task list", `<input type=checkbox checked>a<input type=CHECKBOX>b`, `☑ a☐ b`},
+	{"hidden", `<p hidden>a<p>b<img src=/i.png style="display:none">`, `<p>a</p><p>b</p>`},
+	{"meaning in styles", `<span style="text-decoration: line-through">a</span><font style="font-weight:700">b</font>c`, `<s>a</s><b>b</b>c`},
+	{"typed lines", "<i>one</i>\nwraps\n\ntwo\n0:30 three", "<i>one</i>\nwraps<br/><br/>two<br/>0:30 three"},
+	{"lines of markup", "<p>one\n\n2</p><p style='white-space:pre-wrap'>a\nb</p>", "<p>one\n\n2</p><p>a<br/>b</p>"},
 	{"stray ends", `</div></article>a<div><b>b`, `a<div><b>b</b></div>`},
 	{"implied ends", `<ul><li><div>a<li>b</div></ul><p>c<p>d`, `<ul><li><div>a</div></li><li>b</li></ul><p>c</p><p>d</p>`},
 	{"orphans", `<li>a</li>`, `<ul><li>a</li></ul>`},
@@ -109,7 +131,7 @@ func TestDeepNestingKeepsTheText(t *testing.T) {
 }
 
 func TestTagSoupStaysInItsContainer(t *testing.T) {
-	names := strings.Fields("a b div p li ul dd dl h1 h2 table tr td caption tbody ruby rt img iframe embed svg pre section")
+	names := strings.Fields("a b div p li ul dd dl h1 h2 table tr td caption tbody ruby rt img iframe embed svg pre section math mi mtext span")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		var soup strings.Builder
@@ -140,7 +162,7 @@ func checkContained(t *testing.T, in, safe string) {
 		t.Fatalf("%q: %v", in, err)
 	}
 	box := page.LastChild.LastChild.FirstChild.FirstChild.FirstChild
-	if box.LastChild == nil || value(box.LastChild.Attr, "id") != "last" {
+	if box.LastChild == nil || content.Attribute(box.LastChild.Attr, "id") != "last" {
 		t.Fatalf("%q breaks out as %q", in, safe)
 	}
 	for node := range box.Descendants() {
@@ -152,7 +174,8 @@ func checkContained(t *testing.T, in, safe string) {
 		}
 		for _, attr := range node.Attr {
 			_, allowed := attributes[attr.Key]
-			if !allowed && attr.Key != "rel" || (attr.Key == "href" || attr.Key == "src") && URL(attr.Val) == "" {
+			if !allowed && attr.Key != "rel" || attr.Key == "href" && URL(attr.Val) == "" && attr.Val[0] != '#' ||
+				attr.Key == "src" && URL(attr.Val) == "" && !strings.HasPrefix(attr.Val, "data:image/") {
 				t.Fatalf("%q keeps %s=%q", in, attr.Key, attr.Val)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/idemfeed/idem/internal/content"
 )
 
 // minTextWidth is what is left for the text however deeply it is indented.
@@ -99,19 +101,21 @@ func (r *renderer) inline(node *html.Node) {
 		start := r.line.Len()
 		r.children(node)
 		label := strings.TrimSpace(r.line.String()[min(start, r.line.Len()):])
-		if address := attribute(node, "href"); address != label {
+		if address := content.Attribute(node.Attr, "href"); address != label {
 			r.line.WriteString(r.reference(address))
 		}
 	case "img":
-		if attribute(node, "width") != "1" || attribute(node, "height") != "1" { // a tracking pixel
-			r.media("image", attribute(node, "alt"), attribute(node, "src"))
+		if image := content.ReadImage(node.Attr); !image.Tracker {
+			r.media("image", content.Attribute(node.Attr, "alt"), image.Src)
 		}
+	case "math":
+		r.line.WriteString(formula(node))
 	case "audio", "video":
-		address := attribute(node, "src")
+		address := content.Attribute(node.Attr, "src")
 		for source := range node.ChildNodes() {
-			address = cmp.Or(address, attribute(source, "src"))
+			address = cmp.Or(address, content.Attribute(source.Attr, "src"))
 		}
-		r.media(node.Data, attribute(node, "title"), address)
+		r.media(node.Data, content.Attribute(node.Attr, "title"), address)
 	case "td", "th":
 		if strings.TrimSpace(r.line.String()) != "" {
 			r.line.WriteString(" | ")
@@ -144,9 +148,10 @@ func (r *renderer) media(kind, description, address string) {
 	r.line.WriteString("[" + kind + "]" + r.reference(address))
 }
 
-// reference returns the mark for an address, and lists the address once.
+// reference returns the mark for an address, and lists the address once. An
+// anchor within the text, or a picture's own data, is of no use in a terminal.
 func (r *renderer) reference(address string) string {
-	if address == "" {
+	if address == "" || address[0] == '#' || strings.HasPrefix(address, "data:") {
 		return ""
 	}
 	if r.numbers[address] == 0 {
@@ -183,7 +188,7 @@ func (r *renderer) pre(node *html.Node) {
 func (r *renderer) list(node *html.Node) {
 	r.endLine()
 	r.gap = r.gap || r.listDepth == 0
-	number, err := strconv.Atoi(attribute(node, "start"))
+	number, err := strconv.Atoi(content.Attribute(node.Attr, "start"))
 	if err != nil {
 		number = 1
 	}
@@ -241,13 +246,4 @@ func (r *renderer) endLine() bool {
 		first = rest
 	}
 	return true
-}
-
-func attribute(node *html.Node, key string) string {
-	for _, attr := range node.Attr {
-		if attr.Key == key {
-			return attr.Val
-		}
-	}
-	return ""
 }

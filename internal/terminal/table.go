@@ -22,7 +22,7 @@ type Column struct {
 	// Right aligns the cells to the right, as suits numbers.
 	Right bool
 	// Shrink lets the cells be cut short when the table does not fit. The
-	// widest column gives way first, with its width multiplied by Shrink.
+	// widest column is shortened first, with its width multiplied by Shrink.
 	Shrink int
 	// Widest, unless 0, cuts longer cells short even in a table without a limit.
 	Widest int

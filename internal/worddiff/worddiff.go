@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/idemfeed/idem/internal/content"
 )
 
 // Kind says which of the two texts a span belongs to.
@@ -30,8 +32,8 @@ type Span struct {
 // also keeps the pieces' numbers below the surrogates, which no rune can hold.
 const budget = 12_000 * 12_000
 
-// Diff returns spans that spell before if the Added ones are left out, and
-// after if the Removed ones are. Where text was replaced, Removed comes first.
+// Diff returns spans that join to before without the Added ones, and to after
+// without the Removed ones. Where text was replaced, Removed comes first.
 // In scripts without spaces each character counts as a word. A rewrite of many
 // thousands of words is reported as one replacement.
 func Diff(before, after string) []Span {
@@ -173,7 +175,7 @@ func firstWord(text string) string {
 	}
 	first, size := utf8.DecodeRuneInString(text)
 	for i, r := range text[size:] {
-		if !unicode.IsMark(r) && (!joins(first) || !joins(r) && !withinNumber(text, size+i)) {
+		if !unicode.IsMark(r) && (!isWordCharacter(first) || !isWordCharacter(r) && !withinNumber(text, size+i)) {
 			return text[:size+i]
 		}
 	}
@@ -190,8 +192,7 @@ func withinNumber(text string, i int) bool {
 	return strings.IndexByte(".,:", text[i]) >= 0 && isDigit(i-1) && isDigit(i+1)
 }
 
-// joins reports whether r is part of a word that spaces set apart.
-func joins(r rune) bool {
-	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && (r < utf8.RuneSelf ||
-		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+// isWordCharacter reports whether r is part of a word that spaces set apart.
+func isWordCharacter(r rune) bool {
+	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !content.IsUnspaced(r)
 }

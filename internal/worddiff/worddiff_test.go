@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"github.com/idemfeed/idem/feed"
 )
 
 func marked(spans []Span) string {
@@ -36,7 +34,7 @@ func TestDiff(t *testing.T) {
 	}
 }
 
-func TestSpansSpellBothTexts(t *testing.T) {
+func TestSpansJoinToBothTexts(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	pieces := []string{"a", "bc", " ", " ", ". ", "\n\n", "東", "。", "\xff", "\u0301"}
 	text := func(length int) string {
@@ -62,7 +60,7 @@ func TestSpansSpellBothTexts(t *testing.T) {
 			}
 		}
 		if old.String() != before || now.String() != after {
-			t.Fatalf("the spans of %.200q and %.200q spell other texts", before, after)
+			t.Fatalf("the spans of %.200q and %.200q join to other texts", before, after)
 		}
 	}
 }
@@ -75,21 +73,6 @@ func TestSmallEditsInALongText(t *testing.T) {
 	spans := Diff("First. "+long.String()+"Last", "Start. "+long.String()+"End")
 	if len(spans) != 5 || spans[0].Text != "First" || spans[4].Text != "End" {
 		t.Errorf("got %d spans, want two words replaced", len(spans))
-	}
-}
-
-func TestEntryText(t *testing.T) {
-	got := EntryText(&feed.Entry{
-		Title:   feed.Text{Value: "Title"},
-		Link:    "http://e/1",
-		Summary: feed.Text{Value: "One"},
-		Content: feed.Text{Type: feed.HTML, Value: `<p>One <a href="/a">t<b>w</b>o</a><script>x()</script>
-			</p><img src="i.png" alt="Map"><br>A &amp; B`},
-		Enclosures: []feed.Enclosure{{URL: "http://e/1.mp3"}},
-	})
-	const want = "Title\n\nhttp://e/1\n\nOne two </a>\n\n[image Map i.png]\n\nA & B\n\n[enclosure http://e/1.mp3]"
-	if got != want {
-		t.Errorf("got %q\nwant %q", got, want)
 	}
 }
 
