@@ -12,6 +12,7 @@ import (
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/feedid"
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
 )
@@ -39,8 +40,8 @@ func (m Member) Entry(stored model.Entry, id string, edited time.Time) Entry {
 		Title:        m.plain(e.Title.Plain()),
 		Link:         m.Address(e.Link),
 		Links:        m.links(e.Links),
-		Summary:      m.markup(summaryOf(e), e.Link),
-		Content:      m.markup(e.Content, e.Link),
+		Summary:      m.markup(stored, content.Summary(e)),
+		Content:      m.markup(stored, e.Content),
 		Published:    stored.Date.Truncate(time.Second),
 		Updated:      updatedOf(stored, edited).Truncate(time.Second),
 		Authors:      m.people(e.Authors),
@@ -50,7 +51,7 @@ func (m Member) Entry(stored model.Entry, id string, edited time.Time) Entry {
 		Comments:     m.Address(e.Comments),
 		Rights:       m.plain(e.Rights.Plain()),
 		InReplyTo:    m.parents(e.InReplyTo),
-		Image:        m.Address(cmp.Or(e.Image, thumbnailOf(e.Media))),
+		Image:        m.Address(cmp.Or(e.Image, pictureOf(e))),
 		ITunes:       m.episode(e.ITunes),
 	}
 	if tag, err := language.Parse(cmp.Or(e.Language, e.Content.Language)); err == nil {
@@ -81,46 +82,22 @@ func updatedOf(stored model.Entry, edited time.Time) time.Time {
 
 func (m Member) plain(text string) feed.Text { return feed.Text{Value: m.Text(text)} }
 
-func (m Member) markup(text feed.Text, base string) feed.Text {
-	markup := strings.TrimSpace(m.redactor.HTML(sanitize.HTML(text, cmp.Or(base, m.Site))))
+func (m Member) markup(stored model.Entry, text feed.Text) feed.Text {
+	markup := strings.TrimSpace(m.redactor.HTML(sanitize.EntryText(stored.Content, text, cmp.Or(webAddress(stored.Feed), m.Site))))
 	if markup == "" {
 		return feed.Text{}
 	}
 	return feed.Text{Type: feed.HTML, Value: markup}
 }
 
-// summaryOf finds the text of videos and episodes that have it only in a module.
-func summaryOf(e *feed.Entry) feed.Text {
-	if e.Summary.Value != "" || e.Content.Value != "" {
-		return e.Summary
-	}
-	for _, media := range withGroups(e.Media) {
-		if d := media.Description; d != nil && d.Type == "html" {
-			return feed.Text{Type: feed.HTML, Value: d.Value}
-		} else if d != nil {
-			return feed.Text{Value: d.Value}
-		}
-	}
-	if e.ITunes != nil {
-		return feed.Text{Value: e.ITunes.Summary}
-	}
-	return feed.Text{}
-}
-
-func thumbnailOf(media *feed.Media) string {
-	for _, media := range withGroups(media) {
-		if len(media.Thumbnails) > 0 {
-			return media.Thumbnails[0].URL
+// pictureOf returns the address of the first picture that is not an enclosure.
+func pictureOf(e *feed.Entry) string {
+	for _, file := range content.Files(e) {
+		if file.Medium == content.Picture && file.Role != content.Enclosure {
+			return file.URL
 		}
 	}
 	return ""
-}
-
-func withGroups(media *feed.Media) []feed.Media {
-	if media == nil {
-		return nil
-	}
-	return append([]feed.Media{*media}, media.Groups...)
 }
 
 // links keeps the relations that mean the same in another feed.

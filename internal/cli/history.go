@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
@@ -67,7 +68,7 @@ func (a *app) printRevisions(rows []revisionRow, full bool) {
 		}
 		a.printf("\n\n")
 		style := terminal.DiffStyle{Width: a.textWidth(), Colour: terminal.HasColour(terminal.Columns(a.screen)), Full: full || i == 0}
-		spans := []worddiff.Span{{Kind: worddiff.Same, Text: worddiff.EntryText(&row.Content)}}
+		spans := []worddiff.Span{{Kind: worddiff.Same, Text: content.Transcript(&row.Content)}}
 		if i > 0 {
 			spans = append(factsThatDiffer(&rows[i-1].Content, &row.Content), row.Difference...)
 		}

@@ -8,17 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
+	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
-	"github.com/idemfeed/idem/internal/sanitize"
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
 // maxIndent is the depth beyond which a thread's replies are indented no further.
 const maxIndent = 8
 
-// shownEntry is an entry with what surrounds it.
+// shownEntry is an entry with its thread and its copies.
 type shownEntry struct {
 	model.Entry
 	Copies []model.Entry `json:"copies,omitempty"`
@@ -81,8 +81,10 @@ func (a *app) printEntry(shown shownEntry) error {
 	a.printField("Date", minute(shown.Date))
 	a.printField("Link", shown.Link)
 	a.printField("Comments", shown.Content.Comments)
-	for _, enclosure := range shown.Content.Enclosures {
-		a.printField("Enclosure", describeEnclosure(enclosure))
+	for _, file := range content.Files(shown.Content) {
+		if file.Medium != content.Picture { // pictures are in the text
+			a.printField("Enclosure", describeEnclosure(file))
+		}
 	}
 	a.printField("State", describeState(shown.Entry))
 	if shown.Revision > 1 {
@@ -90,7 +92,7 @@ func (a *app) printEntry(shown shownEntry) error {
 	}
 	if shown.Pruned {
 		a.printf("\n(The text was pruned.)\n")
-	} else if text := terminal.RenderHTML(sanitize.HTML(model.Body(shown.Content), shown.Link), a.textWidth()); text != "" {
+	} else if text := terminal.RenderHTML(face.HTML(shown.Entry), a.textWidth()); text != "" {
 		a.printf("\n%s", text)
 	}
 	copies := make([]model.Post, len(shown.Copies))
@@ -108,7 +110,7 @@ func (a *app) printHeading(entry model.Entry) {
 	a.printField("Feed", entry.FeedTitle)
 }
 
-func describeEnclosure(enclosure feed.Enclosure) string {
+func describeEnclosure(enclosure content.File) string {
 	var facts phrases
 	facts.addIf(enclosure.Type != "", enclosure.Type)
 	facts.addIf(enclosure.Length >= 1e5, fmt.Sprintf("%.1f MB", float64(enclosure.Length)/1e6))

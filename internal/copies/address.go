@@ -3,12 +3,7 @@ package copies
 import (
 	"net/url"
 	"strings"
-
-	"github.com/idemfeed/idem/internal/content"
 )
-
-// LinkKey is [content.LinkKey].
-func LinkKey(link string) string { return content.LinkKey(link) }
 
 // OnSite reports whether a feed is served by the site that a link leads to. A
 // feed chooses its links but not its address, so it cannot claim another's site.

@@ -284,7 +284,7 @@ func TestACleanFeedCarriesSourcesRepliesTombstonesAndEnclosures(t *testing.T) {
 		equal(t, "the ids", got.ids(), []string{parent.ID, reply.ID})
 		first := got.titled(parent.Title)
 		equal(t, "the enclosures", first.Enclosures, []feed.Enclosure{{URL: "https://blog.example/a%20b.mp3?x=%7B1%7D", Type: "audio/mpeg", Length: 7}})
-		if strings.Contains(got.text, "alert") || !strings.Contains(first.Content.Value, `src="https://blog.example/bee.png"`) {
+		if strings.Contains(got.text, "alert") || !strings.Contains(first.Content.Value, `src="https://blog.example/posts/bee.png"`) {
 			t.Errorf("the content is %s", first.Content.Value)
 		}
 		if format == feed.JSON11 {

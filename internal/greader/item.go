@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
@@ -20,7 +21,7 @@ type item struct {
 	CrawlTime int64 `json:"crawlTimeMsec,string"`
 	Timestamp int64 `json:"timestampUsec,string"`
 	// Summary has the whole text: most apps look nowhere else.
-	Summary    content     `json:"summary"`
+	Summary    itemText    `json:"summary"`
 	Canonical  []link      `json:"canonical"`
 	Alternate  []link      `json:"alternate"`
 	Categories []string    `json:"categories"`
@@ -28,7 +29,7 @@ type item struct {
 	Enclosures []enclosure `json:"enclosure"`
 }
 
-type content struct {
+type itemText struct {
 	Content string `json:"content"`
 }
 
@@ -78,7 +79,7 @@ func itemOf(entry model.Entry, f model.Subscription) item {
 		ID: longID(entry.Key), Title: entry.Title, Author: entry.Author,
 		Published: entry.Date.Unix(), Updated: entry.Date.Unix(),
 		CrawlTime: entry.Arrived.UnixMilli(), Timestamp: entry.Arrived.UnixMicro(),
-		Summary:    content{face.HTML(entry)},
+		Summary:    itemText{face.HTML(entry)},
 		Canonical:  []link{},
 		Categories: []string{readingList.id()},
 		Origin:     origin{StreamID: feedID(f.ID), Title: f.Title, Site: sanitize.URL(f.Site)},
@@ -101,8 +102,8 @@ func itemOf(entry model.Entry, f model.Subscription) item {
 	for _, folder := range f.Folders {
 		it.Categories = append(it.Categories, labelPrefix+folder)
 	}
-	for _, file := range entry.Content.Enclosures {
-		if address := sanitize.URL(file.URL); address != "" {
+	for _, file := range content.Files(entry.Content) {
+		if address := sanitize.URL(file.URL); address != "" && (file.Role == content.Enclosure || file.Medium != content.Picture) {
 			it.Enclosures = append(it.Enclosures, enclosure{Href: address, Type: file.Type, Length: file.Length})
 		}
 	}

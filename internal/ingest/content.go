@@ -7,6 +7,7 @@ import (
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/clean"
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/copies"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
@@ -28,7 +29,7 @@ func contentOf(entry *feed.Entry, digest match.Digest) (*store.Content, error) {
 	if err != nil {
 		return nil, err
 	}
-	content := &store.Content{
+	stored := &store.Content{
 		Body:     body,
 		Digest:   digest,
 		Title:    titleOf(entry),
@@ -36,18 +37,23 @@ func contentOf(entry *feed.Entry, digest match.Digest) (*store.Content, error) {
 		Author:   namesOf(entry.Authors),
 		LinkHash: LinkHash(entry.Link),
 		TextHash: textHash(entry),
+		Parents:  parentHashes(entry),
 	}
-	if content.Title == "" {
-		content.Excerpt = model.Clip(cmp.Or(entry.Summary.Plain(), entry.Content.Plain()), maxExcerpt)
+	if stored.Title == "" {
+		stored.Excerpt = model.Clip(cmp.Or(content.Summary(entry).Plain(), entry.Content.Plain()), maxExcerpt)
 	}
+	return stored, nil
+}
+
+func parentHashes(entry *feed.Entry) (hashes []store.Hash) {
 	for _, parent := range ParentsOf(entry) {
 		for _, hash := range []store.Hash{store.HashOf(parent.Ref), LinkHash(cmp.Or(parent.Href, parent.Ref))} {
 			if hash != 0 {
-				content.Parents = append(content.Parents, hash)
+				hashes = append(hashes, hash)
 			}
 		}
 	}
-	return content, nil
+	return hashes
 }
 
 // ParentsOf returns those of an entry's references to other entries that are stored.
@@ -58,7 +64,7 @@ func ParentsOf(entry *feed.Entry) []feed.InReplyTo {
 func textHash(entry *feed.Entry) store.Hash { return store.Hash(copies.Fingerprint(entry)) }
 
 // LinkHash returns the hash under which a link is stored.
-func LinkHash(link string) store.Hash { return store.HashOf(copies.LinkKey(link)) }
+func LinkHash(link string) store.Hash { return store.HashOf(content.LinkKey(link)) }
 
 func titleOf(entry *feed.Entry) string { return model.Clip(entry.Title.Plain(), model.MaxTitle) }
 

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/worddiff"
 )
@@ -11,7 +12,7 @@ func Differences(revisions []model.Revision) [][]worddiff.Span {
 	differences := make([][]worddiff.Span, len(revisions))
 	var before string
 	for i := range revisions {
-		text := worddiff.EntryText(&revisions[i].Content)
+		text := content.Transcript(&revisions[i].Content)
 		if i > 0 {
 			differences[i] = worddiff.Diff(before, text)
 		}

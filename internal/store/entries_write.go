@@ -147,15 +147,20 @@ func (t *Tx) updateCurrent(key model.Key, revision, shown int, c *Content) error
 			return err
 		}
 	}
-	err := t.execAll(
-		sqlOf(`UPDATE entries SET revision = ?, shown = ?, pruned = FALSE, title = ?, excerpt = ?, link = ?, author = ?,
-			link_hash = ?, text_hash = ? WHERE key = ?`,
-			revision, shown, c.Title, c.Excerpt, c.Link, c.Author, c.LinkHash, c.TextHash, key),
-		sqlOf(`DELETE FROM replies WHERE key = ?`, key))
+	err := t.Exec(`UPDATE entries SET revision = ?, shown = ?, pruned = FALSE, title = ?, excerpt = ?, link = ?, author = ?,
+		link_hash = ?, text_hash = ? WHERE key = ?`,
+		revision, shown, c.Title, c.Excerpt, c.Link, c.Author, c.LinkHash, c.TextHash, key)
 	if err != nil {
 		return err
 	}
-	return t.insertReplies(appendReplies(nil, key, c.Parents))
+	return t.setReplies(key, c.Parents)
+}
+
+func (t *Tx) setReplies(key model.Key, parents []Hash) error {
+	if err := t.Exec(`DELETE FROM replies WHERE key = ?`, key); err != nil {
+		return err
+	}
+	return t.insertReplies(appendReplies(nil, key, parents))
 }
 
 // SetStatus changes the status of entries.
@@ -168,6 +173,10 @@ func (t *Tx) SetStatus(keys []model.Key, status model.Status) error {
 
 // SetHashes replaces Content.LinkHash and Content.TextHash of an entry. A pruned
 // entry keeps the hash of the text that it had.
-func (t *Tx) SetHashes(key model.Key, link, text Hash) error {
-	return t.Exec(`UPDATE entries SET link_hash = ?, text_hash = CASE WHEN pruned THEN text_hash ELSE ? END WHERE key = ?`, link, text, key)
+func (t *Tx) SetHashes(key model.Key, link, text Hash, parents []Hash) error {
+	err := t.Exec(`UPDATE entries SET link_hash = ?, text_hash = CASE WHEN pruned THEN text_hash ELSE ? END WHERE key = ?`, link, text, key)
+	if err != nil || len(parents) == 0 {
+		return err
+	}
+	return t.setReplies(key, parents)
 }

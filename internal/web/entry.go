@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"net/http"
 
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -48,10 +49,10 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	body := entryPage{
-		Entry: entry, In: l, Here: l.Entry(entry.Key), Language: cmp.Or(model.Body(entry.Content).Language, entry.Content.Language),
+		Entry: entry, In: l, Here: l.Entry(entry.Key), Language: cmp.Or(content.Text(entry.Content).Language, entry.Content.Language),
 		Text: template.HTML(face.HTML(entry)),
 	}
-	body.Attachments = attachmentsOf(entry.Content, string(body.Text))
+	body.Attachments = attachmentsOf(entry.Content)
 	if body.ListTitle, _, err = h.titleOf(ctx, l); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/worddiff"
 )
@@ -111,7 +112,7 @@ func latest[T any](all []T) []T {
 }
 
 func differenceOf(before, after *feed.Entry) *difference {
-	spans := worddiff.Diff(worddiff.EntryText(before), worddiff.EntryText(after))
+	spans := worddiff.Diff(content.Transcript(before), content.Transcript(after))
 	if !slices.ContainsFunc(spans, func(span worddiff.Span) bool { return span.Kind != worddiff.Same }) {
 		return &difference{}
 	}

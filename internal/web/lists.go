@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -36,7 +37,7 @@ type row struct {
 	Heading []passage
 	Preview []passage
 	// Medium is that of the entry's first enclosure that plays, if any.
-	Medium medium
+	Medium content.Medium
 	Copies []model.Entry
 }
 
@@ -137,7 +138,7 @@ func (h *reader) rows(ctx context.Context, l listing, entries []model.Entry) ([]
 			Heading: sought.mark(entry.Heading()), Medium: playingMedium(entry.Content),
 		}
 		if entry.Title != "" { // otherwise the heading is the start of the text
-			rows[i].Preview = sought.preview(model.Body(entry.Content))
+			rows[i].Preview = sought.preview(content.Text(entry.Content))
 		}
 		if slices.Equal(rows[i].Preview, rows[i].Heading) {
 			rows[i].Preview = nil

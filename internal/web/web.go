@@ -156,7 +156,7 @@ func (h *reader) withCleanPath(next http.Handler) http.Handler {
 // contentPolicy lets feeds bring pictures and sound, and nothing that runs,
 // styles or submits. It holds even if the sanitiser should fail.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; manifest-src 'self'; " +
-	"img-src http: https:; media-src http: https:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; " +
+	"img-src http: https: data:; media-src http: https:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; " +
 	"require-trusted-types-for 'script'"
 
 func withPolicy(next http.Handler) http.Handler {
