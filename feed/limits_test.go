@@ -40,9 +40,10 @@ func TestLimits(t *testing.T) {
 		{"nested entities", bomb + "]><rss><channel><title>&e40;", feed.ErrEntityExpansion, "4 MiB"},
 		{"one large entity", `<!DOCTYPE rss [<!ENTITY e "` + long + `">]><rss>` + strings.Repeat("&e;", 100), feed.ErrEntityExpansion, "4 MiB"},
 		{"a long base", `<feed xml:base="https://a.example/` + long + `/">` + strings.Repeat(`<link href="a"/>`, 100), feed.ErrTooLarge, "base addresses"},
+		{"a long site", inChannel("<link>https://" + long + "@a.example/</link><item><link>a</link></item>" + strings.Repeat("<item><link>b.example/</link></item>", 100)), feed.ErrTooLarge, "base addresses"},
 		{"the deepest allowed", "<rss><channel>" + strings.Repeat("<a>", 998), nil, ""},
 	} {
-		_, err := feed.Parse([]byte(c.document), feed.WithMaxSize(1<<20))
+		_, err := feed.Parse([]byte(c.document), feed.WithMaxSize(1<<20), feed.WithBase("https://feeds.example/"))
 		if !errors.Is(err, c.want) || err != nil && !strings.Contains(err.Error(), c.names) {
 			t.Errorf("%s: got %v, want %v naming %q", c.name, err, c.want, c.names)
 		}
@@ -68,6 +69,9 @@ var shapes = map[string]func(n int) string{
 	"unclosed sections":    func(n int) string { return inChannel(numbered("<![CDATA[<!--<?", n)) },
 	"pieces of text": func(n int) string {
 		return inChannel("<title>" + numbered("<![CDATA[<br>]]>&lt;", n) + " &lt;br> .</title>")
+	},
+	"tags in a title": func(n int) string {
+		return inChannel("<title><![CDATA[&amp;" + numbered("<a#></b#><i>", n) + "]]></title>")
 	},
 	"enclosures": func(n int) string {
 		return "<feed><entry>" + numbered(`<link rel="enclosure" href="a:#"/>`, n) + "</entry></feed>"

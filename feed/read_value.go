@@ -24,7 +24,7 @@ type scope struct {
 	base       string
 	language   string // as stated within the entry or feed
 	offset     int    // of the element or JSON value, for problems
-	hasXMLBase bool   // the document states base, so it is never second-guessed
+	hasXMLBase bool   // the document states base, so addresses are resolved against it as they are
 	inEntry    bool
 }
 
@@ -75,6 +75,7 @@ func (v *valueReader) resolve(sc scope, address string) string {
 	if mayUseSite && v.site != "" {
 		base = v.site
 	}
+	v.countRepeat(base)
 	if scheme := missingScheme(address, base); scheme != "" && !sc.hasXMLBase {
 		v.addProblem(sc.offset, fmt.Sprintf("the address %q has no scheme; it is read with %q", xmlscan.Excerpt(address), scheme))
 		return scheme + address
@@ -83,7 +84,6 @@ func (v *valueReader) resolve(sc scope, address string) string {
 		return address
 	}
 	v.hasRelativeEntryLink = v.hasRelativeEntryLink || mayUseSite
-	v.countRepeat(base)
 	return resolveReference(base, address)
 }
 
