@@ -15,6 +15,8 @@ const recentEntries = 20
 // between polls, since a 304 or a failure brings no document. The zero value
 // says nothing.
 type Hints struct {
+	// Empty reports that the document has no entries.
+	Empty bool `json:"empty,omitempty"`
 	// Newest is the date of the newest entry.
 	Newest time.Time `json:"newest,omitzero"`
 	// Gap is the mean time between the recent entries.
@@ -33,7 +35,7 @@ type Hints struct {
 
 // HintsOf collects the hints of a document that arrived at the time now.
 func HintsOf(document *feed.Feed, now time.Time) Hints {
-	h := Hints{Asked: asked(document)}
+	h := Hints{Asked: asked(document), Empty: len(document.Entries) == 0}
 	if dates := entryDates(document.Entries, now); len(dates) > 0 {
 		h.Newest = time.Unix(dates[len(dates)-1], 0).UTC()
 		h.Window = h.Newest.Sub(time.Unix(dates[0], 0))
@@ -56,7 +58,7 @@ func HintsOf(document *feed.Feed, now time.Time) Hints {
 	return h
 }
 
-// entryDates returns the distinct, believable dates in Unix time, oldest first.
+// entryDates returns the distinct, plausible dates in Unix time, oldest first.
 func entryDates(entries []feed.Entry, now time.Time) []int64 {
 	dates := make([]int64, 0, len(entries))
 	for i := range entries {

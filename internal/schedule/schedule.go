@@ -6,11 +6,21 @@ import "time"
 
 // The bounds of the interval between two polls, jitter included. MaxInterval
 // is under a day, so that a daily sync finds every feed due. Only Retry-After,
-// skipHours and skipDays reach past it.
+// skipHours, skipDays and a user's own interval exceed it.
 const (
 	MinInterval = 15 * time.Minute
 	MaxInterval = longest + longest/jitterShare
 )
+
+// The bounds of an interval that a user chooses.
+const (
+	MinOwnInterval = time.Minute
+	MaxOwnInterval = 7 * day
+)
+
+// Horizon is further ahead than any poll is scheduled. A next poll beyond it
+// was scheduled by a wrong clock.
+const Horizon = 9 * day
 
 const (
 	day     = 24 * time.Hour
@@ -25,6 +35,9 @@ const (
 	// unknownGap is assumed between the entries of a feed that shows no pace.
 	unknownGap = 4 * time.Hour
 
+	// pushedInterval is the least interval for a feed whose hub announces changes.
+	pushedInterval = 6 * time.Hour
+
 	// maxLifetime is low since a long cache lifetime is mostly a server-wide
 	// default that nobody chose for the feed.
 	maxLifetime = 5 * time.Hour
@@ -38,7 +51,7 @@ const (
 type Facts struct {
 	Now time.Time
 	// Seed is any number that is fixed for the feed, such as its key. It
-	// drives apart feeds that were added together.
+	// spreads out feeds that were added together.
 	Seed uint64
 	// Hints are those of the last document that was read.
 	Hints Hints
@@ -48,24 +61,72 @@ type Facts struct {
 	Failures int
 	// RetryAt is the time that Retry-After named.
 	RetryAt time.Time
-	// Lifetime is for how long the cache headers call the response fresh.
+	// Lifetime is for how long the cache headers called the last good response fresh.
 	Lifetime time.Duration
+	// Interval is the user's own. It replaces all that the feed does or asks
+	// for, except Retry-After.
+	Interval time.Duration
+	// Ceiling is the longest interval for a feed that has lost entries between polls. See [Ceiling].
+	Ceiling time.Duration
+	// Pushed reports that a WebSub hub announces the feed's changes.
+	Pushed bool
 }
 
-// Next returns the time of the feed's next poll, at least MinInterval from now.
+// Next returns the time of the feed's next poll. A failure never makes it sooner.
 func Next(f Facts) time.Time {
-	interval := pace(f)
-	if f.Failures > 0 {
-		interval = MinInterval << min(f.Failures-1, 16)
+	interval := f.Interval
+	if interval == 0 {
+		interval = usualInterval(f)
 	}
-	interval = max(interval, MinInterval, f.Hints.Asked, min(f.Lifetime, maxLifetime))
-	interval = min(interval, longest)
-	interval += jitter(f.Seed, interval/jitterShare)
-
-	if wait := f.RetryAt.Sub(f.Now); wait > interval {
-		interval = min(wait, maxRetry) + jitter(f.Seed, MinInterval)
+	if f.Failures > 0 {
+		interval = max(interval, min(MinInterval<<min(f.Failures-1, 16), longest))
+	}
+	if interval != f.Interval {
+		interval += jitter(f.Seed, interval/jitterShare)
+	}
+	if wait := min(f.RetryAt.Sub(f.Now), maxRetry); wait > interval {
+		interval = wait + jitter(f.Seed, MinInterval)
+	}
+	if f.Interval != 0 {
+		return f.Now.Add(interval)
 	}
 	return f.Hints.allowed(f.Now.Add(interval), f.Seed)
+}
+
+func usualInterval(f Facts) time.Duration {
+	interval := max(pace(f), f.Hints.Asked, min(f.Lifetime, maxLifetime))
+	if f.Pushed {
+		interval = max(interval, pushedInterval)
+	}
+	if f.Ceiling > 0 {
+		interval = min(interval, f.Ceiling)
+	}
+	return min(max(interval, MinInterval), longest)
+}
+
+// Ceiling returns the Facts.Ceiling after a successful poll, given the previous
+// one and the time since the previous poll. If all the feed's entries were
+// replaced in that time, the interval is halved. Otherwise the ceiling rises,
+// doubling in about a week, until it no longer matters.
+func Ceiling(previous, elapsed time.Duration, replaced bool) time.Duration {
+	elapsed = min(max(elapsed, 0), longest)
+	switch {
+	case replaced && previous > 0:
+		return max(min(previous, elapsed)/2, MinInterval)
+	case replaced:
+		return max(elapsed/2, MinInterval)
+	case previous >= longest:
+		return 0
+	default:
+		return previous + time.Duration(float64(previous)*float64(elapsed)/float64(10*day))
+	}
+}
+
+// IsDue reports whether a feed is to be polled now, given the times of its last
+// and next poll. It is also due if those come from a clock that was wrong.
+func IsDue(last, next, now time.Time) bool {
+	ahead := next.Sub(now)
+	return ahead <= 0 || ahead > Horizon || ahead > MaxInterval && last.After(now.Add(time.Hour))
 }
 
 // pace is the interval that the feed's own activity calls for.
@@ -82,8 +143,8 @@ func pace(f Facts) time.Duration {
 		return max(unknownGap, quiet) / pollsPerEntry
 	}
 	interval := max(f.Hints.Gap, quiet) / pollsPerEntry
-	// When a busy feed wakes from a quiet night or weekend, its entries soon
-	// leave the document again, so it slows down far more reluctantly.
+	// When a busy feed resumes after a quiet night or weekend, its entries soon
+	// leave the document again, so its interval grows much more slowly.
 	return min(interval, max(f.Hints.Window/2, quiet/(8*pollsPerEntry)))
 }
 

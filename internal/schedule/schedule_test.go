@@ -49,12 +49,18 @@ func TestNext(t *testing.T) {
 		{"unknown sy period", Facts{Hints: hints(feed.Feed{Syndication: &feed.Syndication{UpdatePeriod: "often"}})}, hour},
 		{"cache lifetime", Facts{Lifetime: 2 * hour}, 2 * hour},
 		{"cached for a year", Facts{Lifetime: 365 * day}, maxLifetime},
-		{"first failure", Facts{Failures: 1, Hints: posting(30*day, 0)}, MinInterval},
+		{"first failure of a busy feed", Facts{Failures: 1, Hints: posting(time.Minute, 0)}, MinInterval},
+		{"first failure of a quiet feed", Facts{Failures: 1, Hints: posting(30*day, 0)}, longest},
+		{"own interval", Facts{Interval: 5 * time.Minute, Lifetime: hour, Hints: hints(feed.Feed{TTL: 180, SkipHours: []int{12}})}, 5 * time.Minute},
+		{"own interval, failing", Facts{Interval: 5 * time.Minute, Failures: 2}, 30 * time.Minute},
+		{"long own interval, failing", Facts{Interval: 3 * day, Failures: 1, RetryAt: now.Add(5 * day)}, 3 * day},
+		{"pushed", Facts{Pushed: true}, pushedInterval},
+		{"ceiling", Facts{Ceiling: hour, Hints: hints(feed.Feed{TTL: 180})}, hour},
 		{"failure within ttl", Facts{Failures: 1, Hints: hints(feed.Feed{TTL: 60})}, hour},
 		{"fourth failure", Facts{Failures: 4}, 2 * hour},
 		{"endless failure", Facts{Failures: math.MaxInt}, longest},
 		{"Retry-After", Facts{Failures: 1, RetryAt: now.Add(3 * hour)}, 3 * hour},
-		{"short Retry-After", Facts{Failures: 2, RetryAt: now.Add(time.Second)}, 30 * time.Minute},
+		{"short Retry-After", Facts{Failures: 4, RetryAt: now.Add(time.Second)}, 2 * hour},
 		{"Retry-After of years", Facts{Failures: 1, RetryAt: now.AddDate(500, 0, 0)}, day},
 		{"skipHours", Facts{Hints: hints(feed.Feed{SkipHours: []int{13, 14, 99, -1}})}, 3 * hour},
 		{"hour 24 is midnight", Facts{Hints: hints(feed.Feed{TTL: 720, SkipHours: []int{24}})}, 13 * hour},
@@ -65,6 +71,31 @@ func TestNext(t *testing.T) {
 		test.facts.Now = now.In(time.FixedZone("", 5*3600+1800))
 		if got := Next(test.facts).Sub(now); got != test.want {
 			t.Errorf("%s: next poll in %v, want %v", test.name, got, test.want)
+		}
+	}
+}
+
+func TestCeiling(t *testing.T) {
+	ceiling := Ceiling(Ceiling(0, 8*hour, true), 4*hour, true)
+	if ceiling != 2*hour || Ceiling(0, time.Second, true) != MinInterval || Ceiling(0, hour, false) != 0 {
+		t.Errorf("the ceiling is %v", ceiling)
+	}
+	var passed time.Duration
+	for ; ceiling > 0 && passed < 100*day; passed += ceiling {
+		ceiling = Ceiling(ceiling, ceiling, false)
+	}
+	if passed < 14*day || passed > 30*day {
+		t.Errorf("the ceiling lasts %v", passed)
+	}
+}
+
+func TestIsDue(t *testing.T) {
+	for _, test := range []struct {
+		last, next time.Duration
+		want       bool
+	}{{-hour, 0, true}, {-hour, hour, false}, {0, MaxOwnInterval, false}, {0, 400 * day, true}, {2 * day, 2*day + hour, true}} {
+		if got := IsDue(now.Add(test.last), now.Add(test.next), now); got != test.want {
+			t.Errorf("%+v: got %v", test, got)
 		}
 	}
 }
@@ -124,10 +155,14 @@ func TestBounds(t *testing.T) {
 		if wait := plain.Sub(now); wait < max(MinInterval, min(facts.Hints.Asked, longest)) || wait > MaxInterval {
 			t.Fatalf("interval %v", wait)
 		}
+		healthy := facts
+		if healthy.Failures = 0; plain.Before(Next(healthy)) {
+			t.Fatal("a failure makes the poll sooner")
+		}
 		facts.Hints.SkipHours = rapid.Uint32Max(everyHour-1).Draw(t, "hours")
 		facts.Hints.SkipDays = rapid.Uint8Max(everyDay-1).Draw(t, "days")
 		next := Next(facts)
-		if next.Before(plain) || next.Sub(plain) > 7*day ||
+		if next.Before(plain) || next.Sub(plain) > 7*day || IsDue(now, next, now) ||
 			facts.Hints.SkipHours>>next.Hour()&1 == 1 || facts.Hints.SkipDays>>next.Weekday()&1 == 1 {
 			t.Fatalf("skipping moves %v to %v", plain, next)
 		}
