@@ -1,15 +1,12 @@
 package fetch
 
 import (
-	"bytes"
-	"io"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 )
 
 // maxLinks bounds what one page can make a caller try.
@@ -61,11 +58,6 @@ func Discover(body []byte, charset, baseURL string) []Link {
 		return links
 	}
 	return resolve(anchors, base)
-}
-
-func pageReader(body []byte, label string) io.Reader {
-	encoding, _, _ := charset.DetermineEncoding(body, "text/html; charset="+label)
-	return encoding.NewDecoder().Reader(bytes.NewReader(body))
 }
 
 func readLink(page *html.Tokenizer) (link Link, rel []string) {

@@ -1,8 +1,10 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
+	"io"
 	"mime"
 	"net/http"
 	"regexp"
@@ -10,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/net/html/charset"
 )
 
 // Response is a successful answer.
@@ -72,6 +76,14 @@ func (x *exchange) newResponse(answer *http.Response) *Response {
 		r.ContentType, r.Charset = contentType(answer.Header)
 	}
 	return r
+}
+
+// HTML returns the Body of a web page in UTF-8.
+func (r *Response) HTML() io.Reader { return pageReader(r.Body, r.Charset) }
+
+func pageReader(body []byte, label string) io.Reader {
+	encoding, _, _ := charset.DetermineEncoding(body, "text/html; charset="+label)
+	return encoding.NewDecoder().Reader(bytes.NewReader(body))
 }
 
 // HeaderLink is one link of a Link header (RFC 8288).
