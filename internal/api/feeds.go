@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
@@ -30,10 +32,24 @@ type settings struct {
 	UserAgent *string   `json:"user_agent,omitempty"`
 	Username  *string   `json:"username,omitempty" doc:"For HTTP Basic authentication. Give it with password; two empty strings remove both."`
 	Password  *string   `json:"password,omitempty"`
+
+	Headers         *model.Headers `json:"headers,omitempty" doc:"Secret request headers, such as Cookie. Each replaces the stored one of its name. An empty value removes that one, and an empty object all."`
+	Proxy           *string        `json:"proxy,omitempty" doc:"An http, https or socks5 address, which may hold a password."`
+	Certificate     *string        `json:"certificate,omitempty" doc:"PEM certificates to trust for this feed."`
+	Items           *string        `json:"items,omitempty" doc:"A CSS selector. The address is then a web page, and each match an entry."`
+	Paused          *bool          `json:"paused,omitempty"`
+	Hidden          *bool          `json:"hidden,omitempty" doc:"Keep the feed out of the main unread list."`
+	IntervalSeconds *int           `json:"interval_seconds,omitempty" min:"0" max:"604800" doc:"The time between polls, at least 60. With 0, Idem chooses it."`
 }
 
 func (s settings) parse() (model.Settings, error) {
-	parsed := model.Settings{Title: s.Title, Folders: s.Folders, Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent}
+	parsed := model.Settings{
+		Title: s.Title, Folders: s.Folders, Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent,
+		Headers: s.Headers, Proxy: s.Proxy, Certificate: s.Certificate, Items: s.Items, Paused: s.Paused, Hidden: s.Hidden,
+	}
+	if s.IntervalSeconds != nil {
+		parsed.Interval = new(time.Duration(*s.IntervalSeconds) * time.Second)
+	}
 	if (s.Username == nil) != (s.Password == nil) {
 		return parsed, model.Invalidf("give username and password together")
 	}

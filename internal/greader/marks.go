@@ -81,6 +81,7 @@ func (c *call) markAllRead() error {
 	if err != nil {
 		return err
 	}
+	filter.Hidden = true
 	if _, filter.ArrivedUntil, err = c.form.instant("ts"); err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func narrowByState(filter *model.Filter, s state, wanted bool) {
 			// An app that went by this list would take a copy left out of it for unread.
 			filter.Read, filter.Copies = true, true
 		} else {
-			filter.Unread = true
+			filter.Unread, filter.Hidden = true, true // an app takes what is not listed for read
 		}
 	case starred:
 		if wanted {

@@ -37,20 +37,29 @@ func (l *Library) Counts(ctx context.Context) (counts model.Counts, err error) {
 }
 
 // countUnread sums the feeds' unread entries in all and by folder, each article once.
+// Hidden feeds count only in their folders.
 func countUnread(feeds []store.UnreadCount, articles map[store.Article][]model.FeedID) (total int, folders map[string]int) {
 	folders = map[string]int{}
 	within := make(map[model.FeedID][]string, len(feeds))
+	hidden := map[model.FeedID]bool{}
 	for _, f := range feeds {
-		total += f.Unread
+		if f.Hidden {
+			hidden[f.ID] = true
+		} else {
+			total += f.Unread
+		}
 		within[f.ID] = withOuterFolders(f.Folders)
 		for _, name := range within[f.ID] {
 			folders[name] += f.Unread
 		}
 	}
 	for _, feedsWithCopy := range articles {
-		total -= len(feedsWithCopy) - 1
-		counted := map[string]bool{}
+		counted, inTotal := map[string]bool{}, false
 		for _, id := range feedsWithCopy {
+			if !hidden[id] && inTotal {
+				total--
+			}
+			inTotal = inTotal || !hidden[id]
 			for _, name := range within[id] {
 				if counted[name] {
 					folders[name]--

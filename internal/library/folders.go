@@ -24,7 +24,7 @@ func (l *Library) Refile(ctx context.Context, id model.FeedID, add, remove []str
 }
 
 func saveFolders(tx *store.AccountTx, s store.Subscription, folders []string) error {
-	if err := applySettings(&s, model.Settings{Folders: &folders}); err != nil {
+	if err := setFolders(&s, folders); err != nil {
 		return err
 	}
 	return tx.SaveSubscription(s)

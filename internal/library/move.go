@@ -35,7 +35,7 @@ func (l *Library) Move(ctx context.Context, id model.FeedID, address string) (mo
 			return err
 		}
 		settings := withCredentials(model.Settings{}, target)
-		s, err = l.saveSettings(tx, s, settings, wantedSettings(s, settings))
+		s, err = l.saveSettings(tx, s, settings, l.wantedSettings(s, settings))
 		moved = s.Subscription
 		return err
 	})

@@ -46,7 +46,7 @@ func (l *Library) Add(ctx context.Context, address string, settings model.Settin
 		}
 		wanted.Feed.FeedSettings = keptSettings(known)
 	}
-	if err := applySettings(&wanted, settings); err != nil {
+	if err := l.applySettings(&wanted, settings); err != nil {
 		return Added{}, err
 	}
 	result, err := l.parts.Poller.Find(ctx, wanted.Feed)
@@ -54,7 +54,7 @@ func (l *Library) Add(ctx context.Context, address string, settings model.Settin
 		return Added{}, cmp.Or(ctx.Err(), model.Unreachablef("cannot subscribe to %s: %w", parsed.URL, err))
 	}
 	if !fetch.SharesCredentials(parsed.URL, result.Address) {
-		settings.Credentials = nil
+		settings.Credentials, settings.Headers = nil, nil
 	}
 	added, err := l.addFound(ctx, result.Address, settings, &result)
 	if result.Address != parsed.URL {
@@ -73,7 +73,7 @@ func (l *Library) addFound(ctx context.Context, address string, settings model.S
 		// A feed that others follow is brought up to date first, so that the account starts with what it lists now.
 		if s, err := l.subscriptionFor(reader, address, settings); err != nil {
 			return Added{}, err
-		} else if !s.Followed() && s.Feed.State == model.FeedActive && s.Feed.Shareable && s.Feed.FeedSettings == wantedSettings(s, settings) {
+		} else if !s.Followed() && s.Feed.State == model.FeedActive && s.Feed.Shareable && s.Feed.FeedSettings == l.wantedSettings(s, settings) {
 			if _, err := l.parts.Poller.Record(ctx, s.Feed, found.Fetched, nil); err != nil {
 				return Added{}, err
 			}
@@ -131,7 +131,7 @@ func (l *Library) subscriptionFor(reader *store.AccountReader, address string, s
 		return s, err
 	}
 	s := l.newSubscription(address)
-	if err := applySettings(&s, settings); err != nil {
+	if err := l.applySettings(&s, settings); err != nil {
 		return s, err
 	}
 	feeds, err := reader.Shared.ShareableFeeds(address)
@@ -173,7 +173,7 @@ func (l *Library) subscribe(tx *store.AccountTx, address string, settings model.
 	if err != nil {
 		return result, err
 	}
-	wanted := wantedSettings(s, settings)
+	wanted := l.wantedSettings(s, settings)
 	if result.already = s.Followed(); !result.already {
 		if result.started, err = l.startSubscription(tx, &s); err != nil {
 			return result, err
@@ -211,7 +211,7 @@ func (l *Library) startSubscription(tx *store.AccountTx, s *store.Subscription) 
 	if err != nil {
 		return nil, err
 	}
-	s.ID = s.Feed.ID
+	s.ID, s.Paused = s.Feed.ID, false
 	if err := tx.Subscribe(s.ID, now); err != nil || isNewFeed {
 		return nil, err
 	}

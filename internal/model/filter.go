@@ -19,7 +19,7 @@ const (
 // Filter selects entries. Its conditions all have to hold. The zero value
 // selects every live or starred entry, newest first, and each copy once.
 type Filter struct {
-	// Unread leaves out read and muted entries.
+	// Unread leaves out read and muted entries. See also OmitsHidden.
 	Unread  bool
 	Read    bool
 	Starred bool
@@ -43,6 +43,8 @@ type Filter struct {
 
 	// Copies lists every copy of an article, not just one.
 	Copies bool
+	// Hidden keeps hidden feeds in the main unread list.
+	Hidden bool
 	// Content fills in Entry.Content.
 	Content bool
 	Order   Order
@@ -50,6 +52,12 @@ type Filter struct {
 	After Position
 	// Limit is the most entries to return; 0 means all.
 	Limit int
+}
+
+// OmitsHidden reports whether the filter is the main unread list, which leaves out hidden feeds.
+func (f Filter) OmitsHidden() bool {
+	return f.Unread && !f.Hidden && !f.Starred && !f.Updated &&
+		f.Feed == 0 && f.Folder == "" && f.View == "" && f.Query == "" && f.Feeds == nil && f.Keys == nil
 }
 
 // Position is an entry's place in a list, whatever happens to the entry

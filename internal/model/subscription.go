@@ -39,6 +39,18 @@ type Subscription struct {
 	Public         bool   `json:"public,omitempty"`
 	UserAgent      string `json:"user_agent,omitempty"`
 	HasCredentials bool   `json:"has_credentials,omitempty"`
+	// Headers has the names of the feed's own request headers. Their values are never shown.
+	Headers []string `json:"headers,omitempty"`
+	// Proxy is the address of the feed's own proxy, without its user name and password.
+	Proxy          string `json:"proxy,omitempty"`
+	HasCertificate bool   `json:"has_certificate,omitempty"`
+	// Items is the CSS selector by which a page without a feed is read.
+	Items  string `json:"items,omitempty"`
+	Paused bool   `json:"paused,omitempty"`
+	// Hidden feeds are left out of the main unread list.
+	Hidden bool `json:"hidden,omitempty"`
+	// IntervalSeconds is the account's own time between polls, or 0.
+	IntervalSeconds int64 `json:"interval_seconds,omitempty"`
 
 	Entries int `json:"entries"`
 	Unread  int `json:"unread"`
@@ -59,12 +71,20 @@ type Subscription struct {
 	// last one's cause in plain words.
 	Failures int    `json:"failures,omitempty"`
 	Error    string `json:"error,omitempty"`
+	// Warning says why entries may be missing although the polls succeed.
+	Warning string `json:"warning,omitempty"`
 }
 
+// InTrouble reports whether the feed has an error or a warning.
+func (s Subscription) InTrouble() bool { return s.Error != "" || s.Warning != "" }
+
+// Interval returns IntervalSeconds as a duration.
+func (s Subscription) Interval() time.Duration { return time.Duration(s.IntervalSeconds) * time.Second }
+
 // Polled reports whether syncing asks for this feed. It does not for one that
-// is gone, or whose documents only ever come from ingesting.
+// is gone or paused, or whose documents only ever come from ingesting.
 func (s Subscription) Polled() bool {
-	return s.State == FeedActive && !IsLocal(s.Address)
+	return s.State == FeedActive && !s.Paused && !IsLocal(s.Address)
 }
 
 // LocalScheme begins the address of a feed that has a name but no web address.
@@ -85,6 +105,20 @@ type Settings struct {
 	UserAgent *string
 	// Credentials are sent to the feed's present host, and to no other.
 	Credentials *Credentials
+	// Headers are secret, and are sent as Credentials are. Each replaces the
+	// stored one of its name. An empty value removes that one, and an empty map all.
+	Headers *Headers
+	// Proxy is an http, https or socks5 address, which may hold a password.
+	Proxy *string
+	// Certificate is trusted for this feed besides the system's. It is PEM or DER.
+	Certificate *string
+	// Items is a CSS selector. The address is then a web page, and each match an entry.
+	Items  *string
+	Paused *bool
+	// Hidden keeps the feed out of the main unread list.
+	Hidden *bool
+	// Interval is the time between polls. With 0, Idem chooses it.
+	Interval *time.Duration
 }
 
 // Credentials are a user name and password for HTTP Basic authentication.
@@ -95,6 +129,12 @@ type Credentials struct {
 
 // String hides the credentials from logs and messages.
 func (Credentials) String() string { return "(credentials)" }
+
+// Headers are request headers by name, such as Cookie.
+type Headers map[string]string
+
+// String hides the headers from logs and messages.
+func (Headers) String() string { return "(headers)" }
 
 // FeedTitle chooses the title to show for a feed. The last resort is the
 // host, since the rest of an address may be secret.

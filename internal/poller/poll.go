@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -103,8 +104,13 @@ func (p *Poller) parse(ctx context.Context, f store.Feed, fetched *Fetched) (err
 
 func requestFor(f store.Feed) fetch.Request {
 	request := fetch.Request{URL: f.Address, ETag: f.ETag, LastModified: f.LastModified, UserAgent: f.UserAgent, Reach: fetch.Reach(f.Reach)}
-	if f.Credentials != (model.Credentials{}) && fetch.SharesCredentials(f.CredentialsFor, f.Address) {
+	request.Proxy, request.PublicOnly, request.Certificate = f.Proxy, f.PublicProxy, f.Certificate
+	if f.CredentialsFor != "" && fetch.SharesCredentials(f.CredentialsFor, f.Address) {
 		request.Username, request.Password = f.Credentials.Username, f.Credentials.Password
+		request.Header = http.Header{}
+		for name, value := range f.Headers.All() {
+			request.Header.Set(name, value)
+		}
 	}
 	return request
 }
@@ -155,7 +161,7 @@ func (p *Poller) followRedirect(ctx context.Context, f store.Feed, target string
 }
 
 func (p *Poller) outcomeOf(f store.Feed, fetched Fetched) store.Outcome {
-	facts := p.factsOf(f)
+	facts := factsOf(f, p.now())
 	facts.Lifetime = fetched.response.Lifetime
 	outcome := store.Outcome{
 		Requested: fetched.requested, State: model.FeedActive, Reach: int(fetched.response.Reach),
@@ -172,14 +178,14 @@ func (p *Poller) outcomeOf(f store.Feed, fetched Fetched) store.Outcome {
 			outcome.ETag, outcome.LastModified = "", ""
 		}
 	}
-	outcome.NextPoll = schedule.Next(facts)
+	outcome.NextPoll = nextPoll(f, facts)
 	return outcome
 }
 
 // recordFailure slows a feed's polls down. Its validators stay those of the
 // last document that was stored.
 func (p *Poller) recordFailure(ctx context.Context, f store.Feed, fetched Fetched, cause error) (model.Poll, error) {
-	facts := p.factsOf(f)
+	facts := factsOf(f, p.now())
 	outcome := store.Outcome{
 		Requested: fetched.requested, State: f.State, Reach: f.Reach, Validators: f.Validators,
 		Failures: f.Failures + 1, Error: cause.Error(),
@@ -196,7 +202,7 @@ func (p *Poller) recordFailure(ctx context.Context, f store.Feed, fetched Fetche
 		outcome.Reach = int(fetched.response.Reach)
 	}
 	facts.Failures = outcome.Failures
-	outcome.NextPoll = schedule.Next(facts)
+	outcome.NextPoll = nextPoll(f, facts)
 	poll := ingest.EmptyPoll(f)
 	poll.Err = cause
 	return poll, p.store.Write(ctx, func(tx *store.Tx) error { return saveOutcome(tx, f, outcome) })
@@ -210,8 +216,21 @@ func saveOutcome(tx *store.Tx, f store.Feed, outcome store.Outcome) error {
 	return err
 }
 
-func (p *Poller) factsOf(f store.Feed) schedule.Facts {
-	facts := schedule.Facts{Now: p.now(), Seed: uint64(store.HashOf(f.Address)), LastArrival: f.LastEntry}
+// NextPoll returns when a working feed is due, counted from its last poll.
+func NextPoll(f store.Feed) time.Time { return nextPoll(f, factsOf(f, f.LastPoll)) }
+
+// nextPoll returns the earliest time that any subscriber wants.
+func nextPoll(f store.Feed, facts schedule.Facts) time.Time {
+	adaptive := schedule.Next(facts)
+	facts.Interval = f.Demand.Interval
+	if own := schedule.Next(facts); !f.Demand.Adaptive || own.Before(adaptive) {
+		return own
+	}
+	return adaptive
+}
+
+func factsOf(f store.Feed, now time.Time) schedule.Facts {
+	facts := schedule.Facts{Now: now, Seed: uint64(store.HashOf(f.Address)), LastArrival: f.LastEntry}
 	if json.Unmarshal(f.Hints, &facts.Hints) != nil {
 		facts.Hints = schedule.Hints{} // only advice, which the next document gives again
 	}

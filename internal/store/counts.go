@@ -18,7 +18,7 @@ func (r *Reader) Stats(now time.Time) (model.Stats, error) {
 			(SELECT CAST(coalesce(sum(entries), 0) AS BIGINT) FROM subscriptions),
 			(SELECT CAST(coalesce(sum(unread), 0) AS BIGINT) FROM subscriptions),
 			CAST(coalesce(sum(spared), 0) AS BIGINT),
-			coalesce(min(coalesce(nullif(next_poll_at, 0), added_at)) FILTER (WHERE state = 'active' AND address NOT LIKE ?), 0)
+			coalesce(min(coalesce(nullif(next_poll_at, 0), added_at)) FILTER (WHERE state = 'active' AND NOT all_paused AND address NOT LIKE ?), 0)
 		FROM feeds WHERE state IN ('active', 'gone')`, model.LocalScheme+"%")
 	if !firstDue.IsZero() {
 		stats.Overdue = max(0, now.Sub(firstDue))
@@ -46,13 +46,14 @@ func (r *AccountReader) LatestUnread() (map[model.FeedID]time.Time, error) {
 type UnreadCount struct {
 	ID      model.FeedID
 	Unread  int
+	Hidden  bool
 	Folders []string
 }
 
 // UnreadCounts returns those of the active subscriptions.
 func (r *AccountReader) UnreadCounts() ([]UnreadCount, error) {
-	counts, err := collect(r.Shared, func(c *UnreadCount) []any { return []any{&c.ID, &c.Unread} },
-		`SELECT feed_id, unread FROM subscriptions WHERE account_id = ? AND state = 'active'`, r.account)
+	counts, err := collect(r.Shared, func(c *UnreadCount) []any { return []any{&c.ID, &c.Unread, &c.Hidden} },
+		`SELECT feed_id, unread, hidden FROM subscriptions WHERE account_id = ? AND state = 'active'`, r.account)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,8 @@ package store
 
 import (
 	"encoding/json"
+	"iter"
+	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/internal/model"
@@ -33,6 +35,10 @@ type Feed struct {
 	LastPoll, NextPoll time.Time
 	Failures           int
 	Error              string
+	Warning            string
+	// PollState is what the poller remembers between polls, as JSON.
+	PollState string
+	Demand    Demand
 }
 
 // FeedSettings are the choices that shape the request or the matching. Accounts
@@ -40,9 +46,29 @@ type Feed struct {
 type FeedSettings struct {
 	Strict    bool
 	UserAgent string
-	// Credentials go only to the host of CredentialsFor, the address that they were given for.
+	// Credentials and Headers go only to the host of CredentialsFor, the address that they were given for.
 	Credentials    model.Credentials
+	Headers        HeaderLines
 	CredentialsFor string
+	// Proxy may hold a password. With PublicProxy, it must not be at a private address.
+	Proxy       string
+	PublicProxy bool
+	Certificate string // PEM
+	Items       string // a CSS selector
+}
+
+// HeaderLines are request headers as sorted lines of "Name: value".
+type HeaderLines string
+
+// All yields each name with its value.
+func (h HeaderLines) All() iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for line := range strings.Lines(string(h)) {
+			if name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": "); !yield(name, value) {
+				return
+			}
+		}
+	}
 }
 
 // Description is what the last document said about its feed.
@@ -61,16 +87,20 @@ type Validators struct {
 }
 
 // Polled reports whether syncing asks for this feed.
-func (f Feed) Polled() bool { return f.State == model.FeedActive && !model.IsLocal(f.Address) }
+func (f Feed) Polled() bool {
+	return f.State == model.FeedActive && !f.Demand.Paused && !model.IsLocal(f.Address)
+}
 
 const feedColumns = `f.id, f.address, f.state, f.is_strict, f.user_agent, f.auth_address, f.auth_user, f.auth_password,
 	f.shareable, f.awaits_first_poll, f.own_id, f.title, f.site, f.offered_move, f.hints, f.learned, f.spared, f.last_entry_at,
-	f.reach, f.etag, f.last_modified, f.body_hash, f.polled_at, f.next_poll_at, f.failures, f.error`
+	f.reach, f.etag, f.last_modified, f.body_hash, f.polled_at, f.next_poll_at, f.failures, f.error, f.warning, f.poll_state,
+	f.headers, f.proxy, f.public_proxy, f.certificate, f.item_selector, f.all_paused, f.min_interval, f.adaptive`
 
 func feedFields(f *Feed) []any {
 	return []any{&f.ID, &f.Address, &f.State, &f.Strict, &f.UserAgent, &f.CredentialsFor, &f.Credentials.Username, &f.Credentials.Password,
 		&f.Shareable, &f.AwaitsFirstPoll, &f.OwnID, &f.Title, &f.Site, &f.OfferedMove, &f.Hints, jsonText[[]match.Trait]{&f.Learned}, &f.Spared, timestamp{&f.LastEntry},
-		&f.Reach, raw{&f.ETag}, raw{&f.LastModified}, &f.BodyHash, timestamp{&f.LastPoll}, timestamp{&f.NextPoll}, &f.Failures, &f.Error}
+		&f.Reach, raw{&f.ETag}, raw{&f.LastModified}, &f.BodyHash, timestamp{&f.LastPoll}, timestamp{&f.NextPoll}, &f.Failures, &f.Error, &f.Warning, &f.PollState,
+		&f.Headers, &f.Proxy, &f.PublicProxy, &f.Certificate, &f.Items, &f.Demand.Paused, &f.Demand.Interval, &f.Demand.Adaptive}
 }
 
 // jsonText scans a column of JSON.
@@ -105,7 +135,7 @@ func (r *Reader) ShareableFeeds(address string) ([]Feed, error) {
 // DueFeeds returns at most limit feeds whose next poll has come, the longest overdue first.
 func (r *Reader) DueFeeds(now time.Time, limit int) ([]model.FeedID, error) {
 	return column[model.FeedID](r, `SELECT id FROM feeds
-		WHERE state = 'active' AND next_poll_at <= ? AND address NOT LIKE 'local:%'
+		WHERE state = 'active' AND next_poll_at <= ? AND NOT all_paused AND address NOT LIKE 'local:%'
 		ORDER BY next_poll_at, id LIMIT ?`, now, limit)
 }
 

@@ -30,8 +30,10 @@ const endSharing = `shareable = shareable AND (SELECT version = 0 FROM memories 
 
 // SaveFeedSettings replaces a feed's settings.
 func (t *Tx) SaveFeedSettings(id model.FeedID, s FeedSettings) error {
-	return t.Exec(`UPDATE feeds SET is_strict = ?, user_agent = ?, auth_address = ?, auth_user = ?, auth_password = ?, `+endSharing+` WHERE id = ?`,
-		s.Strict, s.UserAgent, s.CredentialsFor, s.Credentials.Username, s.Credentials.Password, id)
+	return t.Exec(`UPDATE feeds SET is_strict = ?, user_agent = ?, auth_address = ?, auth_user = ?, auth_password = ?,
+		headers = ?, proxy = ?, public_proxy = ?, certificate = ?, item_selector = ?, `+endSharing+` WHERE id = ?`,
+		s.Strict, s.UserAgent, s.CredentialsFor, s.Credentials.Username, s.Credentials.Password,
+		string(s.Headers), s.Proxy, s.PublicProxy, s.Certificate, s.Items, id)
 }
 
 // MoveFeed gives a feed a new address. The old one still finds it.
@@ -55,12 +57,16 @@ func (t *Tx) OfferMove(id model.FeedID, address string) error {
 // RestartPolling forgets how a feed's polls went, and makes it due at once.
 func (t *Tx) RestartPolling(id model.FeedID, reach int) error {
 	return t.Exec(`UPDATE feeds SET awaits_first_poll = awaits_first_poll OR state = 'removed', state = 'active', reach = ?,
-		etag = NULL, last_modified = NULL, body_hash = 0, next_poll_at = 0, failures = 0, error = '' WHERE id = ?`, reach, id)
+		etag = NULL, last_modified = NULL, body_hash = 0, next_poll_at = 0, failures = 0, error = '', warning = '', poll_state = '' WHERE id = ?`, reach, id)
 }
 
-// RetireIfUnused stops polling a feed that has no subscriber left, and forgets its credentials.
+// RetireIfUnused stops polling a feed that has no subscriber left, and forgets its secrets.
 func (t *Tx) RetireIfUnused(id model.FeedID) error {
-	return t.Exec(`UPDATE feeds SET state = 'removed', shareable = shareable AND auth_address = '', auth_address = '', auth_user = '', auth_password = ''
+	if err := t.updateDemand(id); err != nil {
+		return err
+	}
+	return t.Exec(`UPDATE feeds SET state = 'removed', shareable = shareable AND auth_address = '' AND proxy = '',
+			auth_address = '', auth_user = '', auth_password = '', headers = '', proxy = '', public_proxy = FALSE
 		WHERE id = ? AND NOT EXISTS (SELECT 1 FROM subscriptions u WHERE u.feed_id = feeds.id AND u.state = 'active')`, id)
 }
 
@@ -72,8 +78,10 @@ type Outcome struct {
 	State     model.FeedState
 	Reach     int
 	Validators
-	Failures int
-	Error    string
+	Failures  int
+	Error     string
+	Warning   string
+	PollState string
 }
 
 // SaveOutcome stores how a request went, given the feed as it was before. It
@@ -81,9 +89,9 @@ type Outcome struct {
 // or a request that was started later has been stored.
 func (t *Tx) SaveOutcome(before Feed, o Outcome) (bool, error) {
 	changed, err := t.count(`UPDATE feeds SET polled_at = ?, next_poll_at = ?, state = ?, reach = ?,
-			etag = ?, last_modified = ?, body_hash = ?, failures = ?, error = ?
+			etag = ?, last_modified = ?, body_hash = ?, failures = ?, error = ?, warning = ?, poll_state = ?
 		WHERE id = ? AND address = ? AND state = ? AND (polled_at = ? OR polled_at <= ?)`,
-		o.Requested, o.NextPoll, o.State, o.Reach, blob(o.ETag), blob(o.LastModified), o.BodyHash, o.Failures, o.Error,
+		o.Requested, o.NextPoll, o.State, o.Reach, blob(o.ETag), blob(o.LastModified), o.BodyHash, o.Failures, o.Error, o.Warning, o.PollState,
 		before.ID, before.Address, before.State, before.LastPoll, o.Requested)
 	return changed > 0, err
 }

@@ -82,6 +82,9 @@ func (r *AccountReader) conditions(s Selection, table string) statement {
 			where.and(flag.condition)
 		}
 	}
+	if s.OmitsHidden() {
+		where.and(`#.feed_id NOT IN (SELECT feed_id FROM subscriptions WHERE account_id = ? AND hidden)`, r.account)
+	}
 	if s.Keys != nil {
 		where.and(`#.key IN ?*`, list(s.Keys))
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"database/sql"
+	"net/url"
 	"slices"
 	"time"
 
@@ -71,8 +72,9 @@ func (r *AccountReader) SubscriptionAt(address string) (_ Subscription, found bo
 // subscriptions returns those for which a condition on the column feed_id holds.
 func (r *AccountReader) subscriptions(condition statement) ([]Subscription, error) {
 	all, err := collect(r.Shared, func(s *Subscription) []any {
-		return append(feedFields(&s.Feed), &s.State, &s.MergedInto, timestamp{&s.Added}, &s.CustomTitle, &s.ImportedSite, &s.Public, &s.Entries, &s.Unread)
-	}, `SELECT `+feedColumns+`, u.state, u.merged_into, u.added_at, u.title, u.site, u.is_public, u.entries, u.unread
+		return append(feedFields(&s.Feed), &s.State, &s.MergedInto, timestamp{&s.Added}, &s.CustomTitle, &s.ImportedSite, &s.Public, &s.Entries, &s.Unread,
+			&s.Paused, &s.Hidden, &s.IntervalSeconds)
+	}, `SELECT `+feedColumns+`, u.state, u.merged_into, u.added_at, u.title, u.site, u.is_public, u.entries, u.unread, u.paused, u.hidden, u.interval_seconds
 		FROM subscriptions u CROSS JOIN feeds f WHERE `+condition.text+` AND u.account_id = ? AND f.id = u.feed_id ORDER BY u.added_at, u.feed_id`,
 		append(slices.Clip(condition.args), r.account)...)
 	if err != nil || len(all) == 0 {
@@ -91,6 +93,13 @@ func (s *Subscription) describeFeed() {
 	f := &s.Feed
 	s.ID, s.Address, s.Title, s.Site = f.ID, f.Address, model.FeedTitle(s.CustomTitle, f.Title, f.Address), cmp.Or(f.Site, s.ImportedSite)
 	s.Strict, s.UserAgent, s.HasCredentials = f.Strict, f.UserAgent, f.Credentials != model.Credentials{}
+	s.HasCertificate, s.Items, s.Warning = f.Certificate != "", f.Items, f.Warning
+	for name := range f.Headers.All() {
+		s.Headers = append(s.Headers, name)
+	}
+	if proxy, err := url.Parse(f.Proxy); err == nil && f.Proxy != "" {
+		s.Proxy = proxy.Scheme + "://" + proxy.Host
+	}
 	s.Spared, s.Learned, s.OfferedMove = f.Spared, f.Learned, f.OfferedMove
 	s.LastEntry, s.LastPoll, s.NextPoll, s.Failures, s.Error = f.LastEntry, f.LastPoll, f.NextPoll, f.Failures, f.Error
 	if s.State == model.FeedActive && f.State == model.FeedGone {
@@ -139,13 +148,16 @@ func (t *AccountTx) Subscribe(id model.FeedID, now time.Time) error {
 		ON CONFLICT (account_id, feed_id) DO UPDATE SET state = 'active', merged_into = 0`, t.account, id, now)
 }
 
-// SaveSubscription stores the title, site, folders and Public of a subscription.
+// SaveSubscription stores what the account chose for a subscription, other than FeedSettings.
 func (t *AccountTx) SaveSubscription(s Subscription) error {
 	err := t.Shared.execAll(
-		sqlOf(`UPDATE subscriptions SET title = ?, site = ?, is_public = ? WHERE account_id = ? AND feed_id = ?`,
-			s.CustomTitle, s.ImportedSite, s.Public, t.account, s.ID),
+		sqlOf(`UPDATE subscriptions SET title = ?, site = ?, is_public = ?, paused = ?, hidden = ?, interval_seconds = ? WHERE account_id = ? AND feed_id = ?`,
+			s.CustomTitle, s.ImportedSite, s.Public, s.Paused, s.Hidden, s.IntervalSeconds, t.account, s.ID),
 		sqlOf(`DELETE FROM folders WHERE account_id = ? AND feed_id = ?`, t.account, s.ID))
 	if err != nil {
+		return err
+	}
+	if err := t.Shared.updateDemand(s.ID); err != nil {
 		return err
 	}
 	folders := slices.Compact(slices.Sorted(slices.Values(s.Folders)))

@@ -184,3 +184,22 @@ ALTER TABLE hooks ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
 -- the log again from its start, and the engine recomputes the hashes when it opens.
 DELETE FROM settings WHERE name = 'indexed';
 INSERT INTO settings (name, value) SELECT 'stale hashes up to', CAST(key AS TEXT) FROM entries ORDER BY key DESC LIMIT 1;
+
+-- Feed settings. Headers, like a password, go only to the host of auth_address.
+ALTER TABLE feeds ADD COLUMN headers TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN proxy TEXT NOT NULL DEFAULT '';
+-- Set if an account that may not request private addresses chose the proxy.
+ALTER TABLE feeds ADD COLUMN public_proxy BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE feeds ADD COLUMN certificate TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN item_selector TEXT NOT NULL DEFAULT '';
+ALTER TABLE subscriptions ADD COLUMN paused BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE subscriptions ADD COLUMN hidden BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE subscriptions ADD COLUMN interval_seconds INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX subscriptions_hidden ON subscriptions (account_id, feed_id) WHERE hidden;
+-- What the subscriptions ask for together. min_interval is in nanoseconds.
+ALTER TABLE feeds ADD COLUMN all_paused BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE feeds ADD COLUMN min_interval INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE feeds ADD COLUMN adaptive BOOLEAN NOT NULL DEFAULT TRUE;
+-- What the poller remembers between polls, as JSON, and what it warns of.
+ALTER TABLE feeds ADD COLUMN poll_state TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN warning TEXT NOT NULL DEFAULT '';

@@ -1,0 +1,106 @@
+package library
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/schedule"
+	"github.com/idemfeed/idem/internal/scrape"
+	"github.com/idemfeed/idem/internal/store"
+)
+
+// The limits, in bytes, on what is stored with a feed and read at each poll.
+const (
+	maxHeaders     = 16 << 10
+	maxCertificate = 64 << 10
+)
+
+// checkPollSettings checks the settings that say how and when a feed is requested.
+func checkPollSettings(settings model.Settings) (err error) {
+	if i := settings.Interval; i != nil && *i != 0 && (*i < schedule.MinOwnInterval || *i > schedule.MaxOwnInterval) {
+		return model.Invalidf("an interval must be between 1 minute and 7 days")
+	}
+	if settings.Headers != nil {
+		for name, value := range *settings.Headers {
+			if strings.Contains(name, ":") {
+				return model.Invalidf("the name of a header cannot hold a colon")
+			}
+			if _, _, err := fetch.ParseHeader(name + ":" + value); err != nil {
+				return model.Invalidf("%w", err)
+			}
+		}
+	}
+	if given(settings.Proxy) {
+		_, err = fetch.ParseProxy(*settings.Proxy)
+	}
+	if err == nil && given(settings.Certificate) {
+		if len(*settings.Certificate) > maxCertificate {
+			return model.Invalidf("a certificate can have at most %d KiB", maxCertificate>>10)
+		}
+		_, err = fetch.ParseCertificates([]byte(*settings.Certificate))
+	}
+	if err == nil && given(settings.Items) {
+		err = scrape.CheckSelector(*settings.Items)
+	}
+	if err != nil {
+		return model.Invalidf("%w", err)
+	}
+	return nil
+}
+
+func given(text *string) bool { return text != nil && strings.TrimSpace(*text) != "" }
+
+// withRequestSettings returns the settings of the feed at an address with the
+// choices applied. A choice that checkPollSettings refuses removes the setting.
+func withRequestSettings(wanted store.FeedSettings, address string, settings model.Settings) store.FeedSettings {
+	if settings.Credentials != nil || settings.Headers != nil {
+		if !fetch.SharesCredentials(wanted.CredentialsFor, address) { // those of a former host must not reach this one
+			wanted.Credentials, wanted.Headers, wanted.CredentialsFor = model.Credentials{}, "", address
+		}
+		if settings.Credentials != nil {
+			wanted.Credentials = *settings.Credentials
+		}
+		if settings.Headers != nil {
+			wanted.Headers = mergeHeaders(wanted.Headers, *settings.Headers)
+		}
+		if wanted.Credentials == (model.Credentials{}) && wanted.Headers == "" {
+			wanted.CredentialsFor = ""
+		}
+	}
+	if settings.Proxy != nil {
+		wanted.Proxy = ""
+		if proxy, err := fetch.ParseProxy(*settings.Proxy); err == nil {
+			wanted.Proxy = proxy.String()
+		}
+	}
+	if settings.Certificate != nil {
+		wanted.Certificate, _ = fetch.ParseCertificates([]byte(*settings.Certificate))
+	}
+	if settings.Items != nil {
+		wanted.Items = strings.TrimSpace(*settings.Items)
+	}
+	return wanted
+}
+
+// mergeHeaders applies changes as model.Settings.Headers describes.
+func mergeHeaders(stored store.HeaderLines, changes model.Headers) store.HeaderLines {
+	if len(changes) == 0 {
+		return ""
+	}
+	merged := maps.Collect(stored.All())
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		if canonical, value, err := fetch.ParseHeader(name + ":" + changes[name]); err == nil {
+			merged[canonical] = value
+		}
+	}
+	var lines strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(merged)) {
+		if merged[name] != "" {
+			lines.WriteString(name + ": " + merged[name] + "\n")
+		}
+	}
+	return store.HeaderLines(lines.String())
+}
