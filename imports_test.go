@@ -74,7 +74,7 @@ var mayImport = map[string]string{
 	"internal/web":     face + "internal/account internal/output internal/webhook",
 	"internal/server": face + "internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/web",
-	"internal/cli": face + "internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
+	"internal/cli": face + "internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
 		"internal/planet internal/server internal/terminal",
 
 	"cmd/idem":          "internal/cli",
@@ -82,7 +82,7 @@ var mayImport = map[string]string{
 	"packaging/release": "internal/cli",
 	"tools/test":        "",
 
-	"internal/enginetest": "internal/cluster internal/engine internal/library internal/pgtest",
+	"internal/enginetest": "internal/account internal/cluster internal/engine internal/library internal/pgtest",
 	"internal/pgtest":     "",
 }
 

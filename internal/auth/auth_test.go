@@ -97,7 +97,7 @@ func TestTheCookie(t *testing.T) {
 	}
 }
 
-func TestEachSecretOpensOnlyItsOwnDoor(t *testing.T) {
+func TestASecretWorksOnlyForItsPurpose(t *testing.T) {
 	e, w := enginetest.New(t), httptest.NewRecorder()
 	g := New(e.Accounts, owner)
 	_, token, errToken := e.Accounts.NewToken(t.Context(), model.OwnerID, model.ForAPI, "script", 0)
@@ -117,6 +117,7 @@ func TestEachSecretOpensOnlyItsOwnDoor(t *testing.T) {
 		"an app's login by token":          {appByToken, [3]bool{false, true, true}},
 		"an app's login":                   {app, [3]bool{false, false, true}},
 		"one from before the password was": {appWhileOpen, [3]bool{}},
+		"that one with its binding":        {appWhileOpen + `"idem"`, [3]bool{}},
 		"the password":                     {"sesame", [3]bool{}},
 		"nothing":                          {"", [3]bool{}},
 	} {
@@ -160,7 +161,7 @@ func TestWrongPasswordsAreLimited(t *testing.T) {
 	g := New(enginetest.New(t).Accounts, owner)
 	var checked atomic.Int64
 	var attempts sync.WaitGroup
-	for range 4 * clientGuesses {
+	for range 4 * clientFailures {
 		attempts.Go(func() {
 			if statusOf(t, g.LogIn(httptest.NewRecorder(), request(), "idem", "wrong")) == http.StatusUnauthorized {
 				checked.Add(1)
@@ -170,30 +171,30 @@ func TestWrongPasswordsAreLimited(t *testing.T) {
 	attempts.Wait()
 	w := httptest.NewRecorder()
 	_, err := g.LogInApp(w, request(), "idem", "sesame")
-	if checked.Load() != clientGuesses || statusOf(t, err) != http.StatusTooManyRequests || w.Header().Get("Retry-After") == "" {
+	if checked.Load() != clientFailures || statusOf(t, err) != http.StatusTooManyRequests || w.Header().Get("Retry-After") == "" {
 		t.Errorf("%d guesses were checked; then the right one gave %v, %v", checked.Load(), err, w.Header())
 	}
 }
 
-func TestGuessesRecoverAndAreBoundedInAll(t *testing.T) {
-	g, now := newGuesses(), time.Now()
+func TestFailuresExpireAndAreLimitedInAll(t *testing.T) {
+	g, now := newFailureLimiter(), time.Now()
 	client := func(n int) netip.Addr { return netip.AddrFrom4([4]byte{192, 0, 2, byte(n)}) }
-	for range clientGuesses {
-		g.admit(client(0), false, now)
+	for range clientFailures {
+		g.admit(client(0), true, now)
 	}
-	if wait, other := g.admit(client(0), true, now), g.admit(client(1), true, now); wait.Round(time.Second) != clientInterval || other != 0 {
+	if wait, other := g.admit(client(0), false, now), g.admit(client(1), false, now); wait.Round(time.Second) != clientInterval || other != 0 {
 		t.Errorf("the guesser waits %v, and another client %v", wait, other)
 	}
-	admitted := clientGuesses
+	admitted := clientFailures
 	for n := 1; n < 200; n++ {
-		if g.admit(client(n), false, now) == 0 {
+		if g.admit(client(n), true, now) == 0 {
 			admitted++
 		}
 	}
-	if admitted != totalGuesses {
+	if admitted != totalFailures {
 		t.Errorf("%d guesses were admitted", admitted)
 	}
-	if wait := g.admit(client(0), true, now.Add(time.Hour)); wait != 0 || len(g.clients) != 0 {
+	if wait := g.admit(client(0), false, now.Add(time.Hour)); wait != 0 || len(g.clients) != 0 {
 		t.Errorf("later the wait is %v, and %d clients are remembered", wait, len(g.clients))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -13,9 +14,23 @@ const (
 )
 
 // LogIn checks a name and password, and sets the cookie of a new login. It
-// refuses with 401, or with 429 after too many wrong guesses.
-func (g *Gate) LogIn(w http.ResponseWriter, r *http.Request, user, password string) error {
-	secret, err := g.newLogin(w, r, model.ForLogin, sessionLifetime, user, password)
+// refuses with 401, or with 429 after too many wrong passwords.
+func (g *Gate) LogIn(w http.ResponseWriter, r *http.Request, name, password string) error {
+	secret, err := g.logInByPassword(w, r, model.ForLogin, sessionLifetime, name, password)
+	if err == nil {
+		g.options.Base.SetCookie(w, r, cookieName, secret, sessionLifetime)
+	}
+	return err
+}
+
+// StartSession sets the cookie of a new login, for a sender who is known to have the account.
+func (g *Gate) StartSession(w http.ResponseWriter, r *http.Request, a model.Account) error {
+	candidate, err := g.accounts.Candidate(r.Context(), a.Name)
+	if err != nil {
+		return err
+	}
+	candidate.Account = a
+	secret, err := g.accounts.LogIn(r.Context(), candidate, account.Login{Purpose: model.ForLogin, Client: clientName(r.UserAgent()), Lifetime: sessionLifetime})
 	if err == nil {
 		g.options.Base.SetCookie(w, r, cookieName, secret, sessionLifetime)
 	}
@@ -23,24 +38,18 @@ func (g *Gate) LogIn(w http.ResponseWriter, r *http.Request, user, password stri
 }
 
 // LoggedIn returns the account for which the sender of r may use the web reader.
-func (g *Gate) LoggedIn(r *http.Request) (_ model.Account, loggedIn bool, err error) {
-	id := model.OwnerID
-	if !g.Open() {
-		token, found, err := g.session(r)
-		if !found {
-			return model.Account{}, false, err
-		}
-		id = token.Account
+func (g *Gate) LoggedIn(r *http.Request) (_ Sender, loggedIn bool, err error) {
+	if owner, open, err := g.ownerIfOpen(r.Context()); open || err != nil {
+		return owner, open, err
 	}
-	account, err := g.accounts.Account(r.Context(), id)
-	return account, err == nil, err
+	return g.session(r)
 }
 
 // LogOut ends the login of r, on every node.
 func (g *Gate) LogOut(w http.ResponseWriter, r *http.Request) error {
-	token, found, err := g.session(r)
+	sender, found, err := g.session(r)
 	if found {
-		err = g.accounts.Revoke(r.Context(), token.Account, token.ID)
+		err = g.accounts.Revoke(r.Context(), sender.ID, sender.Token)
 	}
 	if err == nil {
 		g.options.Base.SetCookie(w, r, cookieName, "", -time.Second)
@@ -48,13 +57,13 @@ func (g *Gate) LogOut(w http.ResponseWriter, r *http.Request) error {
 	return err
 }
 
-func (g *Gate) session(r *http.Request) (model.Token, bool, error) {
+func (g *Gate) session(r *http.Request) (_ Sender, found bool, err error) {
 	// Servers under different paths of one host each have a cookie of this name.
 	cookies := r.CookiesNamed(cookieName)
 	for _, cookie := range cookies[:min(len(cookies), 4)] {
-		if token, found, err := g.knows(r.Context(), model.ForLogin, cookie.Value); found || err != nil {
-			return token, found, err
+		if sender, found, err := g.bySecret(r.Context(), cookie.Value, model.ForLogin); found || err != nil {
+			return sender, found, err
 		}
 	}
-	return model.Token{}, false, nil
+	return Sender{}, false, nil
 }

@@ -2,19 +2,20 @@ package auth
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// CheckBearer returns the account of the API token that r has, or refuses with 401. Where there is no
-// password a request needs none, but one that it does send must be valid.
+// CheckBearer returns the account of the API token that r has, or refuses with
+// 401. On an Open server a request needs none, but one that it does send must be valid.
 func (g *Gate) CheckBearer(w http.ResponseWriter, r *http.Request) (model.Account, error) {
 	scheme, secret := authorization(r)
-	if scheme == "" && g.Open() {
-		return g.accounts.Account(r.Context(), model.OwnerID)
+	if scheme == "" {
+		if owner, open, err := g.ownerIfOpen(r.Context()); open || err != nil {
+			return owner.Account, err
+		}
 	}
 	if scheme != "bearer" {
 		return model.Account{}, challenge(w, "Bearer", `send the header "Authorization: Bearer TOKEN"; 'idem token add NAME' makes a token`)
@@ -23,14 +24,14 @@ func (g *Gate) CheckBearer(w http.ResponseWriter, r *http.Request) (model.Accoun
 }
 
 // LogInApp returns the secret for an app of the Google Reader API, or refuses
-// as LogIn does. An API token will do in place of the password, so that an app
-// need not be told that and can be locked out alone.
-func (g *Gate) LogInApp(w http.ResponseWriter, r *http.Request, user, password string) (string, error) {
+// as LogIn does. An API token may be given in place of the password, so that
+// the app does not store the password and can be revoked alone.
+func (g *Gate) LogInApp(w http.ResponseWriter, r *http.Request, name, password string) (string, error) {
 	secret := strings.TrimSpace(password)
-	if _, found, err := g.knows(r.Context(), model.ForAPI, secret); found || err != nil {
+	if _, found, err := g.bySecret(r.Context(), secret, model.ForAPI); found || err != nil {
 		return secret, err
 	}
-	return g.newLogin(w, r, model.ForApp, 0, user, password)
+	return g.logInByPassword(w, r, model.ForApp, 0, name, password)
 }
 
 // CheckApp returns the account of the secret that LogInApp gave, or refuses with 401.
@@ -44,12 +45,8 @@ func (g *Gate) CheckApp(w http.ResponseWriter, r *http.Request) (model.Account, 
 }
 
 func (g *Gate) checkToken(w http.ResponseWriter, r *http.Request, scheme, secret string, purposes ...model.Purpose) (model.Account, error) {
-	for _, purpose := range purposes {
-		if token, found, err := g.knows(r.Context(), purpose, secret); err != nil {
-			return model.Account{}, err
-		} else if found {
-			return g.accounts.Account(r.Context(), token.Account)
-		}
+	if sender, found, err := g.bySecret(r.Context(), secret, purposes...); found || err != nil {
+		return sender.Account, err
 	}
 	return model.Account{}, challenge(w, scheme, "the token is unknown, expired or revoked")
 }
@@ -63,18 +60,4 @@ func authorization(r *http.Request) (scheme, credentials string) {
 func challenge(w http.ResponseWriter, scheme, message string) error {
 	w.Header().Set("WWW-Authenticate", scheme+` realm="Idem"`)
 	return &face.Refusal{Status: http.StatusUnauthorized, Message: message}
-}
-
-var productName = regexp.MustCompile(`^[A-Za-z][\w -]{0,39}`)
-
-// programOf names the program that sent r, for the list of logins.
-func programOf(r *http.Request) string {
-	switch name := strings.TrimSpace(productName.FindString(r.UserAgent())); name {
-	case "":
-		return "unknown"
-	case "Mozilla":
-		return "browser"
-	default:
-		return name
-	}
 }

@@ -32,6 +32,8 @@ type app struct {
 	screen io.Writer
 	// db is the value of --db.
 	db string
+	// as is the value of --as, or nil.
+	as *string
 	// options are what the engine is opened with.
 	options engine.Options
 	// started is set once the command line has been accepted.

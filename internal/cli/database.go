@@ -56,11 +56,30 @@ func (a *app) useDatabase(ctx context.Context, missing ifMissing, use func(*data
 	if err != nil {
 		return err
 	}
-	lib, err := e.Owner(ctx)
+	lib, err := a.chosenLibrary(ctx, e)
 	if err == nil {
 		err = use(&database{e, lib})
 	}
 	return cmp.Or(err, e.Close())
+}
+
+// addAccountFlag adds --as to every command. An empty name is an unknown one,
+// so that a script with an unset variable does not act as the owner.
+func (a *app) addAccountFlag(root *cobra.Command) {
+	root.PersistentFlags().Func("as", "act as the account with this `name` (default: the owner)", func(name string) error {
+		a.as = &name
+		return nil
+	})
+	completeFlag(root, "as", a.completeFrom(accountChoices))
+}
+
+// chosenLibrary returns the library of the account that the command acts as.
+func (a *app) chosenLibrary(ctx context.Context, e *engine.Engine) (*library.Library, error) {
+	if a.as == nil {
+		return e.Owner(ctx)
+	}
+	chosen, err := findAccount(ctx, e.Accounts, *a.as)
+	return e.Libraries.ForLocalUser(chosen), err
 }
 
 // openEngine is the one place where a database is opened.

@@ -64,6 +64,7 @@ func (a *app) groups() []commandGroup {
 		}},
 		{"Serve and maintain:", []*cobra.Command{
 			a.serveCommand(),
+			a.userCommand(),
 			a.tokenCommand(),
 			a.backupCommand(),
 			a.pruneCommand(),
@@ -97,6 +98,7 @@ or text has changed, so it shows each entry once and loses none.`,
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", ".FlagUsagesWrapped "+decimal(a.textWidth())+" "))
 	root.PersistentFlags().StringVar(&a.db, "db", "",
 		"the `database`: a SQLite file or a postgres:// URL (default $IDEM_DB, or idem/idem.db in your data directory)")
+	a.addAccountFlag(root)
 
 	var last string
 	for _, group := range a.groups() {

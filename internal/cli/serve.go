@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/server"
 )
 
@@ -33,8 +35,9 @@ func (a *app) serveCommand() *cobra.Command {
 feeds, the JSON API, the Google Reader API, /healthz and /metrics. The other
 commands can use the database meanwhile.
 
-Without a password it serves this machine alone. Set one in IDEM_PASSWORD or
-with --password-file; no flag takes it, since other users can see flags.`,
+Without a password it serves this machine alone. Set the owner's in IDEM_PASSWORD,
+with --password-file or with 'idem user password'; no flag takes it, since other
+users can see flags.`,
 		Example: `  idem serve
   IDEM_PASSWORD=... idem serve --listen :8080
   IDEM_PASSWORD=... idem serve --base-url https://example.org/idem`,
@@ -43,8 +46,8 @@ with --password-file; no flag takes it, since other users can see flags.`,
 	var flags serveFlags
 	cmd.Flags().StringVar(&flags.listen, "listen", defaultListen, "listen on this `address`")
 	cmd.Flags().StringVar(&flags.baseURL, "base-url", "", "the `URL` at which people reach the server through a proxy")
-	cmd.Flags().StringVar(&flags.user, "user", "idem", "the `name` to log in with")
-	cmd.Flags().StringVar(&flags.passwordFile, "password-file", "", "read the password from this `file`")
+	cmd.Flags().StringVar(&flags.user, "user", "", "give the owner's account this `name` (at first it is idem)")
+	cmd.Flags().StringVar(&flags.passwordFile, "password-file", "", "read the owner's password from this `file`")
 	cmd.Flags().StringVar(&flags.role, "role", string(server.All), "this node's `part`: all, web (no polls) or worker (no pages)")
 	cmd.Flags().StringVar(&flags.logLevel, "log-level", "info", "log from this `level` up: debug, info, warn or error")
 	cmd.Flags().StringVar(&flags.logFormat, "log-format", "text", "log in this `format`: text or json")
@@ -56,9 +59,13 @@ with --password-file; no flag takes it, since other users can see flags.`,
 			return err
 		}
 		s, err := server.Listen(config)
+		if errors.Is(err, server.ErrNeedsPassword) && a.ownerHasStoredPassword(cmd.Context()) {
+			config.RequireLogin = true
+			s, err = server.Listen(config)
+		}
 		switch {
 		case errors.Is(err, server.ErrNeedsPassword):
-			return fmt.Errorf("%w; set IDEM_PASSWORD, or give --password-file", err)
+			return fmt.Errorf("%w; set IDEM_PASSWORD, give --password-file, or run 'idem user password'", err)
 		case errors.Is(err, syscall.EADDRINUSE):
 			return fmt.Errorf("another program listens on %s; choose another port with --listen", config.Listen)
 		case err != nil:
@@ -68,6 +75,16 @@ with --password-file; no flag takes it, since other users can see flags.`,
 		return a.useDatabase(cmd.Context(), create, func(db *database) error { return s.Serve(cmd.Context(), db.Engine) })
 	}
 	return cmd
+}
+
+// ownerHasStoredPassword is false also if the database is missing or cannot be read.
+func (a *app) ownerHasStoredPassword(ctx context.Context) (has bool) {
+	err := a.useDatabase(ctx, refuse, func(db *database) error {
+		owner, err := db.Accounts.Account(ctx, model.OwnerID)
+		has = owner.HasPassword
+		return err
+	})
+	return has && err == nil
 }
 
 func (a *app) serverConfig(flags serveFlags) (config server.Config, err error) {

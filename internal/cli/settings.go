@@ -97,5 +97,5 @@ func firstLine(r io.Reader) (string, error) {
 	if err := lines.Err(); err != nil {
 		return "", fmt.Errorf("cannot read the password from standard input: %w", err)
 	}
-	return "", errors.New("--user needs a password, and standard input is empty; pipe it in, or run this on a terminal")
+	return "", errors.New("a password is needed, and standard input is empty; pipe it in, or run this on a terminal")
 }

@@ -15,8 +15,8 @@ func (a *app) tokenCommand() *cobra.Command {
 		Use:     "token",
 		Aliases: []string{"tokens"},
 		Short:   "Make, list and revoke the server's tokens and logins",
-		Long: `A token lets a program use the JSON API and /metrics. A reading app can be given
-one in place of the password.`,
+		Long: `A token lets a program use the JSON API as one account. A reading app can be
+given one in place of the password. /metrics needs an administrator's.`,
 		Example: `  idem token add phone
   idem token list
   idem token revoke 1`,
@@ -27,10 +27,10 @@ one in place of the password.`,
 			return db.Accounts.Tokens(ctx, db.Account().ID, model.ForAPI, model.ForLogin, model.ForApp)
 		},
 		columns: []terminal.Column{
-			{Title: "TOKEN", Right: true}, {Title: "PURPOSE"}, {Title: "NAME", Shrink: 1}, {Title: "CREATED"}, {Title: "EXPIRES"},
+			{Title: "TOKEN", Right: true}, {Title: "PURPOSE"}, {Title: "NAME", Shrink: 1}, {Title: "CREATED"}, {Title: "LAST USE"}, {Title: "EXPIRES"},
 		},
 		cells: func(t model.Token) []string {
-			return []string{decimal(t.ID), string(t.Purpose), t.Name, minute(t.Created), day(t.Expires)}
+			return []string{decimal(t.ID), string(t.Purpose), t.Name, minute(t.Created), minute(t.Used), day(t.Expires)}
 		},
 	}.attach(a, cmd)
 	cmd.AddCommand(a.tokenAddCommand(), a.tokenRevokeCommand())

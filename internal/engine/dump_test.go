@@ -77,7 +77,7 @@ func TestADumpGoesToPostgresAndBackUnchanged(t *testing.T) {
 		dump = dumpOf(t, target)
 		equal(t, "the dump", dump, want)
 
-		_, err := target.Accounts.Authenticate(f.ctx, model.ForAPI, secret)
+		_, err := target.Accounts.Authenticate(f.ctx, secret, "", model.ForAPI)
 		f.ok(err)
 		found, err := target.List(f.ctx, model.Filter{Query: "quokka", Read: true})
 		f.ok(err)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/cluster"
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/library"
@@ -64,9 +65,9 @@ func New(tb testing.TB) *Engine {
 // AddAccount adds an account and returns its library, which may request loopback addresses.
 func (e *Engine) AddAccount(tb testing.TB, name string) *library.Library {
 	tb.Helper()
-	account, err := e.Accounts.Add(tb.Context(), name)
+	added, err := e.Accounts.Add(tb.Context(), account.Draft{Name: name})
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return e.Libraries.ForLocalUser(account)
+	return e.Libraries.ForLocalUser(added)
 }

@@ -41,6 +41,8 @@ func Explain(logger *slog.Logger, r *http.Request, err error) (status int, messa
 		return http.StatusUnprocessableEntity, err.Error()
 	case errors.Is(err, model.ErrNotFound):
 		return http.StatusNotFound, err.Error()
+	case errors.Is(err, model.ErrForbidden):
+		return http.StatusForbidden, err.Error()
 	case errors.Is(err, model.ErrInvalid):
 		return http.StatusBadRequest, err.Error()
 	case errors.Is(r.Context().Err(), context.Canceled):

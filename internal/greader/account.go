@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/idemfeed/idem/internal/face"
 )
-
-// userID is the number of the only user.
-const userID = "1"
 
 func (c *call) logIn() error {
 	secret, err := c.gate.LogInApp(c.w, c.r, c.form.Get("Email"), c.form.Get("Passwd"))
@@ -30,10 +28,12 @@ func (c *call) writeToken() error {
 }
 
 func (c *call) userInfo() error {
+	account := c.library.Account()
+	id := strconv.FormatInt(int64(account.ID), 10)
 	return face.WriteJSON(c.w, http.StatusOK, struct {
 		ID        string `json:"userId"`
 		Name      string `json:"userName"`
 		ProfileID string `json:"userProfileId"`
 		Email     string `json:"userEmail"`
-	}{userID, c.gate.User(), userID, c.gate.User()})
+	}{id, account.Name, id, account.Name})
 }

@@ -12,6 +12,8 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrInvalid means that a request cannot be carried out as it stands.
 	ErrInvalid = errors.New("invalid request")
+	// ErrForbidden means that the account may not do that.
+	ErrForbidden = errors.New("forbidden")
 	// ErrUnreachable means that an address could not be fetched, or holds no feed.
 	ErrUnreachable = errors.New("no feed at that address")
 )
@@ -30,6 +32,11 @@ func NotFoundf(format string, args ...any) error {
 // Invalidf formats an error of the class ErrInvalid.
 func Invalidf(format string, args ...any) error {
 	return classified{ErrInvalid, fmt.Errorf(format, args...)}
+}
+
+// Forbiddenf formats an error of the class ErrForbidden.
+func Forbiddenf(format string, args ...any) error {
+	return classified{ErrForbidden, fmt.Errorf(format, args...)}
 }
 
 // Unreachablef formats an error of the class ErrUnreachable.

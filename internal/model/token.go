@@ -22,5 +22,7 @@ type Token struct {
 	Purpose Purpose   `json:"purpose"`
 	Name    string    `json:"name"`
 	Created time.Time `json:"created"`
+	// Used is the last use, to within a few minutes.
+	Used    time.Time `json:"used,omitzero"`
 	Expires time.Time `json:"expires,omitzero"`
 }

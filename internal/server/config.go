@@ -28,10 +28,12 @@ type Config struct {
 	Listen string
 	Base   face.Base
 	Role   Role
-	User   string
-	// Password may be empty only for a server that this machine alone can reach.
-	Password string
-	Logger   *slog.Logger
+	// User, unless empty, renames the owner. Password, unless empty, is the owner's.
+	User, Password string
+	// RequireLogin refuses requests without a login, whatever the database has.
+	// A server that other machines can reach needs this or a Password.
+	RequireLogin bool
+	Logger       *slog.Logger
 }
 
 // ErrNeedsPassword means that others could reach a server that has no password.
@@ -47,7 +49,7 @@ func (c Config) address() (*net.TCPAddr, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("cannot listen on %q: %w; give a host and port, such as 127.0.0.1:8080", c.Listen, err)
-	case c.Password != "":
+	case c.Password != "" || c.RequireLogin:
 	case !address.IP.IsLoopback():
 		return nil, fmt.Errorf("other machines can reach a server on %s, so %w", listen, ErrNeedsPassword)
 	case c.Base.Host() != "" && !isLoopback(hostName(c.Base.Host())):

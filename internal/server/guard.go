@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
 )
 
@@ -16,12 +17,12 @@ type guard struct {
 	// may name. This defeats DNS rebinding. A server that other machines can
 	// reach has a password against that, and names that it cannot know.
 	ownNames  []string
-	open      bool
+	gate      *auth.Gate
 	crossSite *http.CrossOriginProtection
 }
 
-func newGuard(config Config, onLoopback bool) (*guard, error) {
-	g := &guard{open: config.Password == "", crossSite: http.NewCrossOriginProtection()}
+func newGuard(config Config, gate *auth.Gate, onLoopback bool) (*guard, error) {
+	g := &guard{gate: gate, crossSite: http.NewCrossOriginProtection()}
 	if onLoopback {
 		g.ownNames = []string{hostName(config.Listen), hostName(config.Base.Host())}
 	}
@@ -37,9 +38,15 @@ func (g *guard) check(r *http.Request) error {
 		return face.Refusef(http.StatusForbidden, "this server does not answer for the host %q; to serve that name, start it with --base-url and a password", name)
 	}
 	for _, header := range forwardingHeaders {
-		if _, forwarded := r.Header[header]; forwarded && g.open {
+		if _, forwarded := r.Header[header]; !forwarded {
+			continue
+		}
+		if open, err := g.gate.Open(r.Context()); err != nil {
+			return err
+		} else if open {
 			return face.Refusef(http.StatusForbidden, "this request came through a proxy (it has the header %s), and the server has no password; set IDEM_PASSWORD", header)
 		}
+		break
 	}
 	if g.crossSite.Check(r) != nil {
 		return face.Refusef(http.StatusForbidden, "a page of another site sent this request, so it may not change anything; behind a proxy, check --base-url")

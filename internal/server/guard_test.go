@@ -59,7 +59,7 @@ func TestForeignHostsAndProxiesAreRefused(t *testing.T) {
 	}
 	n.expect(403, `{"error":`, "GET /api/v1/feeds", "", "Host: example.org")
 
-	reachable, err := newGuard(Config{Password: password}, false)
+	reachable, err := newGuard(Config{Password: password}, nil, false)
 	must(t, err)
 	must(t, reachable.check(httptest.NewRequest(http.MethodGet, "http://nas.example/", nil)))
 }
@@ -167,7 +167,7 @@ func (p pipes) Accept() (net.Conn, error) {
 func TestTimeIsBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		config := Config{Logger: slog.New(slog.DiscardHandler)}
-		guard, err := newGuard(config, true)
+		guard, err := newGuard(config, nil, true)
 		must(t, err)
 		stalling := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			_, err := io.ReadAll(r.Body)

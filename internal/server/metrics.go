@@ -78,7 +78,11 @@ func (m *metrics) handler(gate *auth.Gate, logger *slog.Logger) http.Handler {
 	})
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
-		if _, err := gate.CheckBearer(w, r); err != nil {
+		account, err := gate.CheckBearer(w, r)
+		if err == nil && !account.Admin {
+			err = model.Forbiddenf("the metrics cover all accounts, so they need an administrator's token")
+		}
+		if err != nil {
 			status, message := face.Explain(logger, r, err)
 			http.Error(w, message, status)
 			return

@@ -14,6 +14,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/engine"
+	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/poller"
 )
 
@@ -64,8 +65,15 @@ func (s *Server) URL() string {
 func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 	logger := s.config.Logger
 	metrics := newMetrics(e.Maintenance)
-	gate := auth.New(e.Accounts, auth.Options{User: s.config.User, Password: s.config.Password, Base: s.config.Base, Logger: logger})
-	guard, err := newGuard(s.config, s.listener.Addr().(*net.TCPAddr).IP.IsLoopback())
+	gate, err := s.newGate(ctx, e)
+	if err != nil {
+		return err
+	}
+	open, err := gate.Open(ctx)
+	if err != nil {
+		return err
+	}
+	guard, err := newGuard(s.config, gate, s.listener.Addr().(*net.TCPAddr).IP.IsLoopback())
 	if err != nil {
 		return err
 	}
@@ -85,7 +93,10 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 			_ = web.Close() // which cancels the requests that are left
 		}
 	})
-	logger.Info("listening", "address", s.URL()+"/", "role", string(s.config.Role), "login", !gate.Open())
+	logger.Info("listening", "address", s.URL()+"/", "role", string(s.config.Role), "login", !open)
+	if owner, err := e.Accounts.Account(ctx, model.OwnerID); err == nil && !open && !gate.HasPassword(owner) && s.config.Role != Worker {
+		logger.Warn("the owner has no password to log in with; set IDEM_PASSWORD, or run 'idem user password'")
+	}
 	err = web.Serve(s.listener)
 	stop()
 	work.Wait()
@@ -94,6 +105,20 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 	}
 	logger.Info("stopped")
 	return nil
+}
+
+// newGate applies the owner's name and password. A worker takes no logins, so its settings change nothing.
+func (s *Server) newGate(ctx context.Context, e *engine.Engine) (*auth.Gate, error) {
+	c := s.config
+	options := auth.Options{Password: c.Password, RequireLogin: c.RequireLogin, Base: c.Base, Logger: c.Logger}
+	if c.Role != Worker {
+		owner, err := e.Accounts.ConfigureOwner(ctx, c.User, c.Password)
+		if err != nil {
+			return nil, err
+		}
+		options.User = owner.Name
+	}
+	return auth.New(e.Accounts, options), nil
 }
 
 func bounded(handler http.Handler, logger *slog.Logger) *http.Server {

@@ -100,11 +100,11 @@ func TestTokenIsShownOnceAndRevoked(t *testing.T) {
 	s := newSite(t)
 	made := s.get("/settings").press("Make a token", "name", "phone")
 	equal(t, "caching", made.Header.Get("Cache-Control"), "no-store")
-	must(s.engine.Accounts.Authenticate(t.Context(), model.ForAPI, made.secret()))
+	must(s.engine.Accounts.Authenticate(t.Context(), made.secret(), "", model.ForAPI))
 	later := s.get("/settings")
 	equal(t, "shown again", strings.Contains(later.source, made.secret()), false)
 	later.press("Revoke phone").says("Revoked.")
-	if _, err := s.engine.Accounts.Authenticate(t.Context(), model.ForAPI, made.secret()); err == nil {
+	if _, err := s.engine.Accounts.Authenticate(t.Context(), made.secret(), "", model.ForAPI); err == nil {
 		t.Error("a revoked token works")
 	}
 }

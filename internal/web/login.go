@@ -16,12 +16,12 @@ type loginPage struct {
 // forAccount gives an action the library of the logged-in account, and sends everybody else to the login page.
 func forAccount(act action) action {
 	return func(h *reader, w http.ResponseWriter, r *http.Request) error {
-		account, loggedIn, err := h.Gate.LoggedIn(r)
+		sender, loggedIn, err := h.Gate.LoggedIn(r)
 		switch {
 		case err != nil:
 			return err
 		case loggedIn:
-			h.library = h.Libraries.For(account)
+			h.library = h.Libraries.For(sender.Account)
 			return act(h, w, r)
 		case wantsJSON(r):
 			return face.Refusef(http.StatusUnauthorized, "you are no longer logged in; load the page again")

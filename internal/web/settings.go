@@ -21,7 +21,7 @@ func (h *reader) settings(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *reader) showSettings(w http.ResponseWriter, r *http.Request, body settingsPage, problem error) (err error) {
-	body.Server, body.User, body.HasPassword = h.Base.URL(r, ""), h.Gate.User(), !h.Gate.Open()
+	body.Server, body.User, body.HasPassword = h.Base.URL(r, ""), h.library.Account().Name, h.Gate.HasPassword(h.library.Account())
 	if body.Tokens, err = h.Accounts.Tokens(r.Context(), h.library.Account().ID, model.ForAPI, model.ForApp, model.ForLogin); err != nil {
 		return err
 	}

@@ -203,3 +203,9 @@ ALTER TABLE feeds ADD COLUMN adaptive BOOLEAN NOT NULL DEFAULT TRUE;
 -- What the poller remembers between polls, as JSON, and what it warns of.
 ALTER TABLE feeds ADD COLUMN poll_state TEXT NOT NULL DEFAULT '';
 ALTER TABLE feeds ADD COLUMN warning TEXT NOT NULL DEFAULT '';
+
+-- password_hash is argon2id in the PHC string format. identity is an OpenID Connect issuer and subject.
+ALTER TABLE accounts ADD COLUMN password_hash TEXT NOT NULL DEFAULT '';
+ALTER TABLE accounts ADD COLUMN identity TEXT NOT NULL DEFAULT '';
+ALTER TABLE accounts ADD COLUMN preferences TEXT NOT NULL DEFAULT '';
+ALTER TABLE tokens ADD COLUMN used_at INTEGER NOT NULL DEFAULT 0;
