@@ -1,16 +1,27 @@
 // Package api is the JSON API.
 //
-// An operation is a method of call, listed in routes.go. Its argument says what
-// a request may hold (see input.go), and its result is the answer. A test keeps
-// openapi.json equal to what those types say, and checks real answers against it.
+// An operation is a method of call, listed in routes.go. The struct tags of its
+// argument say what a request may hold, and its result is the answer:
+//
+//	path, query  the name of a parameter
+//	json         the name of a field of the body, required unless it has omitempty
+//	default      the value of a query parameter that is not given
+//	enum         the values that a string may have, separated by spaces
+//	min, max     the range of a number
+//	doc          its description
+//
+// A test generates openapi.json from those types, and checks real answers
+// against it. The server validates each request against openapi.json. After a
+// change, run:
+//
+//	go test ./internal/api -run Description -update
 package api
 
 import (
 	"context"
-	_ "embed"
+	"encoding/json"
 	"log/slog"
 	"net/http"
-	"reflect"
 	"strings"
 
 	"github.com/idemfeed/idem/internal/auth"
@@ -22,9 +33,6 @@ import (
 
 // root begins the path of every operation.
 const root = "/api/v1"
-
-//go:embed openapi.json
-var description []byte
 
 // Options are what the API works with.
 type Options struct {
@@ -51,8 +59,9 @@ type route struct {
 	method, path  string
 	name, summary string
 	status        int
-	in, out       reflect.Type
-	serve         func(call) error
+	// in and out are zero values of the operation's argument and result.
+	in, out any
+	serve   func(call, *document) error
 }
 
 type (
@@ -70,15 +79,16 @@ type (
 // operation makes a route. pattern is a method and a path below root.
 func operation[In, Out any](pattern string, status int, name string, do func(call, In) (Out, error), summary string) route {
 	method, path, _ := strings.Cut(pattern, " ")
-	rt := route{method: method, path: path, name: name, summary: summary, status: status, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out]()}
-	rt.serve = func(c call) error {
+	rt := route{method: method, path: path, name: name, summary: summary, status: status, in: *new(In), out: *new(Out)}
+	_, writesBody := rt.out.(opmlFile)
+	rt.serve = func(c call, spec *document) error {
 		var in In
-		if err := readInput(c.w, c.r, reflect.ValueOf(&in).Elem()); err != nil {
+		if err := spec.decodeRequest(c.w, c.r, rt, &in); err != nil {
 			return err
 		}
 		out, err := do(c, in)
 		switch {
-		case err != nil, rt.out == reflect.TypeFor[opmlFile]():
+		case err != nil, writesBody:
 			return err
 		case status == http.StatusNoContent:
 			c.w.WriteHeader(status)
@@ -91,6 +101,10 @@ func operation[In, Out any](pattern string, status int, name string, do func(cal
 
 // New returns the handler of the paths below /api/.
 func New(options Options) http.Handler {
+	var spec document
+	if err := json.Unmarshal(description, &spec); err != nil {
+		panic("api: openapi.json is not valid: " + err.Error())
+	}
 	mux := http.NewServeMux()
 	handle := func(pattern string, serve func(call) error) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -106,7 +120,7 @@ func New(options Options) http.Handler {
 	}
 	methods := map[string][]string{}
 	for _, rt := range routes {
-		handle(rt.method+" "+root+rt.path, rt.serve)
+		handle(rt.method+" "+root+rt.path, func(c call) error { return rt.serve(c, &spec) })
 		methods[rt.path] = append(methods[rt.path], rt.method)
 	}
 	// The mux's own refusals would not be JSON.
@@ -120,7 +134,7 @@ func New(options Options) http.Handler {
 		return face.Refusef(http.StatusNotFound, "the API has no such path; %s%s/openapi.json lists them", options.Base.Path(), root)
 	})
 	mux.HandleFunc("GET "+root+"/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Content-Type", jsonType)
 		_, _ = w.Write(description) // a client that has left needs no answer
 	})
 	return mux

@@ -3,6 +3,7 @@ package api
 import (
 	"encoding/json"
 	"flag"
+	"math"
 	"net/http"
 	"os"
 	"reflect"
@@ -18,61 +19,6 @@ import (
 )
 
 var update = flag.Bool("update", false, "write openapi.json from the routes")
-
-// The parts of OpenAPI 3.1 that the description uses.
-type (
-	document struct {
-		OpenAPI    string                          `json:"openapi"`
-		Info       map[string]string               `json:"info"`
-		Servers    []map[string]string             `json:"servers"`
-		Security   []map[string][]string           `json:"security"`
-		Paths      map[string]map[string]*endpoint `json:"paths"`
-		Components struct {
-			SecuritySchemes map[string]map[string]string `json:"securitySchemes"`
-			Responses       map[string]*message          `json:"responses"`
-			Schemas         map[string]*schema           `json:"schemas"`
-		} `json:"components"`
-	}
-	endpoint struct {
-		ID         string              `json:"operationId"`
-		Summary    string              `json:"summary"`
-		Parameters []parameter         `json:"parameters,omitempty"`
-		Body       *message            `json:"requestBody,omitempty"`
-		Responses  map[string]*message `json:"responses"`
-	}
-	parameter struct {
-		Name        string  `json:"name"`
-		In          place   `json:"in"`
-		Description string  `json:"description,omitempty"`
-		Required    bool    `json:"required,omitempty"`
-		Schema      *schema `json:"schema"`
-	}
-	message struct {
-		Ref         string           `json:"$ref,omitempty"`
-		Description string           `json:"description,omitempty"`
-		Required    bool             `json:"required,omitempty"`
-		Content     map[string]media `json:"content,omitempty"`
-	}
-	media struct {
-		Schema *schema `json:"schema"`
-	}
-	schema struct {
-		Ref         string             `json:"$ref,omitempty"`
-		Type        string             `json:"type,omitempty"`
-		Format      string             `json:"format,omitempty"`
-		Description string             `json:"description,omitempty"`
-		Enum        []string           `json:"enum,omitempty"`
-		Default     json.RawMessage    `json:"default,omitempty"`
-		Minimum     int64              `json:"minimum,omitempty"`
-		Maximum     int64              `json:"maximum,omitempty"`
-		Items       *schema            `json:"items,omitempty"`
-		Required    []string           `json:"required,omitempty"`
-		Properties  map[string]*schema `json:"properties,omitempty"`
-		Additional  *schema            `json:"additionalProperties,omitempty"`
-	}
-)
-
-const schemaPrefix = "#/components/schemas/"
 
 func TestDescriptionFollowsTheRoutes(t *testing.T) {
 	want, err := json.MarshalIndent(describe(), "", "  ")
@@ -114,29 +60,43 @@ func describe() *document {
 
 func (d *document) endpointOf(rt route) *endpoint {
 	e := &endpoint{ID: rt.name, Summary: rt.summary, Responses: map[string]*message{
-		strconv.Itoa(rt.status): {Description: http.StatusText(rt.status), Content: d.contentOf(rt.out)},
+		strconv.Itoa(rt.status): {Description: http.StatusText(rt.status), Content: d.contentOf(reflect.TypeOf(rt.out))},
 		"default":               {Ref: "#/components/responses/Problem"},
 	}}
 	body := &schema{Type: "object", Properties: map[string]*schema{}}
-	for _, in := range inputsOf(rt.in) {
-		s := d.schemaOf(in.Type)
-		s.Enum = strings.Fields(in.Tag.Get("enum"))
-		s.Minimum, s.Maximum = in.bounds()
-		if s.Default = []byte(in.Tag.Get("default")); len(s.Default) > 0 && s.Type == "string" {
-			s.Default = strconv.AppendQuote(nil, string(s.Default))
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(rt.in)) {
+		if name, found := field.Tag.Lookup("json"); found {
+			name, optional := strings.CutSuffix(name, ",omitempty")
+			body.add(name, d.inputSchemaOf(field), field.Tag, !optional)
 		}
-		if in.place == inBody {
-			body.add(in.name, s, in.Tag, in.required)
-		} else {
-			e.Parameters = append(e.Parameters, parameter{in.name, in.place, in.Tag.Get("doc"), in.required, s})
+		for _, in := range []location{inPath, inQuery} {
+			if name, found := field.Tag.Lookup(string(in)); found {
+				e.Parameters = append(e.Parameters, parameter{name, in, field.Tag.Get("doc"), in == inPath, d.inputSchemaOf(field)})
+			}
 		}
 	}
-	if rt.in == reflect.TypeFor[opmlFile]() {
-		e.Body = &message{Required: true, Content: d.contentOf(rt.in)}
+	if _, isFile := rt.in.(opmlFile); isFile {
+		e.Body = &message{Required: true, Content: d.contentOf(reflect.TypeOf(rt.in))}
 	} else if len(body.Properties) > 0 {
 		e.Body = &message{Required: len(body.Required) > 0, Content: map[string]media{"application/json": {body}}}
 	}
 	return e
+}
+
+// inputSchemaOf describes a field of an operation's argument, with the limits in its tags.
+func (d *document) inputSchemaOf(field reflect.StructField) *schema {
+	s := d.schemaOf(field.Type)
+	limited := s
+	if s.Items != nil {
+		limited = s.Items
+	}
+	limited.Enum = strings.Fields(field.Tag.Get("enum"))
+	limited.Minimum, _ = strconv.ParseInt(field.Tag.Get("min"), 10, 64) // 0 without the tag
+	limited.Maximum, _ = strconv.ParseInt(field.Tag.Get("max"), 10, 64)
+	if s.Default = []byte(field.Tag.Get("default")); len(s.Default) > 0 && s.Type == "string" {
+		s.Default = strconv.AppendQuote(nil, string(s.Default))
+	}
+	return s
 }
 
 func (s *schema) add(name string, property *schema, tag reflect.StructTag, required bool) {
@@ -175,6 +135,8 @@ func (d *document) schemaOf(t reflect.Type) *schema {
 		return &schema{Type: "string"}
 	case reflect.Int, reflect.Int64:
 		return &schema{Type: "integer", Format: "int64"}
+	case reflect.Float64:
+		return &schema{Type: "number"}
 	case reflect.Slice:
 		return &schema{Type: "array", Items: d.schemaOf(t.Elem())}
 	case reflect.Map:
@@ -195,15 +157,15 @@ func (d *document) schemaOf(t reflect.Type) *schema {
 // field that it does not name.
 func (d *document) conform(t *testing.T, where string, s *schema, value any) {
 	t.Helper()
-	if s.Ref != "" {
-		s = d.Components.Schemas[strings.TrimPrefix(s.Ref, schemaPrefix)]
-	}
+	s = d.resolve(s)
 	kind := "null"
 	switch value := value.(type) {
 	case bool:
 		kind = "boolean"
 	case float64:
-		kind = "integer"
+		if kind = "number"; s.Type == "integer" && value == math.Trunc(value) {
+			kind = "integer"
+		}
 	case string:
 		kind = "string"
 		if _, err := time.Parse(time.RFC3339, value); s.Format == "date-time" && err != nil {

@@ -53,7 +53,7 @@ func TestBadRequestsNameTheCauseAndChangeNothing(t *testing.T) {
 		{"POST /marks", `{"keys":[1],"mark":"read"} {}`, 400, "not valid JSON"},
 		{"POST /marks", `keys=1&mark=read`, 400, "JSON object"},
 		{"POST /marks", "\xff\xfe{\x00}\x00", 400, "UTF-8"},
-		{"POST /marks", `{"keys":["1"],"mark":"read"}`, 400, "each is a whole number"},
+		{"POST /marks", `{"keys":["1"],"mark":"read"}`, 400, "each of keys must be a whole number"},
 		{"POST /marks", `{"keys":[1],"mark":""}`, 400, "one of read"},
 		{"POST /marks", `{"keys":[1,99],"mark":"read"}`, 404, "99"},
 		{"POST /marks", `{"mark":"read","keys":[` + strings.Repeat("1,", maxBodySize/2) + `1]}`, 413, "limit"},
