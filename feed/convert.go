@@ -52,7 +52,7 @@ func (c *converter) node(n *node) {
 	*n.authors = mapped(*n.authors, c.person)
 	*n.contributors = mapped(*n.contributors, c.person)
 	*n.categories = mapped(*n.categories, func(category *Category) {
-		if category.Extra = c.extra(category.Extra); c.to.isAtom() && feedid.Validate(category.Scheme) != nil {
+		if category.Extra = c.extra(category.Extra); (c.to.isAtom() || c.to.isRDF()) && feedid.Validate(category.Scheme) != nil {
 			category.Scheme = "" // RSS allows any word as a domain
 		}
 	})

@@ -4,12 +4,20 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/idemfeed/idem/feedid"
 )
 
 func (c *converter) toRSS() {
 	f := c.feed
 	if f.Link = cmp.Or(f.Link, hrefOf(f.Links, relSelf)); f.Link == "" && isWebAddress(f.ID) {
 		f.Link = f.ID
+	}
+	if f.Link == "" && len(f.Entries) > 0 && isWebAddress(f.Entries[0].Link) {
+		f.Link = resolveReference(f.Entries[0].Link, "/")
+	}
+	if !feedid.Valid(f.ID) {
+		f.ID = "" // it would be an atom:id
 	}
 	f.Links = withRSSLink(f.Links, f.Link)
 	if f.Subtitle == (Text{}) {

@@ -82,7 +82,11 @@ func roundTrip(t *testing.T, f *feed.Feed) {
 	for _, format := range feed.Formats() {
 		document, losses := write(t, f, format)
 		again := parse(t, string(document))
-		if !slices.EqualFunc(f.Entries, again.Entries, func(a, b feed.Entry) bool { return a.Link == b.Link }) {
+		want := f
+		if format != f.Format {
+			want = feed.WithValidAddresses(f, format)
+		}
+		if !slices.EqualFunc(want.Entries, again.Entries, func(a, b feed.Entry) bool { return a.Link == b.Link }) {
 			t.Errorf("%s: the entries' links changed", format)
 		}
 		if format != f.Format {

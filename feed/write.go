@@ -17,6 +17,7 @@ import (
 // Otherwise f is converted. What the format does not define is left out, and
 // what it requires is filled in from the rest: an Atom id from the link or as a
 // derived UUID, a date from the other dates, an author from the feed's title.
+// Addresses are respelled by [WithValidAddresses].
 // Leave Format empty in a model of your own to have this done.
 //
 // Where Link and Links disagree, Link is written.
@@ -26,7 +27,8 @@ func Write(w io.Writer, f *Feed, format Format) ([]Loss, error) {
 	}
 	source := f
 	if f.Format != format {
-		f = convert(f, format)
+		// Ids are derived from the links as they were, and respelling a link is no loss.
+		f, source = WithValidAddresses(convert(f, format), format), WithValidAddresses(f, format)
 	}
 	var document []byte
 	switch {

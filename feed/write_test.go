@@ -60,8 +60,8 @@ func TestConvertedIDs(t *testing.T) {
 }
 
 func TestConvertedSamplesAreValid(t *testing.T) {
-	// Write corrects no value: neither an IRI, which RSS forbids, nor a season 0.
-	correct := strings.NewReplacer("größe", "size", "season>0", "season>1")
+	// Write corrects no value, such as a season 0.
+	correct := strings.NewReplacer("season>0", "season>1")
 	for name, sample := range samples(t) {
 		f := parse(t, correct.Replace(sample))
 		for _, format := range []feed.Format{feed.Atom10, feed.RSS20, feed.JSON11} {
@@ -73,6 +73,32 @@ func TestConvertedSamplesAreValid(t *testing.T) {
 				t.Errorf("%s as %s: %v", name, format, report.Findings)
 			}
 		}
+	}
+}
+
+func TestConvertedAddresses(t *testing.T) {
+	const id = "https://bücher.example/café"
+	f := parse(t, `<feed xmlns="http://www.w3.org/2005/Atom"><title>T</title><link rel="self" href="https://a.example/x/feed"/>
+		<entry><id>`+id+`</id><title>A</title><link href="`+id+`"/><link rel="enclosure" type="audio/mpeg" href="a b%.mp3?é=[1]%20"/></entry></feed>`)
+	for format, want := range map[feed.Format][2]string{
+		feed.RSS20:  {"https://xn--bcher-kva.example/caf%C3%A9", "https://a.example/x/a%20b%25.mp3?%C3%A9=%5B1%5D%20"},
+		feed.RSS10:  {"https://xn--bcher-kva.example/caf%C3%A9", "https://a.example/x/a%20b%25.mp3?%C3%A9=%5B1%5D%20"},
+		feed.Atom03: {id, "a%20b%25.mp3?é=%5B1%5D%20"},
+	} {
+		document, losses := write(t, f, format)
+		e := parse(t, string(document)).Entries[0]
+		if got := [2]string{e.Link, e.Enclosures[0].URL}; got != want || e.ID != id || losses != nil || !check.Document(document).Valid() {
+			t.Errorf("%s has %q, lost %v, and is %v:\n%s", format, got, losses, check.Document(document), document)
+		}
+	}
+	if f.Entries[0].Links[0].Href != id {
+		t.Error("the model was changed")
+	}
+
+	f = parse(t, inChannel("<item><guid>"+id+"</guid></item>"))
+	document, _ := write(t, feed.WithValidAddresses(f, feed.RSS20), feed.RSS20)
+	if e := parse(t, string(document)).Entries[0]; e.ID != id || e.IsPermaLink || e.Link != "https://xn--bcher-kva.example/caf%C3%A9" {
+		t.Errorf("a guid that was the only link:\n%s", document)
 	}
 }
 
@@ -143,11 +169,12 @@ json.dump([["ill-formed"] if f.bozo else [e.link for e in f.entries] for f in fe
 		f := parse(t, sample)
 		// Where an Atom entry has no link, feedparser gives its id for one.
 		f.Entries = slices.DeleteFunc(f.Entries, func(e feed.Entry) bool { return e.Link == "" })
-		var links []string
-		for _, e := range f.Entries {
-			links = append(links, e.Link)
-		}
 		for _, format := range []feed.Format{feed.Atom10, feed.Atom03, feed.RSS20, feed.RSS10, feed.RSS091} {
+			f := feed.WithValidAddresses(f, format)
+			var links []string
+			for _, e := range f.Entries {
+				links = append(links, e.Link)
+			}
 			document, _ := write(t, f, format)
 			documents, want = append(documents, string(document)), append(want, links)
 		}

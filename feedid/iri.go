@@ -132,23 +132,33 @@ func isFutureAddress(s string) bool {
 // validateCharacters accepts unreserved characters, percent-encoding, the
 // given marks, and whatever beyondASCII allows.
 func validateCharacters(s, marks string, beyondASCII func(rune) bool) error {
+	switch i, size := firstInvalid(s, marks, beyondASCII); {
+	case i < 0:
+		return nil
+	case s[i] == '%':
+		return errors.New("it has a % without two hex digits after it; write that as %25")
+	case s[i] == ' ':
+		return errors.New("it has a space; remove it or write it as %20")
+	default:
+		character := s[i : i+size]
+		return fmt.Errorf("it has %q where that is not allowed; remove it or write it as %s", character, escape(character, ""))
+	}
+}
+
+// firstInvalid returns the index and size of the first character that
+// validateCharacters rejects, or the index -1.
+func firstInvalid(s, marks string, beyondASCII func(rune) bool) (index, size int) {
 	for i, r := range s {
 		switch {
-		case r == '%':
-			if !isEscape(s[i:]) {
-				return errors.New("it has a % without two hex digits after it; write that as %25")
-			}
+		case r == '%' && isEscape(s[i:]):
 		case r < utf8.RuneSelf && (isUnreserved(byte(r)) || isOneOf(byte(r), marks)):
 		case r >= utf8.RuneSelf && beyondASCII(r):
-		case r == ' ':
-			return errors.New("it has a space; remove it or write it as %20")
 		default:
 			_, size := utf8.DecodeRuneInString(s[i:])
-			character := s[i : i+size]
-			return fmt.Errorf("it has %q where that is not allowed; remove it or write it as %s", character, escape(character, ""))
+			return i, size
 		}
 	}
-	return nil
+	return -1, 0
 }
 
 // escape percent-encodes all but unreserved ASCII and the given marks.

@@ -35,6 +35,9 @@ latest. In a feed's own format nothing is lost, and ill-formed XML is repaired.`
 		if err != nil {
 			return err
 		}
+		if f.Format == format {
+			f = feed.WithValidAddresses(f, format)
+		}
 		var document bytes.Buffer
 		losses, err := feed.Write(&document, f, format)
 		if err != nil {
