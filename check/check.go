@@ -53,6 +53,8 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	// Omitted counts the findings left out after 10,000 of one rule and severity.
 	Omitted int `json:"omitted,omitempty"`
+	// Resources lists the enclosures and artwork in document order, if the profile is [Podcast].
+	Resources []Resource `json:"-"`
 }
 
 // Valid reports whether no finding is an [Error].
@@ -66,7 +68,17 @@ type Option func(*settings)
 type settings struct {
 	charset string
 	maxSize int64
+	profile Profile
 }
+
+// A Profile is a set of requirements beyond the format's own.
+type Profile string
+
+// Podcast is what Apple Podcasts and the Podcast Standards Project require.
+const Podcast Profile = "podcast"
+
+// WithProfile also checks the document against a profile.
+func WithProfile(profile Profile) Option { return func(s *settings) { s.profile = profile } }
 
 // WithCharset gives the charset parameter of the HTTP response that held the
 // document. It overrides the XML declaration, but not a byte order mark.
@@ -104,7 +116,10 @@ func Document(data []byte, options ...Option) Report {
 	case text[0] == '{' || text[0] == '[' && !strings.Contains(text, "<?xml"):
 		validateJSON(source, r)
 	default:
-		validateXML(source, r)
+		validateXML(source, r, s.profile)
+	}
+	if s.profile == Podcast {
+		r.podcastDocument(source.Charset)
 	}
 	return r.finish(source)
 }

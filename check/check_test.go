@@ -43,20 +43,24 @@ func TestValidDocuments(t *testing.T) {
 type testCase struct {
 	line     int
 	document string
+	options  []check.Option
 	want     []string
 }
 
 func readCases(t testing.TB) (cases []testCase) {
 	var base string
+	var options []check.Option
 	for i, line := range strings.Split(fixture(t, "cases.txt"), "\n") {
 		old, replacement, replaces := strings.Cut(line, " =>")
 		switch {
 		case line == "" || line[0] == '#':
 		case strings.HasPrefix(line, "== "):
-			base = fixture(t, line[len("== "):])
+			if base, options = fixture(t, line[len("== "):]), nil; line == "== podcast.xml" {
+				options = []check.Option{check.WithProfile(check.Podcast)}
+			}
 		case replaces:
 			if len(cases) == 0 || cases[len(cases)-1].want != nil {
-				cases = append(cases, testCase{line: i + 1, document: base})
+				cases = append(cases, testCase{line: i + 1, document: base, options: options})
 			}
 			c := &cases[len(cases)-1]
 			if !strings.Contains(c.document, old) {
@@ -82,9 +86,9 @@ func describe(document string, findings []check.Finding) (described []string) {
 	return described
 }
 
-func expect(t *testing.T, name, document string, want ...string) {
+func expect(t *testing.T, name, document string, options []check.Option, want ...string) {
 	t.Helper()
-	findings := check.Document([]byte(document)).Findings
+	findings := check.Document([]byte(document), options...).Findings
 	if got := describe(document, findings); !slices.EqualFunc(got, want, strings.HasPrefix) {
 		t.Errorf("%s:\n got %.200q\nwant %q", name, got, want)
 	}
@@ -97,7 +101,7 @@ func expect(t *testing.T, name, document string, want ...string) {
 
 func TestCases(t *testing.T) {
 	for _, c := range readCases(t) {
-		expect(t, fmt.Sprint("cases.txt:", c.line), c.document, c.want...)
+		expect(t, fmt.Sprint("cases.txt:", c.line), c.document, c.options, c.want...)
 	}
 }
 
@@ -124,14 +128,14 @@ func TestLengths(t *testing.T) {
 			stretched := func(length int) string {
 				return strings.Replace(fixture(t, name), ">"+text+"<", ">"+text+strings.Repeat("x", length-len(text))+"<", 1)
 			}
-			expect(t, name+" "+text, stretched(limit), "valid")
-			expect(t, name+" "+text, stretched(limit+1), "warning too-long")
+			expect(t, name+" "+text, stretched(limit), nil, "valid")
+			expect(t, name+" "+text, stretched(limit+1), nil, "warning too-long")
 		}
 	}
 	for name, title := range map[string]string{"rss-0.91.xml": strings.Repeat("潮", 100), "rss-0.92.xml": strings.Repeat("x", 999), "rss-1.0.xml": strings.Repeat("x", 999)} {
-		expect(t, name, strings.Replace(fixture(t, name), "Tides", title, 1), "valid")
+		expect(t, name, strings.Replace(fixture(t, name), "Tides", title, 1), nil, "valid")
 	}
-	expect(t, "8 KB", fixture(t, "rss-0.90.xml")+strings.Repeat(" ", 8<<10), "warning too-long <rdf:RDF")
+	expect(t, "8 KB", fixture(t, "rss-0.90.xml")+strings.Repeat(" ", 8<<10), nil, "warning too-long <rdf:RDF")
 }
 
 func TestCounts(t *testing.T) {
@@ -140,8 +144,8 @@ func TestCounts(t *testing.T) {
 		"rss-0.90.xml": "warning repeated-element <item>", "rss-0.91.xml": "warning repeated-element <item>",
 		"rss-0.91-netscape.xml": "warning repeated-element <item>", "rss-0.92.xml": "valid",
 	} {
-		expect(t, name+" with 15 items", item.ReplaceAllString(fixture(t, name), strings.Repeat("$0", 15)), "valid")
-		expect(t, name+" with 16 items", item.ReplaceAllString(fixture(t, name), strings.Repeat("$0", 16)), want)
+		expect(t, name+" with 15 items", item.ReplaceAllString(fixture(t, name), strings.Repeat("$0", 15)), nil, "valid")
+		expect(t, name+" with 16 items", item.ReplaceAllString(fixture(t, name), strings.Repeat("$0", 16)), nil, want)
 	}
 }
 
@@ -163,7 +167,7 @@ func TestWholeDocuments(t *testing.T) {
 		"<feed" + atom + ">" + strings.Repeat("<a>", 2000):                                                                "error limit",
 		`{"items": ` + strings.Repeat("[", 2000):                                                                          "error limit",
 	} {
-		expect(t, fmt.Sprintf("%.40q", document), document, want)
+		expect(t, fmt.Sprintf("%.40q", document), document, nil, want)
 	}
 }
 
@@ -195,7 +199,7 @@ func TestFindingsAreBounded(t *testing.T) {
 }
 
 func TestEveryRuleIsTestedAndDocumented(t *testing.T) {
-	tests, manual := fixture(t, "cases.txt")+readFile(t, "check_test.go"), readFile(t, "../docs/validation.md")
+	tests, manual := fixture(t, "cases.txt")+readFile(t, "check_test.go")+readFile(t, "podcast_test.go"), readFile(t, "../docs/validation.md")
 	rules := regexp.MustCompile(`Rule = "(.+)"`).FindAllStringSubmatch(readFile(t, "rules.go"), -1)
 	if len(rules) == 0 {
 		t.Fatal("rules.go names no rule")
@@ -216,6 +220,7 @@ func FuzzDocument(f *testing.F) {
 		f.Add([]byte(c.document))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		check.Document(data, check.WithProfile(check.Podcast))
 		report := check.Document(data)
 		var last check.Finding
 		for _, finding := range report.Findings {

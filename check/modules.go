@@ -11,6 +11,8 @@ const (
 	threadNamespace    = "http://purl.org/syndication/thread/1.0"
 	tombstoneNamespace = "http://purl.org/atompub/tombstones/1.0"
 	historyNamespace   = "http://purl.org/syndication/history/1.0"
+	itunesNamespace    = "http://www.itunes.com/dtds/podcast-1.0.dtd"
+	podcastNamespace   = "https://podcastindex.org/namespace/1.0"
 
 	// longestNamespace bounds the work for each use of a prefix.
 	longestNamespace = 256
@@ -75,11 +77,11 @@ var modules = map[string]module{
 		"startdate": literal(localW3CDate),
 		"enddate":   literal(localW3CDate),
 	}},
-	"https://podcastindex.org/namespace/1.0": {"Podcast namespace", map[string]*element{
+	podcastNamespace: {"Podcast namespace", map[string]*element{
 		"guid": text(advised(matching(ruleInvalidID, `(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`, "a UUID", "9b024349-ccf0-5f69-a609-6b82873eab3c"))),
 	}},
-	"http://www.itunes.com/dtds/podcast-1.0.dtd": itunesModule,
-	"http://search.yahoo.com/mrss/":              mediaModule,
+	itunesNamespace:                 itunesModule,
+	"http://search.yahoo.com/mrss/": mediaModule,
 }
 
 // literal is an RDF property, which holds either a value or a description.

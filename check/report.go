@@ -60,6 +60,8 @@ type reporter struct {
 	// ids holds those of the entries so far.
 	ids map[string]bool
 
+	resources []Resource
+
 	placed  []placedFault
 	counts  map[faultKind]int
 	omitted int
@@ -92,7 +94,7 @@ func (r *reporter) report(offset int, section string, f *fault) {
 	r.placed = append(r.placed, placedFault{f, offset, section})
 }
 
-// retract drops what was found so far, when it may only echo a deeper fault.
+// retract drops what was found so far, when it may only be the effect of a more basic fault.
 func (r *reporter) retract() { *r = reporter{format: r.format} }
 
 func (r *reporter) refuse(offset int, limit error) {
@@ -108,5 +110,9 @@ func (r *reporter) finish(source *xmlscan.Source) Report {
 		line, column := source.Position(p.offset)
 		findings[i] = Finding{p.rule, p.severity, line, column, p.message, p.remedy, p.section}
 	}
-	return Report{Format: r.format, Findings: findings, Omitted: r.omitted}
+	for i := range r.resources {
+		resource := &r.resources[i]
+		resource.Line, resource.Column = source.Position(resource.offset)
+	}
+	return Report{Format: r.format, Findings: findings, Omitted: r.omitted, Resources: r.resources}
 }

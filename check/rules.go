@@ -63,7 +63,18 @@ const (
 	ruleVolatileID      Rule = "volatile-id"
 )
 
-// Rules that name the mistakes that tutorials teach.
+// Rules of the podcast profile. It also reports under the other rules.
+const (
+	ruleEnclosureFormat Rule = "enclosure-format"
+	ruleArtwork         Rule = "artwork"
+	ruleUnreachable     Rule = "unreachable"
+	ruleNoHead          Rule = "no-head"
+	ruleNoByteRanges    Rule = "no-byte-ranges"
+	ruleWrongMediaType  Rule = "wrong-media-type"
+	ruleWrongLength     Rule = "wrong-length"
+)
+
+// Rules for common mistakes.
 const (
 	ruleOutsideChannel     Rule = "outside-channel"
 	ruleTextInputSpelling  Rule = "textinput-spelling"

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/xmlscan"
 )
 
@@ -21,6 +22,8 @@ type validator struct {
 	authorless   []authorlessEntry
 	sequence     []reference
 	warnedScheme bool
+	// podcast is nil unless that profile applies.
+	podcast *podcastProfile
 }
 
 // node is an element that is being read or has been. It keeps the first child
@@ -125,6 +128,9 @@ func (v *validator) element(parent *node, spec *element, space string) *node {
 	v.missingChildren(n)
 	if spec.rules != nil {
 		spec.rules(v, n)
+	}
+	if v.podcast != nil && v.format == feed.RSS20 {
+		v.podcastRules(n)
 	}
 	return n
 }

@@ -18,8 +18,11 @@ const (
 	xhtmlNamespace  = "http://www.w3.org/1999/xhtml"
 )
 
-func validateXML(source *xmlscan.Source, r *reporter) {
+func validateXML(source *xmlscan.Source, r *reporter, profile Profile) {
 	v := &validator{reporter: r, scanner: xmlscan.New(source), modules: modules}
+	if profile == Podcast {
+		v.podcast, v.modules = &podcastProfile{enclosures: map[string]bool{}}, podcastModules()
+	}
 	s := v.scanner
 	if s.Next() == xmlscan.Start {
 		v.root()
@@ -29,7 +32,7 @@ func validateXML(source *xmlscan.Source, r *reporter) {
 		return
 	}
 	if r.format == "" && len(r.placed) > 0 {
-		return // It is no feed, so its XML is beside the point.
+		return // It is no feed, so faults of its XML do not matter.
 	}
 	for s.Next() != xmlscan.EOF { //nolint:revive // Reading finds the faults after the root.
 	}
@@ -133,7 +136,7 @@ func splitAdvice(message, otherwise string) (fault, fix string) {
 	return message, otherwise
 }
 
-// encoding finds the wrong declarations that decoding forgives.
+// encoding finds the wrong declarations that decoding accepts.
 func (v *validator) encoding() {
 	s, known := v.scanner, xmlFaults[xmlscan.BadEncoding]
 	declared := strings.ToLower(s.Declaration.Encoding)

@@ -117,6 +117,9 @@ func (w *writer) newLine() {
 
 // start writes an element's start tag.
 func (w *writer) start(el Element) {
+	if free := cap(w.out) - len(w.out); free < len(w.out)/16 {
+		w.out = slices.Grow(w.out, len(w.out)) // append alone grows a large slice by only a quarter
+	}
 	w.newLine()
 	tag := startTag{prefixes: map[string]bool{}}
 	open := openElement{name: qualify(w.prefix(&tag, el.Prefix, el.Space, false), el.Name)}

@@ -10,31 +10,35 @@ import (
 // dates are what subscribers are told of an entry. Neither is ever zero.
 type dates struct {
 	published, updated time.Time
-	// edited reports that updated is the time of an edit that the ledger has seen.
-	edited bool
+	// edited reports that an edit has moved updated, and restored that a return
+	// from a tombstone has. Only an edit moves RSS's pubDate too.
+	edited, restored bool
 }
 
 // datesOf returns the dates of an entry that is published for the first time.
-func datesOf(e *feed.Entry, standIn time.Time) dates {
-	return dates{published: firstDate(e.Published, e.Created, e.Updated, standIn), updated: firstDate(ownDate(e), standIn)}
+func datesOf(e *feed.Entry, fallback time.Time) dates {
+	return dates{published: firstDate(publicationDate(e), fallback), updated: firstDate(ownDate(e), fallback)}
 }
 
-// standInDates returns, for each row, the date to give it if it has none. In a
+// fallbackDates returns, for each row, the date to give it if it has none. In a
 // feed's first draft that is its neighbour's: the entry is not new, and the
 // present would put it above all the others.
-func (p *publication) standInDates() []time.Time {
-	standIns := slices.Repeat([]time.Time{p.Now}, len(p.rows))
-	firstDated := slices.IndexFunc(p.rows, func(r draftRow) bool { return !ownDate(&r.Entry).IsZero() })
-	if !p.first || firstDated < 0 {
-		return standIns
+func (d *draft) fallbackDates() []time.Time {
+	fallbacks := slices.Repeat([]time.Time{d.Now}, len(d.rows))
+	firstDated := slices.IndexFunc(d.rows, func(r draftRow) bool { return !ownDate(&r.Entry).IsZero() })
+	if !d.first || firstDated < 0 {
+		return fallbacks
 	}
 	var neighbour time.Time
-	for i := range p.rows {
-		neighbour = datesOf(&p.rows[max(i, firstDated)].Entry, neighbour).published
-		standIns[i] = neighbour
+	for i := range d.rows {
+		neighbour = datesOf(&d.rows[max(i, firstDated)].Entry, neighbour).published
+		fallbacks[i] = neighbour
 	}
-	return standIns
+	return fallbacks
 }
+
+// publicationDate returns when the generator says that the entry appeared, or zero.
+func publicationDate(e *feed.Entry) time.Time { return firstDate(e.Published, e.Created, e.Updated) }
 
 // ownDate returns when the generator says that the entry last changed, or zero.
 func ownDate(e *feed.Entry) time.Time { return firstDate(e.Updated, e.Published, e.Created) }
@@ -80,32 +84,30 @@ func (d *dates) follow(before, after *feed.Entry) bool {
 	if !after.Published.IsZero() && !after.Published.Equal(before.Published) && (!d.edited || after.Published.Unix() != d.updated.Unix()) {
 		d.published = after.Published
 	}
-	if !d.edited || later(ownDate(after), d.updated) {
+	if !d.edited && !d.restored || later(ownDate(after), d.updated) {
 		d.updated = ownDate(after)
 	}
 	return !d.published.Equal(was.published) || !d.updated.Equal(was.updated)
 }
 
-// dateFeed moves the feed's own dates, but only if subscribers have something to
-// see: many generators stamp them with the time of the build.
-func (p *publication) dateFeed() {
-	claimed, changed := p.draft.Updated, p.first
-	for e, o := range p.outcomes {
-		if l := e.listing(p.Feed); l != nil && o.dated {
+// updateFeedDates moves the feed's own dates, but only if subscribers have
+// something to see: many generators stamp them with the time of the build.
+func (d *draft) updateFeedDates() {
+	claimed, changed := d.doc.Updated, d.first
+	for _, l := range d.feed.listings {
+		if d.outcomes[l.entry].notable {
 			claimed, changed = latest(claimed, l.updated), true
 		}
-	}
-	// Another feed's run may have deleted or restored an entry of this one.
-	for _, e := range p.ledger.entries {
-		when := e.restored
-		if e.tombstone != nil {
-			when = e.tombstone.When
+		// Another feed's run may have removed or restored an entry of this one.
+		when := l.entry.restored
+		if t := l.tombstone(); t != nil {
+			when = t.When
 		}
-		if e.listing(p.Feed) != nil && later(when, p.feed.updated) {
+		if later(when, d.feed.updated) {
 			claimed, changed = latest(claimed, when), true
 		}
 	}
 	if changed {
-		p.feed.published, p.feed.updated = p.draft.Published, advance(p.feed.updated, claimed.UTC(), p.Now)
+		d.feed.published, d.feed.updated = d.doc.Published, advance(d.feed.updated, claimed.UTC(), d.Now)
 	}
 }

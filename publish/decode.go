@@ -24,7 +24,7 @@ func ledgerVersion(doc *feed.Feed) string {
 	return ""
 }
 
-// decodeLedger forgives nothing: whatever it read past would be missing from the
+// decodeLedger rejects any fault: whatever it skipped would be missing from the
 // next ledger, and a missing entry would be published again under another id.
 func decodeLedger(data []byte) (*ledger, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
@@ -39,22 +39,24 @@ func decodeLedger(data []byte) (*ledger, error) {
 		return nil, err
 	}
 	switch found := ledgerVersion(doc); {
-	case found != "" && found != version:
-		return nil, fmt.Errorf("its format has version %s, and this program reads version %s", found, version)
+	case found != "" && found != "1" && found != version:
+		return nil, fmt.Errorf("its format has version %s, and this program reads up to version %s", found, version)
 	case len(doc.Problems) > 0 && (found != "" || doc.Damaged):
 		return nil, fmt.Errorf("line %d, column %d: %s", doc.Problems[0].Line, doc.Problems[0].Column, doc.Problems[0].Message)
 	case found == "" || doc.Format != feed.Atom10:
 		return nil, errors.New("it is a feed, but no ledger")
 	}
-	d := decoder{ledger: &ledger{}, byID: map[string]*entry{}}
+	d := decoder{version: ledgerVersion(doc), ledger: &ledger{}, byID: map[string]*entry{}, feeds: map[string]*ledgerFeed{}}
 	d.document(doc)
 	return d.ledger, d.err
 }
 
 // decoder goes on after a fault, and keeps the first.
 type decoder struct {
-	ledger *ledger
-	byID   map[string]*entry
+	version string
+	ledger  *ledger
+	byID    map[string]*entry
+	feeds   map[string]*ledgerFeed
 	// place is the feed or entry being read.
 	place string
 	err   error
@@ -95,84 +97,103 @@ func (d *decoder) document(doc *feed.Feed) {
 			d.fail("two entries have the id %s", id)
 		}
 		d.byID[id] = &entry{id: id, iri: id}
-		d.ledger.entries = append(d.ledger.entries, d.byID[id])
+		d.ledger.add(d.byID[id])
 	}
 	for i := range doc.Deleted {
 		d.entry(doc.Deleted[i].Ref).tombstone = &doc.Deleted[i]
 	}
 	for i := range doc.Extra.Elements {
 		switch el := &doc.Extra.Elements[i]; {
-		case el.Space == namespace && el.Name == "scope":
+		case isLedgerElement(*el) && el.Name == "scope":
 			d.ledger.scope = unquote(el.Text)
-		case el.Space == namespace && el.Name == "feed":
-			d.outlet(el)
+		case isLedgerElement(*el) && el.Name == "feed":
+			d.feed(el)
 		default:
 			d.unknown(el)
 		}
 	}
-	if len(d.ledger.outlets) == 0 {
+	if len(d.ledger.feeds) == 0 {
 		d.fail("it names no feed")
 	}
 	for i, e := range d.ledger.entries {
 		d.place = "the entry " + e.iri + ": "
-		d.history(e, doc.Entries[i])
+		d.history(e, &doc.Entries[i])
+	}
+	d.place = ""
+	for _, f := range d.ledger.feeds {
+		if slices.ContainsFunc(f.lastDraft, func(e *entry) bool { return e.listing(f) == nil }) {
+			d.fail("the last draft of the feed %q has an entry that is not listed for it", f.name)
+		}
 	}
 }
 
-func (d *decoder) outlet(el *feed.Element) {
-	o := &outlet{name: attr(el, "name"), id: attr(el, "id"), podcastGUID: attr(el, "podcast-guid"), habits: map[string]int{}}
-	if o.name == "" || o.id == "" || d.ledger.outlet(o.name) != nil {
+func (d *decoder) feed(el *feed.Element) {
+	f := &ledgerFeed{
+		name: attr(el, "name"), id: attr(el, "id"), podcastGUID: attr(el, "podcast-guid"),
+		url: attr(el, "url"), gone: el.Attr("gone") == "true", habits: map[string]int{},
+	}
+	if f.name == "" || f.id == "" || d.feeds[f.name] != nil {
 		d.fail("each feed needs an id and a name of its own")
 	}
 	for i := range el.Children {
 		switch child := &el.Children[i]; child.Name {
 		case "head":
-			o.title, o.address = attr(child, "title"), attr(child, "address")
+			f.title, f.address = attr(child, "title"), attr(child, "address")
 		case "dates":
-			o.published, o.updated = d.date(child, "published", time.Time{}), d.date(child, "updated", time.Time{})
+			f.published, f.updated = d.date(child, "published", time.Time{}), d.date(child, "updated", time.Time{})
+		case "moved":
+			f.moves = append(f.moves, decodeMove(child))
 		case "habit":
 			belief, err := strconv.Atoi(child.Attr("belief"))
-			if o.habits[attr(child, "name")] = belief; err != nil {
+			if f.habits[attr(child, "name")] = belief; err != nil {
 				d.fail("%q is no number", child.Attr("belief"))
 			}
 		case "drafted":
-			o.draft = append(o.draft, d.entry(attr(child, "ref")))
+			f.lastDraft = append(f.lastDraft, d.entry(attr(child, "ref")))
 		default:
 			d.unknown(child)
 		}
 	}
-	if o.updated.IsZero() {
-		d.fail("the feed %q has no date", o.name)
+	if f.updated.IsZero() {
+		d.fail("the feed %q has no date", f.name)
 	}
-	d.ledger.outlets = append(d.ledger.outlets, o)
+	d.ledger.feeds, d.feeds[f.name] = append(d.ledger.feeds, f), f
+}
+
+func decodeMove(el *feed.Element) Redirect {
+	return Redirect{From: attr(el, "from"), To: attr(el, "to")}
 }
 
 // history reads what the ledger's namespace adds to an atom:entry.
-func (d *decoder) history(e *entry, stored feed.Entry) {
-	own := takeLedgerElements(&stored)
+func (d *decoder) history(e *entry, stored *feed.Entry) {
+	own := takeLedgerElements(stored)
 	for i := range own {
 		switch el := &own[i]; el.Name {
 		case "id":
 			e.id = unquote(el.Text)
 		case "alias":
 			e.aliases = append(e.aliases, unquote(el.Text))
+		case "moved":
+			e.moves = append(e.moves, decodeMove(el))
 		case "restored":
 			e.restored = d.date(el, "when", time.Time{})
 		case "merged":
-			if into := d.entry(attr(el, "into")); into.survivor() != e && e.into == nil {
-				e.into = into
+			if into := d.entry(attr(el, "into")); into.survivor() != e && e.mergedInto == nil {
+				e.mergedInto = into
 			} else {
 				d.fail("it is merged twice, or into itself")
 			}
 		case "listing":
-			d.listing(e, el, &stored)
+			d.listing(e, el, stored)
 		default:
 			d.unknown(el)
 		}
 	}
 	if e.id == "" || len(e.listings) == 0 {
 		d.fail("it needs an id and an idem:listing")
+		return
 	}
+	e.stored, e.storedRow = stored, e.listings[0].content()
 }
 
 func takeLedgerElements(stored *feed.Entry) (own []feed.Element) {
@@ -194,11 +215,16 @@ func takeLedgerElements(stored *feed.Entry) (own []feed.Element) {
 }
 
 func (d *decoder) listing(e *entry, el *feed.Element, stored *feed.Entry) {
-	l := &listing{feed: attr(el, "feed"), format: feed.Format(el.Attr("format")), seen: d.date(el, "seen", time.Time{}), dates: dates{
-		published: d.date(el, "published", stored.Published),
-		updated:   d.date(el, "updated", stored.Updated),
-		edited:    el.Attr("edited") == "true",
-	}}
+	l := &listing{
+		entry: e, feed: d.feeds[attr(el, "feed")], id: attr(el, "id"), format: feed.Format(el.Attr("format")),
+		seen: d.date(el, "seen", time.Time{}), withdrawn: d.date(el, "withdrawn", time.Time{}),
+		dates: dates{
+			published: d.date(el, "published", stored.Published),
+			updated:   d.date(el, "updated", stored.Updated),
+			edited:    el.Attr("edited") == "true",
+			restored:  el.Attr("restored") == "true",
+		},
+	}
 	for i := range el.Children {
 		child := &el.Children[i]
 		if child.Name != "row" {
@@ -207,19 +233,25 @@ func (d *decoder) listing(e *entry, el *feed.Element, stored *feed.Entry) {
 		if child.Attr("further") != "true" {
 			l.served = i
 		}
-		r := row{Entry: *stored, overruled: overruling(child.Attr("overruled"))}
+		r := row{Entry: *stored, overruled: override(child.Attr("overruled"))}
 		for j := range child.Children {
 			if err := decodeField(&child.Children[j], &r.Entry); err != nil {
 				d.fail("%v", err)
+			}
+			// Version 1 had the podcast namespace's elements among the extensions.
+			if d.version == "1" && child.Children[j].Attr("name") == "extra" {
+				r.Podcast = nil
+				r.DecodeExtra()
 			}
 		}
 		l.rows = append(l.rows, r)
 	}
 	switch {
-	case d.ledger.outlet(l.feed) == nil || e.listing(l.feed) != nil:
-		d.fail("it is listed twice, or for the unknown feed %q", l.feed)
+	case l.feed == nil || e.listing(l.feed) != nil:
+		d.fail("it is listed twice, or for the unknown feed %q", attr(el, "feed"))
 	case len(l.rows) == 0 || l.published.IsZero() || l.updated.IsZero():
 		d.fail("it needs an idem:row and two dates")
+	default:
+		e.listings, l.feed.listings = append(e.listings, l), append(l.feed.listings, l)
 	}
-	e.listings = append(e.listings, l)
 }

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -17,11 +18,14 @@ func TestLedgerOfVersion1IsReadWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, e := range l.entries {
+		e.stored = nil // so that each is written from what was decoded
+	}
 	again, err := l.encode()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(string(stored), string(again)); diff != "" {
+	if diff := cmp.Diff(strings.Replace(string(stored), "ledger/1", "ledger/2", 1), string(again)); diff != "" {
 		t.Error(diff)
 	}
 }

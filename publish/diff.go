@@ -3,6 +3,7 @@ package publish
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -17,14 +18,18 @@ type Rule string
 // The rules of [Diff].
 const (
 	FeedIDChanged Rule = "feed-id-changed" // the feed's id or podcast:guid is another
+	FeedVanished  Rule = "feed-vanished"   // the site no longer has the feed
+	FeedEmptied   Rule = "feed-emptied"    // the feed had entries, and has none
 	IDChanged     Rule = "id-changed"      // subscribers will see the entry again
 	IDReused      Rule = "id-reused"       // subscribers will miss the entry
+	EnclosureLost Rule = "enclosure-lost"  // the entry has lost its recording or its files
+	PrivateLink   Rule = "private-link"    // a link now leads to localhost or a private network
 	IDShared      Rule = "id-shared"       // a warning: entries shared their id already
 	DateUnmoved   Rule = "date-unmoved"    // a warning: subscribers may miss the edit
 )
 
 // Fails reports whether a fault of this kind is an error and not a warning.
-func (r Rule) Fails() bool { return r == FeedIDChanged || r == IDChanged || r == IDReused }
+func (r Rule) Fails() bool { return r != IDShared && r != DateUnmoved }
 
 // Fault is one cause of trouble for subscribers, however many entries it affects.
 type Fault struct {
@@ -40,7 +45,8 @@ type Difference struct {
 	Index  int    `json:"index"`
 	Change Change `json:"change"`
 	// Edited reports that the title, text or pictures changed. An entry is also
-	// Updated when only its links, markup, dates or other details did.
+	// Updated when only its links, markup, dates or other details did, or when
+	// many entries changed alike.
 	Edited bool `json:"edited,omitempty"`
 	// ID and OldID are as the new and the old document have them.
 	ID    string `json:"id,omitempty"`
@@ -58,7 +64,7 @@ type Report struct {
 	Faults  []Fault
 }
 
-// Failed reports whether an id changed or was reused.
+// Failed reports whether any fault is an error.
 func (r *Report) Failed() bool {
 	return slices.ContainsFunc(r.Faults, func(f Fault) bool { return f.Rule.Fails() })
 }
@@ -69,33 +75,87 @@ func (r *Report) Failed() bool {
 //
 // It takes an ordinary reader's view: an entry is known by its id, or for want
 // of one by its link. Which entries really are the same is the matcher's decision.
+// If subscribers have no document yet, before is nil.
 func Diff(before, after *feed.Feed, written time.Time) *Report {
+	return DiffSites(Site{"": cmp.Or(before, &feed.Feed{})}, Site{"": after}, written)[0].Report
+}
+
+// FeedReport is the [Report] on one feed of a site.
+type FeedReport struct {
+	Path string
+	*Report
+}
+
+// DiffSites is [Diff] for each path that either site has, those nearest to the
+// root first.
+func DiffSites(before, after Site, written time.Time) []FeedReport {
+	// An intranet's feeds have had private links all along.
+	knownHosts := map[string]bool{}
+	for _, f := range before {
+		visitPrivateHosts(f, func(_ int, host string) { knownHosts[host] = true })
+	}
+	both := Site{}
+	maps.Copy(both, before)
+	maps.Copy(both, after)
+
+	var reports []FeedReport
+	var comparisons []*comparison
+	var changes [][]*textChange
+	for _, name := range both.paths() {
+		if after[name] == nil {
+			vanished := Fault{Rule: FeedVanished, Message: "the feed is gone; it had " + count(len(before[name].Entries), "entry", "entries")}
+			reports = append(reports, FeedReport{name, &Report{Faults: []Fault{vanished}}})
+			continue
+		}
+		c := newComparison(cmp.Or(before[name], &feed.Feed{}), after[name], written)
+		c.describeEntries()
+		c.compareFeeds()
+		c.findChangedIDs()
+		c.findReusedIDs()
+		c.findLostEnclosures()
+		c.findPrivateLinks(knownHosts)
+		reports, comparisons = append(reports, FeedReport{name, &c.report}), append(comparisons, c)
+		changes = append(changes, filter(c.changes, func(change *textChange) bool { return change != nil }))
+	}
+	markEdits(changes)
+	for _, c := range comparisons {
+		c.findUnmovedDates()
+	}
+	return reports
+}
+
+func newComparison(before, after *feed.Feed, written time.Time) *comparison {
 	var history match.History
-	c := comparison{before: before, after: after, olds: map[match.Key][]int{}}
+	c := &comparison{before: before, after: after, olds: map[match.Key][]int{}, changes: make([]*textChange, len(after.Entries))}
 	for i, d := range history.Record(match.Poll{Entries: before.Entries, Format: before.Format, Time: written}) {
 		c.oldKeys, c.olds[d.Key] = append(c.oldKeys, d.Key), append(c.olds[d.Key], i)
 	}
 	c.decisions = history.Record(match.Poll{Entries: after.Entries, Format: after.Format, Time: written, Damaged: after.Damaged})
-
-	c.compareFeeds()
-	c.describeEntries()
-	c.findChangedIDs()
-	c.findReusedIDs()
-	c.findUnmovedDates()
-	return &c.report
+	for i, d := range c.decisions {
+		// Rows that repeat an entry differ from its first row without having changed.
+		if old, e := c.old(i), &after.Entries[i]; old != nil && (d.Action != match.Keep || len(c.olds[d.Key]) == 1 && d.First == i) {
+			c.changes[i] = newTextChange(cmp.Or(e.Link, e.ID)+"\n"+e.Title.Value, old, e)
+		}
+	}
+	return c
 }
 
-// comparison is the state of one call of Diff.
+// comparison is the comparison of two versions of one feed.
 type comparison struct {
 	before, after *feed.Feed
 	// oldKeys has the key of each old row, and olds the old rows of each key.
 	oldKeys   []match.Key
 	olds      map[match.Key][]int
 	decisions []match.Decision
-	report    Report
+	// changes has an element for each new row, which is nil if it continues no old one.
+	changes []*textChange
+	report  Report
 }
 
-func readerID(e *feed.Entry) string { return cmp.Or(e.ID, e.Link) }
+// sameForReaders reports whether readers take the two rows for one entry.
+func sameForReaders(before, after *feed.Entry) bool {
+	return readerID(before) == readerID(after) || before.ID == "" && before.Link != "" && before.Link == cmp.Or(after.ID, after.Link)
+}
 
 func (c *comparison) fault(rule Rule, indexes []int, format string, args ...any) {
 	c.report.Faults = append(c.report.Faults, Fault{Rule: rule, Message: fmt.Sprintf(format, args...), Indexes: indexes})
@@ -110,6 +170,9 @@ func (c *comparison) compareFeeds() {
 	if before, after := c.before.PodcastGUID, c.after.PodcastGUID; before != "" && before != after {
 		c.fault(FeedIDChanged, nil, "the feed's podcast:guid changed from %q to %q", before, after)
 	}
+	if len(c.after.Entries) == 0 && slices.ContainsFunc(c.report.Entries, func(d Difference) bool { return d.Change == Absent }) {
+		c.fault(FeedEmptied, nil, "the feed is empty; it had %s", count(len(c.before.Entries), "entry", "entries"))
+	}
 }
 
 // old returns the row of the old document that row i continues, or nil.
@@ -119,9 +182,9 @@ func (c *comparison) old(i int) *feed.Entry {
 		return nil
 	}
 	// An entry that was listed several times may have had several ids.
-	const reach = 8
-	for _, j := range rows[:min(len(rows), reach)] {
-		if readerID(&c.before.Entries[j]) == readerID(&c.after.Entries[i]) {
+	const maxCompared = 8
+	for _, j := range rows[:min(len(rows), maxCompared)] {
+		if sameForReaders(&c.before.Entries[j], &c.after.Entries[i]) {
 			return &c.before.Entries[j]
 		}
 	}
@@ -170,7 +233,7 @@ func (c *comparison) titleOf(key match.Key) string {
 func (c *comparison) findChangedIDs() {
 	var changes []idChange
 	for i := range c.decisions {
-		if old, e := c.old(i), &c.after.Entries[i]; old != nil && readerID(old) != readerID(e) {
+		if old, e := c.old(i), &c.after.Entries[i]; old != nil && !sameForReaders(old, e) {
 			changes = append(changes, idChange{i, old, e})
 		}
 	}
@@ -220,18 +283,50 @@ func (c *comparison) findReusedIDs() {
 	}
 }
 
+func (c *comparison) findLostEnclosures() {
+	var lost []int
+	for i := range c.decisions {
+		old, e := c.old(i), &c.after.Entries[i]
+		if old != nil && (hasEnclosure(old) && !hasEnclosure(e) || recordingOf(old) != "" && recordingOf(e) == "") {
+			lost = append(lost, i)
+		}
+	}
+	if len(lost) > 0 {
+		c.fault(EnclosureLost, lost, "%s", count(len(lost), "entry has lost its enclosure", "entries have lost their enclosures"))
+	}
+}
+
+func hasEnclosure(e *feed.Entry) bool {
+	return slices.ContainsFunc(e.Enclosures, func(enclosure feed.Enclosure) bool { return enclosure.URL != "" })
+}
+
+func (c *comparison) findPrivateLinks(knownHosts map[string]bool) {
+	byHost := map[string][]int{}
+	visitPrivateHosts(c.after, func(index int, host string) {
+		if !knownHosts[host] {
+			byHost[host] = append(byHost[host], index)
+		}
+	})
+	for _, host := range slices.Sorted(maps.Keys(byHost)) {
+		subject, indexes := "the feed links", filter(slices.Compact(byHost[host]), func(i int) bool { return i >= 0 })
+		if len(indexes) > 0 {
+			subject = count(len(indexes), "entry links", "entries link")
+		}
+		c.fault(PrivateLink, indexes, "%s to %s, which is not on the public Internet", subject, host)
+	}
+}
+
+// findUnmovedDates expects a later date wherever Record would give one.
 func (c *comparison) findUnmovedDates() {
 	var unmoved []int
-	for i, d := range c.decisions {
-		old, e := c.old(i), &c.after.Entries[i]
-		edited := old != nil && (d.Edited || d.Action != match.Keep && reworded(old, e))
-		if !edited {
+	for i, change := range c.changes {
+		difference := &c.report.Entries[i]
+		if change == nil || !change.differs || difference.Change == Deleted {
 			continue
 		}
-		if difference := &c.report.Entries[i]; difference.Change != Deleted {
-			difference.Change, difference.Edited = Updated, true
-		}
-		if !later(latest(e.Updated, e.Published), latest(old.Updated, old.Published)) {
+		difference.Change, difference.Edited = Updated, change.edit
+		old, e := c.old(i), &c.after.Entries[i]
+		if change.edit && recordingOf(e) == "" && !later(latest(e.Updated, e.Published), latest(old.Updated, old.Published)) {
 			unmoved = append(unmoved, i)
 		}
 	}

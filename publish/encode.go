@@ -18,10 +18,11 @@ import (
 
 // The ledger's namespace ends in the version of its format, which
 // docs/publishing.md describes. Whatever this version would misread needs the
-// next number, and this one must stay readable.
+// next number, and all earlier ones must stay readable. Version 2 only added
+// elements and attributes to version 1.
 const (
 	namespaceStem = "https://github.com/idemfeed/idem/ledger/"
-	version       = "1"
+	version       = "2"
 	namespace     = namespaceStem + version
 )
 
@@ -62,15 +63,16 @@ func (l *ledger) encode() ([]byte, error) {
 	doc := &feed.Feed{
 		Format:   feed.Atom10,
 		ID:       feedid.Derive(l.scope, "ledger"),
-		Title:    feed.Text{Value: "Ledger of " + l.outlets[0].title},
+		Title:    feed.Text{Value: "Ledger of " + l.feeds[0].title},
 		Subtitle: feed.Text{Value: "What idem publish has published. Keep this file in version control, and do not serve it."},
 		Authors:  []feed.Person{{Name: "idem publish"}},
 		Extra:    &feed.Extra{Elements: []feed.Element{textElement("scope", l.scope)}},
 	}
-	for _, o := range l.outlets {
-		doc.Updated = latest(doc.Updated, o.updated)
-		doc.Extra.Elements = append(doc.Extra.Elements, o.encode())
+	for _, f := range l.feeds {
+		doc.Updated = latest(doc.Updated, f.updated)
+		doc.Extra.Elements = append(doc.Extra.Elements, f.encode())
 	}
+	doc.Entries = make([]feed.Entry, 0, len(l.entries))
 	for _, e := range l.entries {
 		stored, err := e.encode()
 		if err != nil {
@@ -90,18 +92,26 @@ func (l *ledger) encode() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-func (o *outlet) encode() feed.Element {
-	el := element("feed", "name", o.name, "id", o.id, "podcast-guid", o.podcastGUID)
+func (f *ledgerFeed) encode() feed.Element {
+	el := element("feed", "name", f.name, "id", f.id, "podcast-guid", f.podcastGUID, "url", f.url, "gone", flag(f.gone))
 	el.Children = append(el.Children,
-		element("head", "title", o.title, "address", o.address),
-		element("dates", "published", formatDate(o.published), "updated", formatDate(o.updated)))
-	for _, name := range slices.Sorted(maps.Keys(o.habits)) {
-		el.Children = append(el.Children, element("habit", "name", name, "belief", strconv.Itoa(o.habits[name])))
+		element("head", "title", f.title, "address", f.address),
+		element("dates", "published", formatDate(f.published), "updated", formatDate(f.updated)))
+	el.Children = append(el.Children, f.moves.encode()...)
+	for _, name := range slices.Sorted(maps.Keys(f.habits)) {
+		el.Children = append(el.Children, element("habit", "name", name, "belief", strconv.Itoa(f.habits[name])))
 	}
-	for _, e := range o.draft {
+	for _, e := range f.lastDraft {
 		el.Children = append(el.Children, element("drafted", "ref", e.iri))
 	}
 	return el
+}
+
+func (m moves) encode() (elements []feed.Element) {
+	for _, move := range m {
+		elements = append(elements, element("moved", "from", move.From, "to", move.To))
+	}
+	return elements
 }
 
 func (e *entry) encode() (feed.Entry, error) {
@@ -113,11 +123,12 @@ func (e *entry) encode() (feed.Entry, error) {
 	for _, alias := range e.aliases {
 		own = append(own, textElement("alias", alias))
 	}
+	own = append(own, e.moves.encode()...)
 	if !e.restored.IsZero() {
 		own = append(own, element("restored", "when", formatDate(e.restored)))
 	}
-	if e.into != nil {
-		own = append(own, element("merged", "into", e.into.iri))
+	if e.mergedInto != nil {
+		own = append(own, element("merged", "into", e.mergedInto.iri))
 	}
 	for _, l := range e.listings {
 		el, err := l.encode(&stored)
@@ -139,8 +150,9 @@ func (l *listing) encode(stored *feed.Entry) (feed.Element, error) {
 		}
 		return formatDate(date)
 	}
-	el := element("listing", "feed", l.feed, "format", string(l.format), "seen", formatDate(l.seen),
-		"published", unless(l.published, stored.Published), "updated", unless(l.updated, stored.Updated), "edited", flag(l.edited))
+	el := element("listing", "feed", l.feed.name, "id", l.id, "format", string(l.format), "seen", formatDate(l.seen),
+		"published", unless(l.published, stored.Published), "updated", unless(l.updated, stored.Updated),
+		"edited", flag(l.edited), "restored", flag(l.restored), "withdrawn", formatDate(l.withdrawn))
 	for i := range l.rows {
 		r := &l.rows[i]
 		child := element("row", "further", flag(i != l.served), "overruled", string(r.overruled))
@@ -157,6 +169,9 @@ func (l *listing) encode(stored *feed.Entry) (feed.Element, error) {
 // cannot hold it without a fault, that is little more than its id.
 func (e *entry) asAtom() feed.Entry {
 	l := e.listings[0]
+	if e.stored != nil && e.stored.Published.Equal(l.published) && e.stored.Updated.Equal(l.updated) && sameValue(e.storedRow, l.content()) {
+		return *e.stored
+	}
 	bare := feed.Entry{ID: e.iri, Published: l.published, Updated: l.updated}
 	full := *l.content()
 	full.ID, full.Published, full.Updated = bare.ID, bare.Published, bare.Updated

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -16,23 +17,25 @@ import (
 // their names in the model's JSON. So whatever Atom lacks or alters is kept,
 // with no list of such fields to keep in step with the model.
 
-var entryFields = reflect.VisibleFields(reflect.TypeFor[feed.Entry]())
-
-func fieldName(field reflect.StructField) string {
-	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	return name
-}
+// fieldNames holds the JSON name of each field of feed.Entry, by its index.
+var fieldNames = func() (names []string) {
+	for field := range reflect.TypeFor[feed.Entry]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return names
+}()
 
 // encodeFields returns an idem:field for each field of row that base has
 // otherwise. That of an absent value is empty.
 func encodeFields(row, base *feed.Entry) ([]feed.Element, error) {
 	var elements []feed.Element
-	for _, field := range entryFields {
-		value := reflect.ValueOf(row).Elem().FieldByIndex(field.Index)
-		if sameValue(value.Interface(), reflect.ValueOf(base).Elem().FieldByIndex(field.Index).Interface()) {
+	for i, name := range fieldNames {
+		value, baseValue := reflect.ValueOf(row).Elem().Field(i), reflect.ValueOf(base).Elem().Field(i)
+		if value.IsZero() && baseValue.IsZero() || sameValue(value.Addr().Interface(), baseValue.Addr().Interface()) {
 			continue
 		}
-		el := element("field", "name", fieldName(field))
+		el := element("field", "name", name)
 		switch date, isDate := value.Interface().(time.Time); {
 		case value.IsZero():
 		case isDate:
@@ -52,24 +55,22 @@ func encodeFields(row, base *feed.Entry) ([]feed.Element, error) {
 
 // decodeField is the inverse of encodeFields for one element.
 func decodeField(el *feed.Element, row *feed.Entry) error {
-	for _, field := range entryFields {
-		if fieldName(field) != el.Attr("name") || len(el.Children) > 0 {
-			continue
-		}
-		value := reflect.ValueOf(row).Elem().FieldByIndex(field.Index)
-		value.SetZero()
-		switch date, isDate := value.Addr().Interface().(*time.Time); {
-		case el.Text == "":
-			return nil
-		case isDate:
-			return date.UnmarshalText([]byte(el.Text))
-		case value.Kind() == reflect.String:
-			value.SetString(unquote(el.Text))
-			return nil
-		}
-		return json.Unmarshal([]byte(el.Text), value.Addr().Interface())
+	i := slices.Index(fieldNames, el.Attr("name"))
+	if i < 0 || len(el.Children) > 0 {
+		return fmt.Errorf("there is no field %q", el.Attr("name"))
 	}
-	return fmt.Errorf("there is no field %q", el.Attr("name"))
+	value := reflect.ValueOf(row).Elem().Field(i)
+	value.SetZero()
+	switch date, isDate := value.Addr().Interface().(*time.Time); {
+	case el.Text == "":
+		return nil
+	case isDate:
+		return date.UnmarshalText([]byte(el.Text))
+	case value.Kind() == reflect.String:
+		value.SetString(unquote(el.Text))
+		return nil
+	}
+	return json.Unmarshal([]byte(el.Text), value.Addr().Interface())
 }
 
 // sameValue reports whether two parts of the model say the same. Unlike

@@ -10,60 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
-
-	"github.com/idemfeed/idem/feed"
+	"golang.org/x/sync/errgroup"
 )
-
-// Run records a draft in the ledger at ledgerPath, and then writes the feed to
-// feedPath unless that is empty. A missing ledger is created, with a warning.
-//
-// Each file is replaced in one step, and only if it changes. Runs on one ledger
-// take turns, also between processes. The context bounds the wait for a turn.
-func Run(ctx context.Context, ledgerPath, feedPath string, draft *feed.Feed, options Options) (*Result, error) {
-	ledgerPath = resolve(ledgerPath)
-	if feedPath != "" {
-		if feedPath = resolve(feedPath); sameFile(feedPath, ledgerPath) {
-			return nil, fmt.Errorf("the feed cannot be written to %s, which is the ledger", feedPath)
-		}
-	}
-	if !options.DryRun {
-		unlock, err := lock(ctx, ledgerPath+".lock")
-		if err != nil {
-			return nil, fileError("lock", ledgerPath, err)
-		}
-		defer unlock()
-	}
-	stored, err := os.ReadFile(ledgerPath)
-	missing := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !missing {
-		return nil, fileError("read", ledgerPath, err)
-	}
-	result, err := Record(stored, draft, options)
-	if errors.Is(err, ErrLedger) {
-		return nil, fmt.Errorf("%s: %w", ledgerPath, err)
-	} else if err != nil {
-		return nil, err
-	}
-	if missing {
-		result.Warnings = append([]Warning{{Message: "there is no ledger at " + ledgerPath +
-			", so this draft starts one; keep it in version control, since ids stay the same only as long as it does"}}, result.Warnings...)
-	}
-	if options.DryRun {
-		return result, nil
-	}
-	// The ledger goes first: an id must never be served and then forgotten.
-	if err := replace(ledgerPath, result.Ledger); err != nil {
-		return nil, fileError("write", ledgerPath, err)
-	}
-	if feedPath != "" {
-		if err := replace(feedPath, result.Feed); err != nil {
-			return nil, fileError("write", feedPath, err)
-		}
-	}
-	return result, nil
-}
 
 // resolve follows symbolic links, so that the file is replaced and not the link.
 func resolve(path string) string {
@@ -73,17 +24,20 @@ func resolve(path string) string {
 	return path
 }
 
-// sameFile also works for files that do not exist yet.
-func sameFile(a, b string) bool {
-	dirA, errA := os.Stat(filepath.Dir(a))
-	dirB, errB := os.Stat(filepath.Dir(b))
-	return errA == nil && errB == nil && os.SameFile(dirA, dirB) && filepath.Base(a) == filepath.Base(b)
+// canonical returns the same name for all paths of one file, which need not exist yet.
+func canonical(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }
 
 // fileError names the user's file instead of a temporary one.
 func fileError(verb, path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
 }
@@ -129,30 +83,100 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 	}
 }
 
-// replace gives the file the data in one step, and keeps its permissions.
-func replace(path string, data []byte) error {
-	info, err := os.Stat(path)
-	exists := err == nil
-	if exists && !info.Mode().IsRegular() {
+// output is a file to write.
+type output struct {
+	path string
+	data []byte
+
+	// staged and backup are temporary files with the new and the old content. There
+	// is no backup of a file that does not exist, and neither if nothing changes.
+	staged, backup string
+}
+
+// stagingWorkers is how many files wait for the disk at once.
+const stagingWorkers = 8
+
+// replaceAll replaces all the files or none. It writes each under another name,
+// and then renames them in order. If that fails, it puts the earlier ones back.
+func replaceAll(ctx context.Context, outputs []*output) error {
+	defer func() {
+		for _, o := range outputs {
+			_, _ = os.Remove(o.staged), os.Remove(o.backup)
+		}
+	}()
+	var group errgroup.Group
+	group.SetLimit(stagingWorkers)
+	for _, o := range outputs {
+		group.Go(func() error {
+			if err := o.stage(); err != nil {
+				return fileError("write", o.path, err)
+			}
+			return nil
+		})
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return err
+	}
+	changed := filter(outputs, func(o *output) bool { return o.staged != "" })
+	for i, o := range changed {
+		if err := os.Rename(o.staged, o.path); err != nil {
+			err = fileError("write", o.path, err)
+			for _, done := range slices.Backward(changed[:i]) {
+				err = errors.Join(err, done.undo())
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// stage writes the temporary files, with the permissions of the file to replace.
+func (o *output) stage() error {
+	info, err := os.Stat(o.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		o.staged = temporaryName(o.path)
+		return writeNewFile(o.staged, o.data, nil)
+	} else if err != nil {
+		return err
+	} else if !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	if current, err := os.ReadFile(path); err == nil && bytes.Equal(current, data) {
-		return nil
+	current, err := os.ReadFile(o.path)
+	if err != nil || bytes.Equal(current, o.data) {
+		return err
 	}
-	// Unlike os.CreateTemp, this lets the umask decide who can read a new file.
-	partial, err := os.OpenFile(path+".partial-"+rand.Text()[:8], os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	o.staged, o.backup = temporaryName(o.path), temporaryName(o.path)
+	if os.Link(o.path, o.backup) != nil { // some file systems have no hard links
+		if err := writeNewFile(o.backup, current, info); err != nil {
+			return err
+		}
+	}
+	return writeNewFile(o.staged, o.data, info)
+}
+
+func (o *output) undo() error {
+	if o.backup == "" {
+		return os.Remove(o.path)
+	}
+	return os.Rename(o.backup, o.path)
+}
+
+// temporaryName is hidden, so that FindFeeds passes over what a killed run leaves.
+func temporaryName(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".partial-"+rand.Text()[:8])
+}
+
+// writeNewFile takes the permissions from like, or if that is nil from the umask.
+func writeNewFile(path string, data []byte, like fs.FileInfo) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(partial.Name()) }()
-	if exists {
-		err = partial.Chmod(info.Mode().Perm())
+	if like != nil {
+		err = file.Chmod(like.Mode().Perm())
 	}
 	if err == nil {
-		_, err = partial.Write(data)
+		_, err = file.Write(data)
 	}
-	if err := cmp.Or(err, partial.Sync(), partial.Close()); err != nil {
-		return err
-	}
-	return os.Rename(partial.Name(), path)
+	return cmp.Or(err, file.Sync(), file.Close())
 }

@@ -72,3 +72,18 @@ func TestAnotherUnicodeFormIsNoEdit(t *testing.T) {
 	same(t, "updated", s.publish(after, atom).Entries[0].Updated, day(2))
 	same(t, "faults", faults(publish.Diff(before, after, day(9))), nil)
 }
+
+func TestLinksBeyondASCIIAreEncodedForRSS(t *testing.T) {
+	const link = "https://bees.example/café"
+	draft := parse(t, []byte(`<?xml-stylesheet href="/feed.xsl"?><rss version="2.0"><channel><title>Bees</title><link>`+link+`</link><description/>
+		<item><title>Swarm</title><guid>`+link+`</guid></item></channel></rss>`))
+	served := (&site{T: t}).publish(draft, rss)
+	same(t, "id and link", served.Entries[0].ID+" "+served.Entries[0].Link, link+" https://bees.example/caf%C3%A9")
+	same(t, "stylesheets", served.Stylesheets, draft.Stylesheets)
+}
+
+func TestEarlyRSSKeepsTheIDsThatItHas(t *testing.T) {
+	draft := written(t, generatedFeed("", 16, func(int) bool { return true }), feed.RSS20)
+	draft.Format = feed.RSS091
+	same(t, "ids", ids((&site{T: t}).publish(draft, publish.Options{Format: feed.RSS091})), ids(draft))
+}

@@ -63,6 +63,18 @@ https://harbourbees.example/notes/honey 13 May
 		[]string{"tag:example.org,2025-05-10:honey-harvest-on-saturday-590b0d4f", oldHost + "swarm", "post 1"})
 }
 
+// Version 1 had no field for the podcast namespace, and kept its elements as extensions.
+func TestLedgerOfVersion1WithATranscript(t *testing.T) {
+	const namespace = "https://podcastindex.org/namespace/1.0"
+	ledger := strings.Replace(string(ledger1(t)), "<itunes:episode>1</itunes:episode>",
+		`<podcast:transcript xmlns:podcast="`+namespace+`" url="https://example.org/t" type="text/vtt"/>`, 1)
+	ledger = strings.Replace(ledger, `<idem:field name="id">build-2-3</idem:field>`, `<idem:field name="extra">{"elements":[{"space":"`+namespace+
+		`","prefix":"podcast","name":"transcript","attrs":[{"name":"url","value":"https://example.org/t"},{"name":"type","value":"text/vtt"}]}]}</idem:field>`, 1)
+	s := &site{T: t, ledger: []byte(ledger), runs: 10}
+	s.publish(blog(newHost), publish.Options{Feed: "radio", Format: feed.RSS20})
+	same(t, "transcripts", bytes.Count(s.Feed, []byte("<podcast:transcript")), 1)
+}
+
 func TestDamagedLedgers(t *testing.T) {
 	good := string(ledger1(t))
 	replaced := func(old, replacement string) string { return strings.Replace(good, old, replacement, 1) }
@@ -72,7 +84,7 @@ func TestDamagedLedgers(t *testing.T) {
 		"no ledger":         `<feed xmlns="http://www.w3.org/2005/Atom"><title>A feed</title></feed>`,
 		"line ":             good[:strings.LastIndex(good, "<entry>")],
 		"merge conflict":    replaced("  <entry>", "<<<<<<< HEAD\n  <entry>"),
-		"version 2":         replaced("ledger/1", "ledger/2"),
+		"version 3":         replaced("ledger/1", "ledger/3"),
 		"but missing":       good[:strings.LastIndex(good, "<entry>")] + "</feed>",
 		"two entries":       good[:strings.LastIndex(good, "</feed>")] + good[strings.LastIndex(good, "<entry>"):],
 		"is unknown there":  replaced("<idem:alias>", "<idem:other/><idem:alias>"),
@@ -169,7 +181,7 @@ func TestNoIDIsEverLost(t *testing.T) {
 				e.ID = rapid.SampledFrom([]string{e.ID, e.ID, "", "1"}).Draw(r, "id")
 				e.Summary.Value += rapid.SampledFrom([]string{"", "", " More."}).Draw(r, "edit")
 			}
-			options := publish.Options{Feed: rapid.SampledFrom([]string{"main", "main", "other"}).Draw(r, "feed"), Window: publish.Unlimited}
+			options := publish.Options{Feed: rapid.SampledFrom([]string{"main", "main", "other"}).Draw(r, "feed"), Window: publish.Unlimited, MaxWithdrawals: publish.Unlimited}
 			if known := published["main"]; len(known) > 0 {
 				switch id := rapid.SampledFrom(known).Draw(r, "known"); rapid.IntRange(0, 5).Draw(r, "order") {
 				case 1:

@@ -392,7 +392,8 @@ func TestOverruleAsSame(t *testing.T) {
 			s.publish(blog(oldHost, 1, 0), atom)
 			var tombstones []feed.Tombstone
 			if c.afterwards {
-				same(t, "entries before", len(s.publish(blog(oldHost, c.draft...), atom).Entries), 3)
+				before := s.publish(blog(oldHost, c.draft...), atom)
+				same(t, "entries before, served or withdrawn", len(before.Entries)+len(before.Deleted), 3)
 				tombstones = []feed.Tombstone{{Ref: oldHost + "wasps", When: day(12)}}
 			}
 			for _, served := range []*feed.Feed{s.publish(blog(oldHost, c.draft...), overruled), s.publish(blog(newHost, c.draft...), atom)} {
@@ -412,12 +413,12 @@ func TestOverruleAsNew(t *testing.T) {
 	draft.Entries[0].Title.Value = "Another swarm on the crane"
 	served := s.publish(draft, publish.Options{New: []int{0}})
 	minted := ids(served)
-	same(t, "titles", served.Entries[0].Title.Value+"; "+served.Entries[1].Title.Value, "Another swarm on the crane; A swarm on the crane")
-	same(t, "the older keeps its id", minted[1], oldHost+"swarm")
+	same(t, "the new entry", served.Entries[0].Title.Value+" "+minted[0][:9], "Another swarm on the crane urn:uuid:")
+	same(t, "the older keeps its id, and has vanished", tombstoneRefs(served), []string{"swarm"})
 
 	draft.Entries[0].Summary.Value += " It stayed."
 	served = s.publish(draft, atom)
-	same(t, "after an edit", fmt.Sprint(ids(served), served.Entries[1].Summary.Value), fmt.Sprint(minted, stories[1].text))
+	same(t, "after an edit", fmt.Sprint(ids(served), tombstoneRefs(served)), fmt.Sprint(minted, []string{"swarm"}))
 
 	same(t, "too late", ids(s.publish(draft, publish.Options{New: []int{1}})), minted)
 	same(t, "warnings", len(s.Warnings), 1)

@@ -1,91 +1,126 @@
 package publish
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-
-	"github.com/idemfeed/idem/feed"
 )
 
-// withdraw carries out the deletions of the draft and the publisher, and the
-// publisher's restorations.
-func (p *publication) withdraw() error {
-	p.obeyTombstones()
-	var deleted []*entry
-	for _, name := range p.Delete {
-		e, err := p.find(name)
-		if err != nil {
-			return fmt.Errorf("cannot delete: %w", err)
+// withdrawVanished withdraws each entry from the feeds that it has vanished from,
+// unless it is in kept. If no draft lists it any more, it leaves all its feeds:
+// in those where it was the oldest, its going looks like a window that rolls on.
+func (b *build) withdrawVanished(kept map[*entry]bool) error {
+	var listings []*listing
+	var decisions []Decision
+	drafts, seen := map[*ledgerFeed]*draft{}, map[*entry]bool{}
+	for _, d := range b.drafts {
+		drafts[d.feed] = d
+		for _, l := range d.vanished() {
+			if kept[l.entry] {
+				continue
+			}
+			if listings = append(listings, l); !seen[l.entry] {
+				seen[l.entry] = true
+				decisions = append(decisions, d.decision(-1, l.entry, l.content(), withdrawal))
+			}
 		}
-		p.bury(e, feed.Tombstone{}, "deleted by the publisher")
-		deleted = append(deleted, e)
 	}
-	for _, name := range p.Restore {
-		e, err := p.find(name)
-		if err != nil {
-			return fmt.Errorf("cannot restore: %w", err)
+	if limit := cmp.Or(b.MaxWithdrawals, DefaultMaxWithdrawals); limit >= 0 && len(decisions) > limit {
+		return &WithdrawalError{Entries: decisions}
+	}
+	if len(listings) == 0 {
+		return nil
+	}
+	for _, f := range b.ledger.feeds {
+		if d := drafts[f]; !f.gone && (d == nil || len(d.rows) > 0) {
+			for _, e := range f.lastDraft {
+				delete(seen, e)
+			}
 		}
-		if slices.Contains(deleted, e) {
-			return fmt.Errorf("cannot both delete and restore %s", e.id)
+	}
+	for e := range seen {
+		listings = append(listings, e.listings...)
+	}
+	for _, l := range listings {
+		if !l.withdrawn.IsZero() {
+			continue
 		}
-		p.restore(e)
+		l.withdrawn = latest(b.Now, l.updated)
+		if d := drafts[l.feed]; d != nil {
+			d.outcomes[l.entry] = withdrawal
+		}
 	}
 	return nil
 }
 
-// obeyTombstones deletes what the generator has declared deleted, unless the
-// entry has been published again since (RFC 6721, 3).
-func (p *publication) obeyTombstones() {
-	if len(p.draft.Deleted) == 0 {
-		return
+var withdrawal = outcome{change: Withdrawn, reason: "it has vanished from the draft, while older entries remain", notable: true}
+
+// vanished returns the listings of the previous draft that this one lacks,
+// although it reaches further back. How far it reaches is read from the row at
+// its old end, so an old entry that is pinned to the top does not count.
+func (d *draft) vanished() []*listing {
+	if len(d.rows) == 0 || d.doc.Damaged {
+		return nil
 	}
-	holders := p.ledger.holders()
-	for _, t := range p.draft.Deleted {
-		if len(holders[t.Ref]) == 0 {
-			p.strays = append(p.strays, t)
+	previous, current := d.listingsOf(d.previous), d.listingsOf(d.feed.lastDraft)
+	if isOldestFirst(previous, current) {
+		slices.Reverse(previous)
+		slices.Reverse(current)
+	}
+	listed, place := d.listedEntries(), make(map[*listing]int, len(previous))
+	for i, l := range previous {
+		place[l] = i
+	}
+	// A draft of nothing but new entries, such as a page of an archive, shows nothing.
+	if !slices.ContainsFunc(current, func(l *listing) bool { return d.outcomes[l.entry].change != New }) {
+		return nil
+	}
+	// Generators put undated pages last, so these say nothing about dated entries.
+	last := current[len(current)-1]
+	lastDated := last
+	for _, l := range current {
+		if isDated(l) {
+			lastDated = l
 		}
-		obeyed := func(e *entry) bool {
-			return (e.id == t.Ref || e.iri == t.Ref) && e.tombstone != nil && !later(t.When, e.tombstone.When)
-		}
-		if slices.ContainsFunc(holders[t.Ref], obeyed) {
+	}
+	var vanished []*listing
+	for i, l := range previous {
+		if listed[l.entry] || l.tombstone() != nil || place[l] != i {
 			continue
 		}
-		// Of the entries that have had the id, it means the last before its date.
-		for _, e := range slices.Backward(holders[t.Ref]) {
-			e = e.survivor()
-			since := latest(e.restored, ownDate(e.nearestListing(p.Feed).content()))
-			if !later(since, t.When) || t.When.IsZero() && e.restored.IsZero() {
-				p.bury(e, t, "the draft has a tombstone for it")
-				break
-			}
+		end := last
+		if isDated(l) {
+			end = lastDated
+		}
+		reachesPast := later(l.published, end.published)
+		if j, stayed := place[end]; stayed {
+			// The feed may be ordered by either date, and entries may share one.
+			reachesPast = j > i && (!later(end.published, l.published) || later(ownDate(l.content()), ownDate(end.content())))
+		}
+		if reachesPast {
+			vanished = append(vanished, l)
 		}
 	}
+	return vanished
 }
 
-// bury gives the entry a tombstone that is no older than any feed's copy of it,
-// since readers would ignore such a one.
-func (p *publication) bury(e *entry, t feed.Tombstone, reason string) {
-	if e.tombstone != nil {
-		return
+func (d *draft) listingsOf(entries []*entry) []*listing {
+	listings := make([]*listing, len(entries))
+	for i, e := range entries {
+		listings[i] = e.listing(d.feed)
 	}
-	t.Ref, t.When = e.iri, firstDate(t.When, p.Now)
-	for _, l := range e.listings {
-		if l.updated.After(t.When) {
-			t.When = l.updated
+	return listings
+}
+
+func isDated(l *listing) bool { return !ownDate(l.content()).IsZero() }
+
+// isOldestFirst reports whether the dates rise clearly more often than they fall.
+func isOldestFirst(drafts ...[]*listing) bool {
+	var rises, falls int
+	for _, listings := range drafts {
+		for i := 1; i < len(listings); i++ {
+			rises += countTrue(later(listings[i].published, listings[i-1].published))
+			falls += countTrue(later(listings[i-1].published, listings[i].published))
 		}
 	}
-	e.tombstone = &t
-	p.outcomes[e] = outcome{change: Deleted, reason: reason, dated: true}
-}
-
-// restore dates the entry after its tombstone, which readers may have kept.
-func (p *publication) restore(e *entry) {
-	if e.tombstone == nil {
-		return
-	}
-	e.restored, e.tombstone = advance(e.tombstone.When, p.Now, p.Now), nil
-	for _, l := range e.listings {
-		l.updated, l.edited = e.restored, true
-	}
-	p.outcomes[e] = outcome{change: Restored, reason: "restored by the publisher", dated: true}
+	return rises > 3*falls
 }

@@ -2,159 +2,170 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"strconv"
-	"strings"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/idemfeed/idem/check"
-	"github.com/idemfeed/idem/feed"
-	"github.com/idemfeed/idem/internal/terminal"
 	"github.com/idemfeed/idem/publish"
 )
 
-// examplesShown is how many of a fault's entries a person is shown.
-const examplesShown = 3
+// diffCommand is one run of the diff command. A single feed is compared as a
+// site whose one path is empty.
+type diffCommand struct {
+	*app
+	reader         *feedReader
+	sites          *siteLoader
+	asJSON, github *bool
+	strict         bool
+	allow          []string
+	ledger         string
 
-// advice says what each fault does to subscribers, and how to mend it.
-var advice = map[publish.Rule]string{
-	publish.FeedIDChanged: "Readers may take it for another feed. Put the old id back.",
-	publish.IDChanged:     "Subscribers will see these again. Put the old ids back, or let 'idem publish' keep them.",
-	publish.IDReused:      "Subscribers will miss these. Give each an id of its own, or let 'idem publish' mint one.",
-	publish.IDShared:      "Subscribers see only one entry for each id. Give each entry its own.",
-	publish.DateUnmoved:   "Subscribers may not notice. Move updated (in RSS, pubDate), unless the edit is minor.",
+	after publish.Site
 }
 
 func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Say what subscribers will see, and fail if an id changed",
+		Short: "Say what subscribers will see, and fail if it would harm them",
 		Long: `Diff compares the feed that subscribers have with the one that they are to get,
-each a file, a URL or - for standard input. It recognises entries whatever their
-ids, and names the cause where one explains many.
+each a file, a URL or - for standard input. If NEW is a folder, it compares every
+feed in it with the same path in OLD, which is a folder or the live site's address.
 
-The exit status is 1 if the id of an entry or of the feed changed, an id was
-reused, or NEW is cut short. An edit whose date did not move is a warning.`,
-		Example: "  idem diff https://example.org/feed.xml public/feed.xml",
-		Args:    cobra.ExactArgs(2),
+The exit status is 1 if an id changed or was reused, a feed vanished, became empty
+or is cut short, enclosures were lost, or links now lead to a private address. An
+edit whose date did not move is a warning. A feed that is not live yet is no error.`,
+		Example: `  idem diff https://example.org/feed.xml public/feed.xml
+  idem diff --ledger ledger.atom https://example.org/ public`,
+		Args: cobra.ExactArgs(2),
 	}
-	reader, asJSON := a.newFeedReader(cmd), addJSONFlag(cmd, "entry and each fault")
-	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
+	d := &diffCommand{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "entry and each fault")}
+	d.sites, d.github = a.newSiteLoader(cmd, d.reader.loader), addGitHubFlag(cmd)
+	cmd.Flags().BoolVar(&d.strict, "strict", false, "fail on warnings too")
+	cmd.Flags().StringSliceVar(&d.allow, "allow", nil, "do not fail for this `rule`, such as feed-vanished")
+	cmd.Flags().StringVar(&d.ledger, "ledger", "", "also ask the live site for each feed in this `file` of idem publish, to find all that vanished")
 	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
-		var docs [2]document
-		var feeds [2]*feed.Feed
-		for i, source := range sources {
-			var err error
-			if docs[i], err = reader.load(cmd.Context(), source); err != nil {
-				return err
+		for _, rule := range d.allow {
+			if advice[publish.Rule(rule)] == "" {
+				return usagef("--allow: there is no rule %q; give the name that a fault has in brackets", rule)
 			}
 		}
-		for i, doc := range docs {
-			// A file will be served where the live feed is, so its links lead alike.
-			var err error
-			if feeds[i], err = reader.parse(doc, cmp.Or(reader.base, doc.url, docs[1-i].url)); err != nil {
-				return err
-			}
-			a.warnOfProblems(doc.name, feeds[i].Problems)
+		load := d.loadFeeds
+		if isFolder(sources[1]) {
+			load = d.loadSites
+		} else if isFolder(sources[0]) {
+			return usagef("%s is a folder, so %s must be one too", sources[0], sources[1])
 		}
-		report := publish.Diff(feeds[0], feeds[1], cmp.Or(docs[1].modified, time.Now()))
-		if *asJSON {
-			a.printDiffAsJSON(report)
-		} else {
-			a.printDiff(report, feeds[1])
+		before, after, err := load(cmd.Context(), sources[0], sources[1])
+		if err != nil {
+			return err
 		}
-		if feeds[1].Damaged {
-			return fmt.Errorf("%s is damaged, so entries may be missing from the comparison; 'idem check' shows where", docs[1].name)
-		}
-		if report.Failed() || *strict && len(report.Faults) > 0 {
-			return errReported
-		}
-		return nil
+		return d.compare(before, after)
 	}
 	return cmd
 }
 
-func severityOf(fault publish.Fault) check.Severity {
-	if fault.Rule.Fails() {
-		return check.Error
+func (d *diffCommand) loadFeeds(ctx context.Context, oldSource, newSource string) (before, after siteDocuments, err error) {
+	before, after = siteDocuments{}, siteDocuments{}
+	switch doc, err := d.reader.load(ctx, oldSource); {
+	case isNotFound(err):
+		d.warnf("%v; it is taken for a feed that is not live yet", err)
+	case err != nil:
+		return nil, nil, err
+	default:
+		before[""] = doc
 	}
-	return check.Warning
+	after[""], err = d.reader.load(ctx, newSource)
+	return before, after, err
 }
 
-// printDiffAsJSON leaves a failed write to Main, so that it cannot hide the verdict.
-func (a *app) printDiffAsJSON(report *publish.Report) {
-	_ = printJSONLines(a, report.Entries)
-	for _, fault := range report.Faults {
-		_ = a.printJSON(struct {
-			Severity check.Severity `json:"severity"`
-			publish.Fault
-		}{severityOf(fault), fault})
+func (d *diffCommand) loadSites(ctx context.Context, oldSource, dir string) (before, after siteDocuments, err error) {
+	if after, err = d.sites.loadFolder(ctx, dir); err != nil {
+		return nil, nil, err
 	}
+	paths := after.paths()
+	if d.ledger != "" {
+		stored, err := os.ReadFile(d.ledger)
+		if err != nil {
+			return nil, nil, readError(d.ledger, err)
+		}
+		names, err := publish.FeedNames(stored)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", d.ledger, err)
+		}
+		paths = append(paths, slices.DeleteFunc(names, func(name string) bool {
+			_, built := after[name]
+			return built || publish.IsExcluded(name, d.sites.exclude)
+		})...)
+	}
+	switch before, err = d.sites.loadPublished(ctx, oldSource, paths); {
+	case err != nil:
+		return nil, nil, err
+	case len(before)+len(after) == 0:
+		return nil, nil, noFeedsError(dir)
+	case len(before) == 0:
+		d.warnf("none of the feeds is live yet, so all are taken for new; if that is wrong, check the old site's address")
+	}
+	return before, after, nil
 }
 
-func (a *app) printDiff(report *publish.Report, after *feed.Feed) {
-	table, unedited := a.newChangeTable(), 0
-	for _, d := range report.Entries {
-		if d.Change == publish.Updated && !d.Edited {
-			unedited++
-		}
-		if d.Change != publish.Unchanged {
-			addChange(table, d.Index, d.Change, d.Title)
-		}
-	}
-	_ = table.Flush() // The writer keeps its error for Main.
-	a.printf("%s.\n", tallyChanges(report.Entries, func(d publish.Difference) publish.Change { return d.Change }))
-	if unedited > 0 && !report.Failed() {
-		a.printf("%s only in links, markup, dates or other details.\n", count(unedited, "entry is updated", "entries are updated"))
-	}
-	for _, fault := range report.Faults {
-		a.printf("\n%s: %s [%s]\n", severityOf(fault), terminal.Line(fault.Message), fault.Rule)
-		for _, i := range fault.Indexes[:min(len(fault.Indexes), examplesShown)] {
-			d := report.Entries[i]
-			a.printf("  %s\n", terminal.Line(cmp.Or(d.Title, "(untitled)")))
-			if fault.Rule == publish.IDChanged {
-				a.printf("    was: %s\n", terminal.Line(cmp.Or(d.OldID, "no id")))
+func (d *diffCommand) compare(oldDocs, newDocs siteDocuments) error {
+	// A file will be served where the live feed is, so its links lead alike.
+	baseOf := func(docs siteDocuments) func(string) string {
+		return func(name string) string {
+			base := d.reader.base
+			if name != "" {
+				base = addressBelow(base, name)
 			}
-			a.printf("    id:  %s\n", terminal.Line(cmp.Or(d.ID, "none; the link is "+cmp.Or(after.Entries[i].Link, "missing too"))))
-			if fault.Rule.Fails() {
-				a.printf("    (%s)\n", terminal.Line(d.Reason))
-			}
-		}
-		if more := len(fault.Indexes) - examplesShown; more > 0 {
-			a.printf("  and %d more; --json lists them\n", more)
-		}
-		a.printHanging("  ", advice[fault.Rule])
-	}
-}
-
-// newChangeTable returns a table for addChange.
-func (a *app) newChangeTable() *terminal.Table {
-	return a.newTable(terminal.Column{Right: true}, terminal.Column{}, terminal.Column{Shrink: 1})
-}
-
-func addChange(table *terminal.Table, index int, change publish.Change, title string) {
-	place := "-"
-	if index >= 0 {
-		place = strconv.Itoa(index)
-	}
-	_ = table.Add(place, string(change), cmp.Or(title, "(untitled)")) // Flush fails if this did.
-}
-
-// tallyChanges returns a phrase such as "1 new, 12 unchanged".
-func tallyChanges[T any](rows []T, changeOf func(T) publish.Change) string {
-	counts := map[publish.Change]int{}
-	for _, row := range rows {
-		counts[changeOf(row)]++
-	}
-	var parts []string
-	for _, change := range []publish.Change{
-		publish.New, publish.Updated, publish.Reidentified, publish.Deleted, publish.Restored, publish.Absent, publish.Unchanged,
-	} {
-		if counts[change] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[change], change))
+			return cmp.Or(base, docs[name].url, oldDocs[name].url, newDocs[name].url)
 		}
 	}
-	return cmp.Or(strings.Join(parts, ", "), "no entries")
+	before, err := d.sites.parseSite(oldDocs, baseOf(oldDocs))
+	if err != nil {
+		return err
+	}
+	if d.after, err = d.sites.parseSite(newDocs, baseOf(newDocs)); err != nil {
+		return err
+	}
+	for _, name := range oldDocs.paths() {
+		d.warnOfProblems(oldDocs[name].name, before[name].Problems)
+	}
+	var verdict error
+	for _, name := range newDocs.paths() {
+		if d.warnOfProblems(newDocs[name].name, d.after[name].Problems); d.after[name].Damaged {
+			verdict = fmt.Errorf("%s is damaged, so entries may be missing from the comparison; 'idem check' shows where", newDocs[name].name)
+		}
+	}
+
+	reports := publish.DiffSites(before, d.after, cmp.Or(newDocs.modified(), time.Now()))
+	switch {
+	case *d.asJSON:
+	case reports[0].Path != "":
+		d.printSiteChanges(reports)
+	case *d.github: // A title at the start of a line could be taken for a command.
+		d.printf("%s.\n", tallyDifferences(reports[0]))
+	default:
+		d.printChanges(reports[0])
+	}
+	for _, report := range reports {
+		switch {
+		case *d.asJSON:
+			d.printJSONReport(report)
+		case *d.github:
+			d.printAnnotations(report, newDocs[report.Path])
+		default:
+			d.printFaults(report)
+		}
+		if slices.ContainsFunc(report.Faults, d.fails) {
+			verdict = cmp.Or(verdict, errReported)
+		}
+	}
+	return verdict
+}
+
+func (d *diffCommand) fails(fault publish.Fault) bool {
+	return (fault.Rule.Fails() || d.strict) && !slices.Contains(d.allow, string(fault.Rule))
 }

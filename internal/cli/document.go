@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +30,8 @@ type document struct {
 	charset     string
 	// modified is the modification time of a regular file, and otherwise zero.
 	modified time.Time
+	// reach is what to pass to fetch for an address in the document.
+	reach fetch.Reach
 }
 
 // loader reads the documents that a command is given.
@@ -145,8 +149,16 @@ func (l *loader) fetch(ctx context.Context, source string) (document, error) {
 	if err != nil {
 		return document{}, err
 	}
-	client := fetch.New(fetch.Options{MaxSize: int64(l.maxSize)})
+	client := l.newClient()
 	defer client.Close()
+	return l.get(ctx, client, address)
+}
+
+func (l *loader) newClient() *fetch.Client {
+	return fetch.New(fetch.Options{MaxSize: int64(l.maxSize)})
+}
+
+func (l *loader) get(ctx context.Context, client *fetch.Client, address fetch.Address) (document, error) {
 	response, err := client.Get(ctx, fetch.Request{URL: address.URL, Username: address.Username, Password: address.Password})
 	if errors.Is(err, fetch.TooLarge) {
 		return document{}, l.tooLarge(address.URL)
@@ -155,7 +167,16 @@ func (l *loader) fetch(ctx context.Context, source string) (document, error) {
 		return document{}, fmt.Errorf("cannot fetch %s: %w", address.URL, err)
 	}
 	return document{
-		name: address.URL, data: response.Body,
+		name: address.URL, data: response.Body, reach: response.Reach,
 		url: response.URL, contentType: response.ContentType, charset: response.Charset,
 	}, nil
 }
+
+// hasStatus reports whether err is a server's answer with one of the statuses.
+func hasStatus(err error, statuses ...int) bool {
+	failure, ok := errors.AsType[*fetch.Error](err)
+	return ok && slices.Contains(statuses, failure.Status)
+}
+
+// isNotFound reports whether a server said that it has no such document.
+func isNotFound(err error) bool { return hasStatus(err, http.StatusNotFound, http.StatusGone) }

@@ -14,78 +14,119 @@ import (
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/feedid"
+	"github.com/idemfeed/idem/internal/terminal"
 	"github.com/idemfeed/idem/publish"
 )
 
-// publishing is one run of the publish command.
-type publishing struct {
+// publishCommand is one run of the publish command.
+type publishCommand struct {
 	*app
 	reader  *feedReader
+	sites   *siteLoader
 	options publish.Options
 	asJSON  *bool
 	// The flags that are not yet in the form of options.
-	ledger, output, to, window, now string
+	ledger, site, adopt, output, to string
+	window, maxWithdrawals, now     string
 	same                            []string
+	init                            bool
 }
 
 func (a *app) publishCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "publish --ledger FILE DRAFT",
-		Short: "Write the feed to serve, with ids that never change",
-		Long: `Publish stands between a generator and its subscribers. It takes the generator's
-feed as a draft, matches it against a ledger of all that has been published, and
-writes the feed to serve, as Atom unless --to says otherwise. Start the ledger
-with the live feed as the draft, and keep it in version control.
+		Use:   "publish --ledger FILE (DRAFT | --site DIR)",
+		Short: "Write the feeds to serve, with ids that never change",
+		Long: `Publish takes a generator's feed as a draft, matches it against a ledger of all
+that has been published, and writes the feed to serve, as Atom unless --to says
+otherwise. With --site it rewrites every feed below a folder in place, each in
+its own format. Keep the ledger in version control.
 
-An entry keeps the id under which it was first published, whatever later drafts
-say. A missing or reused id gets a minted one. An edit moves the entry's date.
-Leaving the draft deletes nothing; --delete does.
+An entry keeps the id under which it was first published, and a missing or reused
+id gets a minted one. An edit moves the entry's date, unless it is an episode or
+many entries changed at once. An entry that vanishes while older ones remain is
+withdrawn.
 
---dry-run shows each decision beside the entry's index in the draft, which
---same and --new take to overrule it.`,
-		Example: `  idem publish --ledger ledger.atom draft.xml > feed.xml
-  idem publish --ledger ledger.atom --to rss --output public/index.xml public/index.xml
-  idem publish --ledger ledger.atom --dry-run --same 0=https://example.org/old-name draft.xml`,
-		Args: cobra.ExactArgs(1),
+Start from the ids that subscribers have: with --adopt for a site, or else with
+the live feed as the first draft. --dry-run shows each decision beside the entry's
+index in the draft, which --same and --new take to overrule it.`,
+		Example: `  idem publish --ledger ledger.atom --site public --adopt https://example.org/
+  idem publish --ledger ledger.atom --site public --redirects public/_redirects
+  idem publish --ledger ledger.atom --to rss draft.xml > feed.xml`,
+		Args: cobra.MaximumNArgs(1),
 	}
-	p := &publishing{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "decision; needs --output or --dry-run")}
+	p := &publishCommand{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "decision; needs --site, --output or --dry-run")}
+	p.sites = a.newSiteLoader(cmd, p.reader.loader)
 	flags, o := cmd.Flags(), &p.options
-	flags.Lookup("base").Usage = "resolve the draft's relative addresses against this `URL`"
+	flags.Lookup("base").Usage = "resolve relative addresses against this `URL`: the feed's, or with --site the site's"
 	flags.StringVar(&p.ledger, "ledger", "", "the ledger's `file`, which is created if need be")
 	_ = cmd.MarkFlagRequired("ledger") // It fails only for an undefined flag.
+	flags.BoolVar(&p.init, "init", false, "create the ledger even where the variable CI is set")
+	flags.StringVar(&p.site, "site", "", "publish every feed below this `folder`, in place")
+	flags.StringVar(&p.adopt, "adopt", "", "with --site, first take the ids from the live site at this `URL`, or from a folder with its last build")
+	flags.StringVar(&o.RedirectsPath, "redirects", "", "write \"OLD NEW 301\" to this `file` for each entry and feed that has moved")
 	flags.StringVarP(&p.output, "output", "o", "", "replace this `file`, which may be the draft, instead of writing to standard output")
 	flags.StringVar(&p.to, "to", string(feed.Atom10), "the `format` to write, such as rss or json")
 	flags.StringVar(&p.window, "window", "", "serve the `N` newest entries, or with 0 or \"all\" every one (default: the newest 20 and the rest of the draft)")
-	flags.StringVar(&o.Feed, "feed", "main", "the feed's `name`, where one ledger serves several")
+	flags.StringVar(&o.Feed, "feed", "", "the feed's `name`, where one ledger serves several (default \"main\"); with --site, the path of the feed for --same and --new")
 	flags.StringVar(&o.Self, "self", "", "the `URL` at which the feed is served, if not the draft's")
 	flags.StringVar(&o.Authority, "authority", "", "mint tag URIs under this `domain` or email address, and not UUIDs")
 	flags.BoolVar(&o.LinkAsID, "link-as-id", false, "give an entry without an id its link for one")
 	flags.BoolVar(&o.Minor, "minor", false, "publish this draft's edits without moving their dates")
-	flags.StringArrayVar(&o.Delete, "delete", nil, "withdraw the entry with this `id` or link")
-	flags.StringArrayVar(&o.Restore, "restore", nil, "bring back the deleted entry with this `id` or link")
+	flags.StringVar(&p.maxWithdrawals, "max-withdrawals", strconv.Itoa(publish.DefaultMaxWithdrawals), "refuse to withdraw more than `N` entries at once, or allow \"all\"")
+	flags.StringArrayVar(&o.Delete, "delete", nil, "delete the entry with this `id` or link, even if drafts list it")
+	flags.StringArrayVar(&o.Restore, "restore", nil, "bring back the deleted or withdrawn entry with this `id` or link")
 	flags.StringArrayVar(&p.same, "same", nil, "overrule with `INDEX=ID`: that entry of the draft is this published one")
 	flags.IntSliceVar(&o.New, "new", nil, "overrule: the draft's entry at this `index` is new")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "show each decision, and write nothing")
 	flags.StringVar(&p.now, "now", "", "date edits and deletions at this `time`, such as 2026-05-01T09:00:00Z")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := p.readFlags(); err != nil {
+		if err := cmp.Or(p.checkMode(cmd, args), p.readFlags()); err != nil {
 			return err
+		}
+		if p.site != "" {
+			return p.runSite(cmd.Context())
 		}
 		return p.run(cmd.Context(), args[0])
 	}
 	return cmd
 }
 
-func (p *publishing) readFlags() (err error) {
+// checkMode keeps the flags for a site apart from those for one draft.
+func (p *publishCommand) checkMode(cmd *cobra.Command, args []string) error {
+	switch {
+	case (p.site == "") == (len(args) == 0):
+		return usagef("give either one draft or --site with a folder")
+	case p.site == "" && isFolder(args[0]):
+		return usagef("%s is a folder; to publish its feeds, write --site %[1]s", args[0])
+	case p.site == "" && (p.adopt != "" || p.sites.exclude != nil):
+		return usagef("--adopt and --exclude need --site; to adopt one feed, publish its address as the first draft")
+	case p.site == "":
+		return nil
+	case cmd.Flags().Changed("to") || p.output != "" || p.options.Self != "":
+		return usagef("--site rewrites each feed in place and in its own format, so it takes no --to, --output or --self")
+	case (p.options.Feed == "") != (len(p.same)+len(p.options.New) == 0):
+		return usagef("with --site, --same and --new go together with --feed, which is the path of their feed, such as index.xml")
+	}
+	return nil
+}
+
+// inCI reports whether the variable is set that continuous integration services set.
+func inCI() bool {
+	set, err := strconv.ParseBool(os.Getenv("CI"))
+	return set || err != nil && os.Getenv("CI") != ""
+}
+
+func (p *publishCommand) readFlags() (err error) {
 	o := &p.options
 	if p.ledger == "" || p.ledger == "-" || isURL(p.ledger) {
 		return usagef("--ledger: give the name of a file")
 	}
+	o.RequireLedger = inCI() && !p.init
 	if p.output == "-" {
 		p.output = ""
 	}
-	if *p.asJSON && p.output == "" && !o.DryRun {
-		return usagef("--json prints decisions, so it needs --output or --dry-run; for a JSON Feed, use --to json")
+	if *p.asJSON && p.output == "" && p.site == "" && !o.DryRun {
+		return usagef("--json prints decisions, so it needs --site, --output or --dry-run; for a JSON Feed, use --to json")
 	}
 	if o.Format, err = feed.ParseFormat(p.to); err != nil {
 		return usagef("--to: %w", err)
@@ -95,6 +136,11 @@ func (p *publishing) readFlags() (err error) {
 	} else if o.Window, err = strconv.Atoi(cmp.Or(p.window, "0")); err != nil || o.Window < 0 {
 		return usagef(`--window: give a number of entries, or "all"`)
 	}
+	if p.maxWithdrawals == "all" {
+		o.MaxWithdrawals = publish.Unlimited
+	} else if o.MaxWithdrawals, err = strconv.Atoi(p.maxWithdrawals); err != nil || o.MaxWithdrawals < 1 {
+		return usagef(`--max-withdrawals: give a number from 1, or "all"`)
+	}
 	if p.now != "" && o.Now.UnmarshalText([]byte(p.now)) != nil {
 		return usagef("--now: give a time such as 2026-05-01T09:00:00Z")
 	}
@@ -103,6 +149,9 @@ func (p *publishing) readFlags() (err error) {
 	}
 	if err := feedid.Validate(o.Self); o.Self != "" && err != nil {
 		return usagef("--self: %w", err)
+	}
+	if p.reader.base != "" && !isURL(p.reader.base) {
+		return usagef("--base: %q is not a full address, such as https://example.org/", p.reader.base)
 	}
 	o.Same = map[int]string{}
 	for _, pair := range p.same {
@@ -116,7 +165,7 @@ func (p *publishing) readFlags() (err error) {
 	return nil
 }
 
-func (p *publishing) run(ctx context.Context, source string) error {
+func (p *publishCommand) run(ctx context.Context, source string) error {
 	if p.writesTo(p.ledger) {
 		return fmt.Errorf("standard output is the ledger, %s; restore it from version control, and send the feed to another file", p.ledger)
 	}
@@ -137,13 +186,14 @@ func (p *publishing) run(ctx context.Context, source string) error {
 		p.options.Drafted = doc.modified
 	}
 	result, err := publish.Run(ctx, p.ledger, p.output, draft, p.options)
-	if errors.Is(err, publish.ErrLedger) {
-		return fmt.Errorf("%w\nIt was left untouched. Repair it or restore it from version control: a new ledger would give other ids", err)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return p.explain(err)
 	}
 	p.warnOfProblems(doc.name, draft.Problems)
-	p.warnOf(result)
+	p.warnOf(result.Warnings)
+	for _, loss := range result.Losses {
+		p.warnf("%s cannot hold %s", p.options.Format, loss)
+	}
 	switch {
 	case *p.asJSON:
 		return printJSONLines(p.app, result.Decisions)
@@ -156,8 +206,46 @@ func (p *publishing) run(ctx context.Context, source string) error {
 			return err
 		}
 	}
+	p.noteRemovals(result.Decisions)
 	p.notef("%s: %s.", doc.name, tallyDecisions(result.Decisions))
 	return nil
+}
+
+// withdrawalsShown is how many entries a refusal names.
+const withdrawalsShown = 10
+
+// explain adds to an error of package publish what to do about it.
+func (p *publishCommand) explain(err error) error {
+	refusal, refused := errors.AsType[*publish.WithdrawalError](err)
+	switch {
+	case errors.Is(err, publish.ErrLedger):
+		return fmt.Errorf("%w\nIt was left untouched. Repair it or restore it from version control: a new ledger would give other ids", err)
+	case errors.Is(err, publish.ErrNoLedger):
+		return fmt.Errorf("%w\nCI is set, so it was probably not checked out, and a new ledger would give other ids. To start one, add --init", err)
+	case !refused:
+		return err
+	}
+	var names strings.Builder
+	for _, d := range refusal.Entries[:min(len(refusal.Entries), withdrawalsShown)] {
+		fmt.Fprintf(&names, "  %s\n", terminal.Line(cmp.Or(d.Title, d.ID)))
+	}
+	if more := len(refusal.Entries) - withdrawalsShown; more > 0 {
+		fmt.Fprintf(&names, "  and %d more\n", more)
+	}
+	return fmt.Errorf("%w:\n%sNothing was written. If the build is right, confirm with --max-withdrawals %d", err, &names, len(refusal.Entries))
+}
+
+func isRemoval(change publish.Change) bool {
+	return change == publish.Withdrawn || change == publish.Deleted
+}
+
+// noteRemovals names the entries that subscribers lose or get back.
+func (p *publishCommand) noteRemovals(decisions []publish.Decision) {
+	for _, d := range decisions {
+		if isRemoval(d.Change) || d.Change == publish.Restored {
+			p.notef("%s: %s (%s)", d.Change, cmp.Or(d.Title, "(untitled)"), d.ID)
+		}
+	}
 }
 
 // writesTo reports whether standard output was redirected to the file.
@@ -171,17 +259,17 @@ func (a *app) writesTo(path string) bool {
 	return err == nil && os.SameFile(named, open)
 }
 
-func (p *publishing) warnOf(result *publish.Result) {
-	flags := map[string]string{"Feed": " (see --feed)", "LinkAsID": " (see --link-as-id)", "Window": " (see --window)"}
-	for _, warning := range result.Warnings {
+func (p *publishCommand) warnOf(warnings []publish.Warning) {
+	flags := map[string]string{"Feed": " (see --feed)", "LinkAsID": " (see --link-as-id)", "Window": " (see --window)", "Live": " (see --adopt)"}
+	for _, warning := range warnings {
+		if warning.Feed != "" {
+			warning.Message = warning.Feed + ": " + warning.Message
+		}
 		p.warnf("%s%s", warning.Message, flags[warning.Option])
-	}
-	for _, loss := range result.Losses {
-		p.warnf("%s cannot hold %s", p.options.Format, loss)
 	}
 }
 
-func (p *publishing) printDecisions(decisions []publish.Decision) {
+func (p *publishCommand) printDecisions(decisions []publish.Decision) {
 	table := p.newChangeTable()
 	for _, d := range decisions {
 		addChange(table, d.Index, d.Change, d.Title)
@@ -189,7 +277,7 @@ func (p *publishing) printDecisions(decisions []publish.Decision) {
 		if d.DraftID != d.ID && d.Index >= 0 {
 			table.Note("in the draft: " + cmp.Or(d.DraftID, "no id"))
 		}
-		if !d.Served && d.Change != publish.Deleted {
+		if !d.Served && !isRemoval(d.Change) {
 			d.Reason += "; not served"
 		}
 		table.Note("(" + d.Reason + ")")
