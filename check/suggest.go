@@ -15,7 +15,7 @@ func (f *fault) suggest(format, name string) *fault {
 	return f.fix("write %s", name)
 }
 
-// nearest returns the name among rows that is a slip or two from written, or "".
+// nearest returns the name among rows that is one or two typing errors from written, or "".
 func nearest[Row any](written string, rows []Row, name func(Row) string) string {
 	const longest = 32 // No defined name comes near it.
 	if len(written) > longest {

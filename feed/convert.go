@@ -17,13 +17,13 @@ type converter struct {
 	feed     *Feed
 	scope    string          // of derived ids
 	used     map[string]bool // the ids of the entries
-	twins    map[string]int  // how many further entries had each derived id
+	repeats  map[string]int  // how many further entries had each derived id
 }
 
 // convert returns a copy of f for another format.
 func convert(source *Feed, to Format) *Feed {
 	f := *source
-	c := converter{from: f.Format, to: to, feed: &f, used: map[string]bool{}, twins: map[string]int{}}
+	c := converter{from: f.Format, to: to, feed: &f, used: map[string]bool{}, repeats: map[string]int{}}
 	f.Format, f.Outer, f.Entries = to, c.extra(f.Outer), slices.Clone(f.Entries)
 	n := feedNode(&f)
 	c.node(&n)
@@ -99,8 +99,8 @@ func (c *converter) extra(x *Extra) *Extra {
 	}
 }
 
-// giveID fills in a missing id, from the link if that is the entry's alone.
-func (c *converter) giveID(e *Entry) {
+// ensureID fills in a missing id, from the link if that is the entry's alone.
+func (c *converter) ensureID(e *Entry) {
 	if e.ID != "" {
 		return
 	}
@@ -108,20 +108,20 @@ func (c *converter) giveID(e *Entry) {
 		e.ID = feedid.Derive(c.scope, strings.Join([]string{e.Link, e.Title.Value, e.Summary.Value, e.Content.Value}, "\n"))
 	}
 	for original := e.ID; c.used[e.ID]; {
-		c.twins[original]++
-		e.ID = feedid.Derive(original, strconv.Itoa(c.twins[original]))
+		c.repeats[original]++
+		e.ID = feedid.Derive(original, strconv.Itoa(c.repeats[original]))
 	}
 	c.used[e.ID] = true
 }
 
-// giveIRI is giveID for the formats whose ids must be IRIs.
-func (c *converter) giveIRI(e *Entry) {
-	if c.giveID(e); !feedid.Valid(e.ID) {
+// ensureIRI is ensureID for the formats whose ids must be IRIs.
+func (c *converter) ensureIRI(e *Entry) {
+	if c.ensureID(e); !feedid.Valid(e.ID) {
 		e.ID = feedid.Derive(c.scope, e.ID)
 	}
 }
 
-func (c *converter) giveFeedIRI() {
+func (c *converter) ensureFeedIRI() {
 	if f := c.feed; !feedid.Valid(f.ID) {
 		if f.ID = c.scope; !feedid.Valid(f.ID) {
 			f.ID = feedid.Derive("", c.scope)
@@ -141,7 +141,7 @@ func (c *converter) toJSON() {
 	}
 	for i := range f.Entries {
 		e := &f.Entries[i]
-		if c.giveID(e); e.Content == (Text{}) {
+		if c.ensureID(e); e.Content == (Text{}) {
 			e.Content, e.Summary = e.Summary, Text{}
 		}
 		if c.to == JSON10 {
@@ -163,7 +163,7 @@ func firstDate(dates ...time.Time) time.Time {
 
 func (c *converter) toAtom() {
 	f := c.feed
-	c.giveFeedIRI()
+	c.ensureFeedIRI()
 	newest, anonymous := time.Unix(0, 0).UTC(), len(f.Entries) == 0
 	for i := range f.Entries {
 		e := &f.Entries[i]
@@ -182,7 +182,7 @@ func (c *converter) toAtom() {
 	}
 	for i := range f.Entries {
 		e := &f.Entries[i]
-		c.giveIRI(e)
+		c.ensureIRI(e)
 		e.Updated = firstDate(e.Updated, f.Updated)
 		linkComments(e)
 		if c.to == Atom03 {
@@ -217,7 +217,7 @@ func (c *converter) atomLinks(links []Link) {
 	}
 }
 
-// linkComments says where the comments are in the way of RFC 4685.
+// linkComments adds a replies link (RFC 4685) to the page of comments.
 func linkComments(e *Entry) {
 	if e.Comments != "" && hrefOf(e.Links, relReplies) == "" {
 		e.Links = append(e.Links, Link{Href: e.Comments, Rel: relReplies, Type: "text/html"})

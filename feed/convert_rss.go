@@ -71,7 +71,7 @@ func (c *converter) toItem(e *Entry) {
 // toRDF leaves out the elements that only the other family defines.
 func (c *converter) toRDF() {
 	f := c.feed
-	c.giveFeedIRI()
+	c.ensureFeedIRI()
 	f.Generator, f.WebMaster, f.Cloud, f.Docs, f.Rating = nil, nil, nil, "", ""
 	f.TTL, f.SkipHours, f.SkipDays = 0, nil, nil
 	if f.Image != nil {
@@ -79,7 +79,7 @@ func (c *converter) toRDF() {
 	}
 	for i := range f.Entries {
 		e := &f.Entries[i]
-		c.giveIRI(e)
+		c.ensureIRI(e)
 		e.Links = append(e.Links, enclosureLinks(e.Enclosures, nil)...)
 		linkComments(e)
 		e.Enclosures, e.Comments, e.IsPermaLink = nil, "", false

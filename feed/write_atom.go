@@ -49,11 +49,11 @@ func (w *writer) atomHead(tag Element, f *Feed) {
 		}
 		w.element(el)
 	}
-	w.word(w.atomName("icon"), f.Icon, f.Extra)
+	w.optional(w.atomName("icon"), f.Icon, f.Extra)
 	if f.Image != nil {
-		w.word(w.atomName("logo"), f.Image.URL, f.Extra)
+		w.optional(w.atomName("logo"), f.Image.URL, f.Extra)
 	}
-	w.word("dcterms:issued", rfc3339(f.Published), nil)
+	w.optional("dcterms:issued", rfc3339(f.Published), nil)
 	w.modules(&n)
 }
 
@@ -62,21 +62,21 @@ func (w *writer) atomStart(tag Element, n *node) {
 	extra := *n.extra
 	tag.Attrs = slices.Concat(tag.Attrs, attr("xml:lang", *n.language), extra.attrs(""))
 	w.start(tag)
-	w.word(w.atomName("id"), *n.id, extra)
+	w.optional(w.atomName("id"), *n.id, extra)
 	if w.atomText(w.atomName("title"), *n.title, extra); *n.title == (Text{}) && tag.Name != "source" {
 		w.required("title", "", nil)
 	}
 	for _, l := range withMainLink(*n.links, *n.link) {
 		w.atomLink(w.atomName("link"), l)
 	}
-	w.word(w.atomName("updated"), rfc3339(*n.updated), extra)
+	w.optional(w.atomName("updated"), rfc3339(*n.updated), extra)
 	if n.entry != nil {
-		w.word(w.atomName("published"), rfc3339(*n.published), extra)
+		w.optional(w.atomName("published"), rfc3339(*n.published), extra)
 	}
 	if n.entry != nil && w.format == Atom03 {
-		w.word("created", rfc3339(*n.created), extra)
+		w.optional("created", rfc3339(*n.created), extra)
 	} else {
-		w.word("dcterms:created", rfc3339(*n.created), nil)
+		w.optional("dcterms:created", rfc3339(*n.created), nil)
 	}
 	for i, p := range *n.authors {
 		if i > 0 && w.format == Atom03 && p.fitsLine() { // it has room for one
@@ -92,7 +92,7 @@ func (w *writer) atomStart(tag Element, n *node) {
 		w.category(c)
 	}
 	if n.entry != nil && w.format == Atom03 && n.rights.Type.isPlain() && n.rights.Language == "" {
-		w.word("dc:rights", n.rights.untyped(), nil)
+		w.optional("dc:rights", n.rights.untyped(), nil)
 	} else {
 		w.atomText(w.atomName("rights"), *n.rights, extra)
 	}

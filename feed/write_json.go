@@ -28,7 +28,7 @@ func encodeJSON[T string | bool | int64 | float64](value T) string {
 	return escapeNoncharacters(out.String())
 }
 
-// escapeNoncharacters spares two characters that Parse drops where they stand
+// escapeNoncharacters escapes the two characters that Parse drops where they stand
 // for themselves.
 var escapeNoncharacters = strings.NewReplacer("\uFFFE", `\ufffe`, "\uFFFF", `\uffff`).Replace
 

@@ -55,9 +55,9 @@ func (w *writer) channel(f *Feed) {
 	w.rssStart("channel", &n)
 	w.rssText("description", f.Subtitle.untyped(), f.Subtitle, f.Extra, true)
 	if !w.format.isRDF() {
-		w.word("atom:id", f.ID, nil)
+		w.optional("atom:id", f.ID, nil)
 	}
-	w.word(w.nativeOr("language", "dc:language"), f.Language, f.Extra)
+	w.optional(w.nativeOr("language", "dc:language"), f.Language, f.Extra)
 	w.rssText(w.nativeOr("copyright", "dc:rights"), f.Rights.untyped(), f.Rights, f.Extra, false)
 	w.rssDate("lastBuildDate", "dcterms:modified", f.Updated, f.Extra)
 	w.rssCommon(&n, "managingEditor")
@@ -67,8 +67,8 @@ func (w *writer) channel(f *Feed) {
 	if f.Generator != nil {
 		w.element(encode(w.el("generator"), f.Generator))
 	}
-	w.word("docs", f.Docs, f.Extra)
-	w.word("rating", f.Rating, f.Extra)
+	w.optional("docs", f.Docs, f.Extra)
+	w.optional("rating", f.Rating, f.Extra)
 	if f.Cloud != nil {
 		el := encode(w.el("cloud"), f.Cloud)
 		el.Attrs = append(el.Attrs, Attr{Name: "registerProcedure"}) // required, but may be empty
@@ -78,7 +78,7 @@ func (w *writer) channel(f *Feed) {
 	if !w.format.isRDF() {
 		w.imageAndTextInput(f)
 	}
-	w.word("atom:icon", f.Icon, nil)
+	w.optional("atom:icon", f.Icon, nil)
 	w.modules(&n)
 	w.tombstones(f)
 }
@@ -93,7 +93,7 @@ func (w *writer) nativeOr(native, module string) string {
 
 func (w *writer) schedule(f *Feed) {
 	if f.TTL > 0 {
-		w.word("ttl", strconv.Itoa(f.TTL), f.Extra)
+		w.optional("ttl", strconv.Itoa(f.TTL), f.Extra)
 	}
 	if len(f.SkipHours) > 0 {
 		w.start(w.el("skipHours"))
@@ -101,14 +101,14 @@ func (w *writer) schedule(f *Feed) {
 			if hour == 0 && (w.format == RSS091 || w.format == RSS092) {
 				hour = 24
 			}
-			w.word("hour", strconv.Itoa(hour), nil)
+			w.optional("hour", strconv.Itoa(hour), nil)
 		}
 		w.end()
 	}
 	if len(f.SkipDays) > 0 {
 		w.start(w.el("skipDays"))
 		for _, day := range f.SkipDays {
-			w.word("day", day, nil)
+			w.optional("day", day, nil)
 		}
 		w.end()
 	}
@@ -139,10 +139,10 @@ func (w *writer) item(e *Entry) {
 	n := entryNode(e)
 	w.rssStart("item", &n)
 	if permalink := e.IsPermaLink && isWebAddress(e.ID); !w.format.isRDF() || permalink || e.Extra.attrs("guid") != nil {
-		w.word("guid", e.ID, e.Extra, attr("isPermaLink", strconv.FormatBool(permalink))...)
+		w.optional("guid", e.ID, e.Extra, attr("isPermaLink", strconv.FormatBool(permalink))...)
 	}
 	if w.format == RSS094 && e.Summary.Type.isPlain() && e.Summary.Value != "" {
-		w.word("description", e.Summary.Value, e.Extra, append(attr("type", "text/plain"), e.Summary.scopeAttrs()...)...)
+		w.optional("description", e.Summary.Value, e.Extra, append(attr("type", "text/plain"), e.Summary.scopeAttrs()...)...)
 	} else {
 		w.rssText("description", e.Summary.html(), e.Summary, e.Extra, e.Title == (Text{}))
 	}
@@ -150,10 +150,10 @@ func (w *writer) item(e *Entry) {
 	w.rssDate("", w.nativeOr("atom:updated", "dcterms:modified"), e.Updated, nil)
 	w.rssCommon(&n, "author")
 	w.enclosures(e)
-	w.word("comments", e.Comments, e.Extra)
-	w.word("expirationDate", formatDate(e.Expires, time.RFC1123Z), e.Extra)
+	w.optional("comments", e.Comments, e.Extra)
+	w.optional("expirationDate", formatDate(e.Expires, time.RFC1123Z), e.Extra)
 	w.rssText("dc:rights", e.Rights.untyped(), Text{}, nil, false)
-	w.word("dc:language", e.Language, nil)
+	w.optional("dc:language", e.Language, nil)
 	if s := e.Source; s != nil && *s == (Source{Title: s.Title, URL: s.URL}) && s.URL != "" && !w.format.isRDF() {
 		w.required("source", s.Title, e.Extra, attr("url", s.URL)...)
 	} else if s != nil {
@@ -197,7 +197,7 @@ func (w *writer) rssText(name, value string, t Text, extra *Extra, required bool
 		value = ""
 	}
 	if value != "" {
-		w.word(name, value, extra, t.scopeAttrs()...)
+		w.optional(name, value, extra, t.scopeAttrs()...)
 	} else if required {
 		w.required(name, "", nil)
 	}
@@ -206,9 +206,9 @@ func (w *writer) rssText(name, value string, t Text, extra *Extra, required bool
 // rssDate uses the native element if there is one, and otherwise the module's.
 func (w *writer) rssDate(native, module string, t time.Time, extra *Extra) {
 	if native == "" || w.format.isRDF() {
-		w.word(module, rfc3339(t), nil)
+		w.optional(module, rfc3339(t), nil)
 	} else {
-		w.word(native, formatDate(t, time.RFC1123Z), extra)
+		w.optional(native, formatDate(t, time.RFC1123Z), extra)
 	}
 }
 
@@ -245,16 +245,18 @@ func (p Person) fitsLine() bool {
 		p.Extra.attrs("name") == nil && p.Extra.attrs("email") == nil
 }
 
-func (w *writer) personLine(name string, p Person) { w.word(name, p.line(), nil, p.Extra.attrs("")...) }
+func (w *writer) personLine(name string, p Person) {
+	w.optional(name, p.line(), nil, p.Extra.attrs("")...)
+}
 
 // category uses the plainest element that holds all of c.
 func (w *writer) category(c Category) {
 	simple := c.Term != "" && c.Label == "" && c.Extra.elements() == nil
 	switch {
 	case simple && w.format.space() == "":
-		w.word("category", c.Term, nil, append(attr("domain", c.Scheme), c.Extra.attrs("")...)...)
+		w.optional("category", c.Term, nil, append(attr("domain", c.Scheme), c.Extra.attrs("")...)...)
 	case simple && c.Scheme == "" && w.format != Atom10:
-		w.word("dc:subject", c.Term, nil, c.Extra.attrs("")...)
+		w.optional("dc:subject", c.Term, nil, c.Extra.attrs("")...)
 	default:
 		w.element(encode(w.el("atom:category"), &c))
 	}

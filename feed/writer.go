@@ -64,8 +64,8 @@ func attr(name, value string) []Attr {
 	return []Attr{{Name: name, Value: value}}
 }
 
-// word writes an element that holds only text, unless there is none.
-func (w *writer) word(name, text string, extra *Extra, attrs ...Attr) {
+// optional writes an element that holds only text, unless there is none.
+func (w *writer) optional(name, text string, extra *Extra, attrs ...Attr) {
 	if text != "" {
 		w.required(name, text, extra, attrs...)
 	}
@@ -147,7 +147,7 @@ type startTag struct {
 	hidden       []Attr
 }
 
-// prefix returns the prefix to use for a namespace, and sees to its declaration.
+// prefix returns the prefix to use for a namespace, and declares it if need be.
 func (w *writer) prefix(tag *startTag, prefix, space string, isAttr bool) string {
 	switch {
 	case space == nsXML:
@@ -219,14 +219,14 @@ func (w *writer) modules(n *node) {
 		if f.Archive {
 			w.required("fh:archive", "", nil)
 		}
-		w.word("podcast:guid", f.PodcastGUID, nil)
+		w.optional("podcast:guid", f.PodcastGUID, nil)
 		writeModule(w, "sy", f.Syndication)
 	} else {
 		for i := range n.entry.InReplyTo {
 			w.element(encode(w.el("thr:in-reply-to"), &n.entry.InReplyTo[i]))
 		}
 		if total := n.entry.TotalReplies; total != nil {
-			w.word("thr:total", strconv.Itoa(*total), nil)
+			w.optional("thr:total", strconv.Itoa(*total), nil)
 		}
 	}
 	writeModule(w, "dc", *n.dublinCore)

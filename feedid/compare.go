@@ -43,14 +43,14 @@ const (
 	LetterCase      Difference = "the case of letters"
 )
 
-// An eraser removes one kind of difference from an id.
-type eraser struct {
+// A normalizer removes one kind of difference from an id.
+type normalizer struct {
 	difference Difference
-	erase      func(*parts)
+	normalize  func(*parts)
 }
 
-// erasers go from the specific to the general.
-var erasers = []eraser{
+// normalizers go from the specific to the general.
+var normalizers = []normalizer{
 	{Invisible, func(p *parts) { *p = split(strings.TrimSpace(strings.Map(visible, p.String()))) }},
 	{SchemeCase, lowerScheme},
 	{HostCase, lowerHost},
@@ -77,12 +77,12 @@ func Compare(a, b string) Comparison {
 		return Comparison{Equal: true}
 	}
 	c := Comparison{Index: commonCharacters(a, b)}
-	if !equalWithout(a, b, erasers) {
+	if !equalWithout(a, b, normalizers) {
 		return c
 	}
-	// Drop each eraser that is not needed, the most general first.
-	needed := erasers
-	for i := len(erasers) - 1; i >= 0; i-- {
+	// Drop each normalizer that is not needed, the most general first.
+	needed := normalizers
+	for i := len(normalizers) - 1; i >= 0; i-- {
 		if fewer := slices.Concat(needed[:i], needed[i+1:]); equalWithout(a, b, fewer) {
 			needed = fewer
 		}
@@ -93,9 +93,9 @@ func Compare(a, b string) Comparison {
 	return c
 }
 
-func equalWithout(a, b string, erasers []eraser) bool {
-	for _, e := range erasers {
-		a, b = apply(a, e.erase), apply(b, e.erase)
+func equalWithout(a, b string, normalizers []normalizer) bool {
+	for _, e := range normalizers {
+		a, b = apply(a, e.normalize), apply(b, e.normalize)
 	}
 	return a == b
 }

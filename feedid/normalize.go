@@ -95,7 +95,7 @@ func normalizeEscapes(p *parts) {
 	})
 }
 
-// composeUnicode works between the escapes, lest an accent combine with a hex
+// composeUnicode works between the escapes, so that no accent combines with a hex
 // digit. U+1FEF composes to a backtick, which an IRI cannot hold.
 func composeUnicode(p *parts) {
 	compose := func(s string) string { return strings.ReplaceAll(norm.NFC.String(s), "`", "%60") }
