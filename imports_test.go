@@ -25,7 +25,7 @@ var mayImport = map[string]string{
 	"feed":     "feedid internal/xmlscan",
 	"check":    "feed feedid internal/xmlscan",
 	"match":    "feed internal/content",
-	"publish":  "feed feedid match internal/content",
+	"publish":  "feed feedid match internal/xmlscan internal/content/tracking internal/content",
 	".":        "feed match internal/engine internal/library internal/model",
 	"postgres": ". internal/cluster",
 
@@ -75,7 +75,7 @@ var mayImport = map[string]string{
 	"internal/server": face + "internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/web",
 	"internal/cli": face + "internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
-		"internal/planet internal/server internal/terminal",
+		"internal/planet internal/server internal/terminal internal/xmlscan",
 
 	"cmd/idem":          "internal/cli",
 	"examples/bot":      ".",
