@@ -118,7 +118,7 @@ func explanationOf(e model.Explanation) Explanation {
 // Mark is something that the reader does to an entry.
 type Mark int
 
-// The marks. Read also marks the entry's copies that have no text of their own.
+// The marks. Each also holds for the entry's copies in other feeds.
 const (
 	Read Mark = iota
 	Unread

@@ -34,27 +34,59 @@ func TestAnArticleInThreeFeedsIsListedOnce(t *testing.T) {
 	equal(t, "its copies", keysOf(copies), keys{3, 1})
 
 	f.mark(library.Star, 3)
-	equal(t, "starred", f.list(model.Filter{Starred: true, Copies: true}), keys{3})
+	equal(t, "starred", f.list(model.Filter{Starred: true, Copies: true}), keys{1, 2, 3})
+	equal(t, "the starred list", f.list(model.Filter{Starred: true}), keys{2})
 	f.mark(library.Read, 2)
 	equal(t, "unread copies", f.list(model.Filter{Unread: true, Copies: true}), nil)
 }
 
-func TestACopyOfWhatWasReadArrivesRead(t *testing.T) {
+func TestACopyArrivesWithTheMarksOfItsArticle(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, article)
 	f.mark(library.Read, 1)
+	f.mark(library.Star, 1)
 	f.poll(category, article)
 	f.poll(planet, syndicated(article))
 	equal(t, "unread", f.unread(), nil)
+	equal(t, "starred", f.list(model.Filter{Starred: true, Copies: true}), keys{1, 2, 3})
+
+	f.mark(library.Unread, 3)
+	f.mark(library.Unstar, 2)
+	equal(t, "unread again", f.list(model.Filter{Unread: true, Copies: true}), keys{1, 2, 3})
+	equal(t, "starred no more", f.list(model.Filter{Starred: true}), nil)
 }
 
-func TestReadingMarksOnlyTheTextThatWasSeen(t *testing.T) {
+func TestTheSitesFullTextIsListedInPlaceOfItsSummaryInAnotherSection(t *testing.T) {
 	f := newFixture(t)
-	f.poll(planet, article)
-	f.poll(comments, edited(article, "Update: all of this is wrong."))
-	equal(t, "unread", f.unread(), keys{1})
+	full := article
+	full.Link = "https://blog.example/go/generics-50211"
+	f.poll(category, item{ID: "other", Title: full.Title, Link: "https://blog.example/top/generics-50211", Text: "In short.", Date: full.Date})
+	f.poll(blog, full)
+	equal(t, "unread", f.unread(), keys{2})
+	f.mark(library.Read, 2)
+	equal(t, "unread copies", f.list(model.Filter{Unread: true, Copies: true}), nil)
+}
+
+func TestAnEditIsNoticedOnceWhicheverFeedBringsItFirst(t *testing.T) {
+	f := newFixture(t)
+	f.poll(blog, article)
+	f.poll(planet, syndicated(article))
 	f.mark(library.Read, 1)
-	equal(t, "unread after reading the shorter", f.unread(), keys{2})
+	updated := func() keys { return f.list(model.Filter{Updated: true}) }
+
+	first := edited(article, "The meeting has moved to the town hall.")
+	f.poll(planet, syndicated(first))
+	equal(t, "the edit in one feed", updated(), keys{2})
+	f.mark(library.Read, 2)
+	f.poll(blog, first)
+	equal(t, "the same edit in the other", updated(), nil)
+
+	second := edited(first, "It starts at seven.")
+	f.poll(blog, second)
+	f.poll(planet, syndicated(second))
+	equal(t, "another edit in both", updated(), keys{1})
+	f.mark(library.Read, 1)
+	equal(t, "once that is read", updated(), nil)
 }
 
 func TestLosingACopyRevealsTheOthers(t *testing.T) {

@@ -39,6 +39,7 @@ func contentOf(entry *feed.Entry, digest match.Digest) (*store.Content, error) {
 		TextHash: textHash(entry),
 		Parents:  parentHashes(entry),
 	}
+	stored.TitleHash = titleHash(stored.Title, stored.Link)
 	if stored.Title == "" {
 		stored.Excerpt = model.Clip(cmp.Or(content.Summary(entry).Plain(), entry.Content.Plain()), maxExcerpt)
 	}
@@ -62,6 +63,8 @@ func ParentsOf(entry *feed.Entry) []feed.InReplyTo {
 }
 
 func textHash(entry *feed.Entry) store.Hash { return store.Hash(copies.Fingerprint(entry)) }
+
+func titleHash(title, link string) store.Hash { return store.HashOf(copies.TitleKey(title, link)) }
 
 // LinkHash returns the hash under which a link is stored.
 func LinkHash(link string) store.Hash { return store.HashOf(content.LinkKey(link)) }

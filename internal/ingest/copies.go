@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-// MaxCandidates bounds the entries that are compared for sharing one id or link.
+// MaxCandidates bounds the entries that are compared for sharing one id, link or title.
 const MaxCandidates = 12
 
 // copyQuery is an entry whose copies in other feeds are looked for.
@@ -22,30 +23,17 @@ type copyQuery struct {
 	idReused bool
 }
 
-// alike reports whether two entries that share an id or a link are one article.
-func (c *copySearch) alike(a, b *store.CopyCandidate) (bool, error) {
-	switch {
-	case !copies.SimilarTitles(a.Title, b.Title):
-		return false, nil
-	case a.TextHash == 0 && b.TextHash == 0: // the title is all the text, too little to go with an id alone
-		return a.Title != "" && a.Link != "" && LinkHash(a.Link) == LinkHash(b.Link), nil
-	case a.TextHash == b.TextHash:
-		return true, nil
-	}
-	ours, theirs, err := c.contents.Pair(a.Key, b.Key)
-	return err == nil && copies.SimilarTexts(ours, theirs), err
-}
-
 // copySearch finds the copies of some entries of one feed.
 type copySearch struct {
-	reader       *store.Reader
-	contents     *store.ContentCache
-	feed         store.Feed
-	byID, byLink map[store.Hash][]model.Key
-	candidates   map[model.Key]*store.CopyCandidate
-	// carried has the articles that the feed has a copy of. It cannot have two:
+	reader   *store.Reader
+	contents *store.ContentCache
+	feed     store.Feed
+
+	byID, byLink, byTitle map[store.Hash][]model.Key
+	candidates            map[model.Key]*store.CopyCandidate
+	// articles has those of the candidates. A feed cannot have two copies of one:
 	// within a feed, only the matcher says what is the same.
-	carried     map[store.Article]bool
+	articles    map[store.Article]store.ArticleInfo
 	lastArticle store.Article
 	members     []store.Membership
 }
@@ -56,7 +44,7 @@ func linkCopies(tx *store.Tx, f store.Feed, queries []*copyQuery) error {
 	if len(queries) == 0 {
 		return nil
 	}
-	search := &copySearch{reader: &tx.Reader, contents: tx.NewContentCache(), feed: f, carried: map[store.Article]bool{}}
+	search := &copySearch{reader: &tx.Reader, contents: tx.NewContentCache(), feed: f, articles: map[store.Article]store.ArticleInfo{}}
 	if err := search.lookUp(queries); err != nil {
 		return err
 	}
@@ -83,32 +71,40 @@ func relinkCopies(tx *store.Tx, f store.Feed, queries []*copyQuery) error {
 	return linkCopies(tx, f, queries)
 }
 
+// lookUp loads the entries that share an id, a link, or a site and title with one of the queries.
 func (c *copySearch) lookUp(queries []*copyQuery) (err error) {
-	ids, links := map[store.Hash]bool{}, map[store.Hash]bool{}
+	hashes := func(of func(*copyQuery) store.Hash) []store.Hash {
+		all := make([]store.Hash, len(queries))
+		for i, s := range queries {
+			all[i] = of(s)
+		}
+		slices.Sort(all)
+		return slices.DeleteFunc(slices.Compact(all), func(hash store.Hash) bool { return hash == 0 })
+	}
+	if c.byID, err = c.reader.WithID(hashes(func(s *copyQuery) store.Hash { return store.HashOf(s.entry.ID) }), MaxCandidates); err != nil {
+		return err
+	}
+	if c.byLink, err = c.reader.WithLink(hashes(func(s *copyQuery) store.Hash { return s.content.LinkHash }), MaxCandidates); err != nil {
+		return err
+	}
+	if c.byTitle, err = c.reader.WithTitle(hashes(func(s *copyQuery) store.Hash { return s.content.TitleHash }), MaxCandidates); err != nil {
+		return err
+	}
+	var keys []model.Key
 	for _, s := range queries {
-		ids[store.HashOf(s.entry.ID)], links[s.content.LinkHash] = true, true
+		keys = append(keys, c.candidatesOf(s)...)
 	}
-	delete(ids, 0)
-	delete(links, 0)
-	if c.byID, err = c.reader.WithID(slices.Collect(maps.Keys(ids)), MaxCandidates); err != nil {
-		return err
-	}
-	if c.byLink, err = c.reader.WithLink(slices.Collect(maps.Keys(links)), MaxCandidates); err != nil {
-		return err
-	}
-	keys := slices.Concat(append(slices.Collect(maps.Values(c.byID)), slices.Collect(maps.Values(c.byLink))...)...)
 	if c.candidates, err = c.reader.CopyCandidates(keys); err != nil || len(c.candidates) == 0 {
 		return err
 	}
-	var articles []store.Article
+	articles := map[store.Article]bool{}
 	for _, candidate := range c.candidates {
-		if candidate.Article != 0 {
-			articles = append(articles, candidate.Article)
-		}
+		articles[candidate.Article] = true
 	}
-	carried, err := c.reader.ArticlesIn(c.feed.ID, articles)
-	for _, article := range carried {
-		c.carried[article] = true
+	delete(articles, 0)
+	infos, err := c.reader.Articles(c.feed.ID, slices.Collect(maps.Keys(articles)))
+	for _, info := range infos {
+		c.articles[info.Article] = info
 	}
 	if err == nil {
 		c.lastArticle, err = c.reader.LastArticle()
@@ -116,65 +112,97 @@ func (c *copySearch) lookUp(queries []*copyQuery) (err error) {
 	return err
 }
 
+// candidatesOf returns the keys to compare an entry with, the latest first.
+func (c *copySearch) candidatesOf(s *copyQuery) []model.Key {
+	keys := slices.Concat(c.byID[store.HashOf(s.entry.ID)], c.byLink[s.content.LinkHash], c.byTitle[s.content.TitleHash])
+	slices.SortFunc(keys, func(a, b model.Key) int { return cmp.Compare(b, a) })
+	keys = slices.Compact(keys)
+	return keys[:min(len(keys), 2*MaxCandidates)]
+}
+
 // place joins an entry to the article of its latest copy.
 func (c *copySearch) place(s *copyQuery) error {
-	holders := c.byID[store.HashOf(s.entry.ID)]
-	keys := slices.Compact(slices.Sorted(slices.Values(slices.Concat(holders, c.byLink[s.content.LinkHash]))))
-	self := &store.CopyCandidate{Key: s.key, FeedID: c.feed.ID, Feed: c.feed.Address, ID: s.entry.ID, Title: s.content.Title, Link: s.content.Link, TextHash: s.content.TextHash}
 	c.contents.Put(s.key, s.entry)
-	rank := copies.Carried
-	for _, key := range slices.Backward(keys) {
+	var article store.Article
+	for _, key := range c.candidatesOf(s) {
 		other := c.candidates[key]
-		if other == nil || other.FeedID == self.FeedID {
+		if other == nil || other.FeedID == c.feed.ID || c.articles[other.Article].InFeed {
 			continue
 		}
-		if self.Article == 0 && !c.carried[other.Article] {
-			if err := c.joinIfAlike(self, other); err != nil {
+		if same, err := c.same(s, other); err != nil {
+			return err
+		} else if same {
+			if err := c.join(s, other); err != nil {
 				return err
 			}
-		}
-		if self.Article != 0 && other.Article == self.Article && other.RanksFirst {
-			rank = rankBeside(self, other)
+			article = other.Article
+			break
 		}
 	}
-	if self.Article != 0 {
-		c.join(self, rank)
-	}
-	s.idReused = slices.ContainsFunc(holders, func(key model.Key) bool { return tookID(c.candidates[key], self) })
+	// An earlier entry with the same id makes that id useless in clean feeds, unless
+	// it is a copy. That holds even for the id's rightful owner: the readers of a
+	// clean feed know the id already, and would take the entry for one that they have.
+	s.idReused = slices.ContainsFunc(c.byID[store.HashOf(s.entry.ID)], func(key model.Key) bool {
+		holder := c.candidates[key]
+		return holder != nil && (article == 0 || holder.Article != article)
+	})
 	return nil
 }
 
-func (c *copySearch) joinIfAlike(self, other *store.CopyCandidate) error {
-	alike, err := c.alike(self, other)
-	if err != nil || !alike {
-		return err
+// same is copies.Same, which it spares for the many copies that have the same link and text.
+func (c *copySearch) same(s *copyQuery, other *store.CopyCandidate) (bool, error) {
+	switch {
+	case !copies.SimilarTitles(s.content.Title, other.Title):
+		return false, nil
+	case s.content.TextHash != 0 && s.content.TextHash == other.TextHash && s.content.Link != "" && s.content.Link == other.Link:
+		return true, nil
 	}
+	ours, theirs, err := c.contents.Pair(s.key, other.Key)
+	return err == nil && copies.Same(copies.Entry{Entry: ours, Feed: c.feed.Address}, copies.Entry{Entry: theirs, Feed: other.Feed}), err
+}
+
+// join adds an entry to the article of its copy, which it starts if need be.
+func (c *copySearch) join(s *copyQuery, other *store.CopyCandidate) error {
 	if other.Article == 0 {
 		c.lastArticle++
 		other.Article = c.lastArticle
-		c.join(other, rankBeside(other, self))
+		c.articles[other.Article] = store.ArticleInfo{First: other.Key, FirstID: other.ID, FirstLink: other.Link}
+		rank, err := c.rankOf(s, other)
+		if err != nil {
+			return err
+		}
+		c.members = append(c.members, store.Membership{Key: other.Key, Article: other.Article, FeedID: other.FeedID, Rank: int(rank)})
 	}
-	self.Article = other.Article
-	c.carried[other.Article] = true
+	info := c.articles[other.Article]
+	info.InFeed = true
+	c.articles[other.Article] = info
+	rank := copies.Carried
+	if s.key < info.First || ownsArticle(c.feed.Address, s.entry.ID, info.FirstID, info.FirstLink) {
+		rank = copies.RankOf(c.feed.Address, s.entry)
+	}
+	c.members = append(c.members, store.Membership{Key: s.key, Article: other.Article, FeedID: c.feed.ID, Rank: int(rank)})
 	return nil
 }
 
-func (c *copySearch) join(entry *store.CopyCandidate, rank copies.Rank) {
-	c.members = append(c.members, store.Membership{Key: entry.Key, Article: entry.Article, FeedID: entry.FeedID, Rank: int(rank)})
-}
-
-// rankBeside ranks an entry against a copy. The later of the two can come first
-// only by owning the link or id that they share: a link to itself proves nothing.
-func rankBeside(entry, other *store.CopyCandidate) copies.Rank {
-	if entry.Key < other.Key || LinkHash(entry.Link) == LinkHash(other.Link) || entry.ID == other.ID && copies.OwnsID(entry.Feed, entry.ID) {
-		return copies.RankOf(entry.Feed, entry.ID, entry.Link)
+// rankOf ranks the copy with which an entry starts an article.
+func (c *copySearch) rankOf(s *copyQuery, other *store.CopyCandidate) (copies.Rank, error) {
+	if !copies.OnSite(other.Feed, other.Link) || other.Key > s.key && !ownsArticle(other.Feed, other.ID, s.entry.ID, s.entry.Link) {
+		return copies.Carried, nil
 	}
-	return copies.Carried
+	if s.content.TextHash == other.TextHash { // which saves loading it
+		theirs := *s.entry
+		theirs.ID, theirs.Link = other.ID, other.Link
+		return copies.RankOf(other.Feed, &theirs), nil
+	}
+	_, theirs, err := c.contents.Pair(s.key, other.Key)
+	if err != nil {
+		return 0, err
+	}
+	return copies.RankOf(other.Feed, theirs), nil
 }
 
-// tookID reports whether an earlier holder of an id spoils it for self, as all
-// but a copy do. Even the id's rightful owner gives way: the readers of a clean
-// feed know that id already, and would take its entry for one that they have.
-func tookID(holder, self *store.CopyCandidate) bool {
-	return holder != nil && (self.Article == 0 || holder.Article != self.Article)
+// ownsArticle reports whether the entry of a feed may rank before an earlier copy. The
+// feed must own that copy's link, or the id that they share: a link to itself proves nothing.
+func ownsArticle(feedAddress, id, earlierID, earlierLink string) bool {
+	return copies.OnSite(feedAddress, earlierLink) || id == earlierID && copies.OwnsID(feedAddress, id)
 }

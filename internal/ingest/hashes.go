@@ -35,7 +35,7 @@ func refreshLastHashes(tx *store.Tx) (model.Key, error) {
 		return 0, err
 	}
 	for _, entry := range entries {
-		if err := tx.SetHashes(entry.Key, LinkHash(entry.Link), textHash(entry.Content), parentHashes(entry.Content)); err != nil {
+		if err := tx.SetHashes(entry.Key, LinkHash(entry.Link), titleHash(entry.Title, entry.Link), textHash(entry.Content), parentHashes(entry.Content)); err != nil {
 			return 0, err
 		}
 	}

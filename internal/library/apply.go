@@ -1,6 +1,8 @@
 package library
 
 import (
+	"maps"
+
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
 )
@@ -27,7 +29,7 @@ func applyNextChanges(tx *store.AccountTx) (logged []model.Change, more bool, er
 	if err != nil {
 		return nil, false, err
 	}
-	a := &applier{tx: tx, added: map[model.Key]bool{}}
+	a := &applier{tx: tx, added: map[model.Key]bool{}, copyOf: map[model.Key]model.Key{}}
 	for _, change := range pending {
 		if err := a.apply(change); err != nil {
 			return nil, false, err
@@ -36,8 +38,13 @@ func applyNextChanges(tx *store.AccountTx) (logged []model.Change, more bool, er
 	if err := a.flush(); err != nil {
 		return nil, false, err
 	}
-	if err := setCopyOf(tx.AccountReader, a.logged, a.withCopies); err != nil {
+	earlier, err := tx.EarlierCopies(a.changedCopies, false)
+	if err != nil {
 		return nil, false, err
+	}
+	maps.Copy(a.copyOf, copyOf(earlier))
+	for i := range a.logged {
+		a.logged[i].CopyOf = a.copyOf[a.logged[i].Key]
 	}
 	if err := tx.AppendToLog(a.logged); err != nil {
 		return nil, false, err
@@ -59,8 +66,10 @@ type applier struct {
 	// added has the entries that the account gained since the changes were read.
 	added map[model.Key]bool
 	// toAdd has those of them that are not stored yet, so that one statement adds many.
-	toAdd      []store.PendingChange
-	withCopies []model.Key
+	toAdd []store.PendingChange
+	// changedCopies has the other entries that changed and have copies.
+	changedCopies []model.Key
+	copyOf        map[model.Key]model.Key
 }
 
 func (a *applier) apply(change store.PendingChange) error {
@@ -92,31 +101,44 @@ func (a *applier) apply(change store.PendingChange) error {
 	case change.Kind == model.Merged:
 		return a.merge(change.Key, change.Into, hasOther)
 	case change.Edited:
-		return a.tx.MarkEdited(change.Key, change.Revision)
+		return a.markEdited(change)
 	}
 	return nil
 }
 
+func (a *applier) markEdited(change store.PendingChange) error {
+	if change.HasCopies {
+		if wasRead, err := editWasRead(a.tx.AccountReader, change.Key); err != nil {
+			return err
+		} else if wasRead {
+			return a.tx.MarkRead([]model.Key{change.Key}, 0)
+		}
+	}
+	return a.tx.MarkEdited(change.Key, change.Revision)
+}
+
 func (a *applier) log(change store.PendingChange, kind model.Kind) {
 	a.logged = append(a.logged, model.Change{Seq: change.Seq, Key: change.Key, Kind: kind})
-	if change.HasCopies {
-		a.withCopies = append(a.withCopies, change.Key)
+	if change.HasCopies && kind != model.New {
+		a.changedCopies = append(a.changedCopies, change.Key)
 	}
 }
 
 // flush stores the entries of toAdd.
 func (a *applier) flush() error {
-	var keys, withCopies []model.Key
+	var keys, copied []model.Key
 	for _, change := range a.toAdd {
 		if keys = append(keys, change.Key); change.HasCopies {
-			withCopies = append(withCopies, change.Key)
+			copied = append(copied, change.Key)
 		}
 	}
 	a.toAdd = a.toAdd[:0]
 	if err := a.tx.AddStates(keys); err != nil {
 		return err
 	}
-	return markReadLikeCopies(a.tx, withCopies)
+	earlier, err := inheritMarks(a.tx, copied)
+	maps.Copy(a.copyOf, earlier)
+	return err
 }
 
 // merge leaves the entry into listed, unread or starred if either entry was.

@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/idemfeed/idem/internal/copies"
@@ -22,7 +23,7 @@ func (l *Library) Copies(ctx context.Context, key model.Key) ([]model.Entry, err
 // CopiesOf is Copies for the entries of a list.
 func (l *Library) CopiesOf(ctx context.Context, keys []model.Key) (map[model.Key][]model.Entry, error) {
 	reader := l.data.readAsStored(ctx)
-	pairs, err := reader.Copies(keys, false)
+	pairs, err := reader.Copies(keys)
 	if err != nil {
 		return nil, err
 	}
@@ -44,74 +45,129 @@ func (l *Library) CopiesOf(ctx context.Context, keys []model.Key) (map[model.Key
 	return found, err
 }
 
-// setCopyOf gives each change the earliest copy that the account had before the
-// change's own entry. Only the entries withCopies are looked up.
-func setCopyOf(reader *store.AccountReader, changes []model.Change, withCopies []model.Key) error {
-	pairs, err := reader.Copies(withCopies, false)
-	if err != nil || len(pairs) == 0 {
-		return err
-	}
-	added := map[model.Key]bool{}
-	for _, change := range changes {
-		added[change.Key] = added[change.Key] || change.Kind == model.New
-	}
-	earliest := map[model.Key]model.Key{}
-	for _, pair := range pairs {
-		isEarlier := pair.Copy < pair.Key || added[pair.Key] && !added[pair.Copy]
-		if known := earliest[pair.Key]; isEarlier && (known == 0 || pair.Copy < known) {
-			earliest[pair.Key] = pair.Copy
-		}
-	}
-	for i := range changes {
-		changes[i].CopyOf = earliest[changes[i].Key]
-	}
-	return nil
-}
+// An article has one read mark, one star and one notice of an edit. They are kept
+// on each of its copies, so that they stay if a copy is deleted or rewritten.
 
-// markReadLikeCopies marks those of the new entries read whose text was read in a copy.
-func markReadLikeCopies(tx *store.AccountTx, keys []model.Key) error {
-	pairs, err := tx.Copies(keys, false)
+// markRead marks entries read, and with them the copies that they cover.
+func markRead(tx *store.AccountTx, keys []model.Key, batch model.Batch) error {
+	members, err := tx.ArticleCopies(keys)
 	if err != nil {
 		return err
 	}
-	var readPairs []store.CopyPair
-	for _, pair := range pairs {
-		if !pair.Unread && !pair.Updated {
-			readPairs = append(readPairs, store.CopyPair{Key: pair.Copy, Copy: pair.Key})
+	marked := model.KeySet(keys)
+	seen := map[store.Article]model.Key{}
+	for _, member := range slices.Backward(members) {
+		if marked[member.Key] {
+			seen[member.Article] = member.Key
 		}
 	}
-	covered, err := coveredCopies(tx.AccountReader, readPairs)
+	var pairs []store.CopyPair
+	for _, member := range members {
+		if !marked[member.Key] && (member.Unread || member.Updated) {
+			pairs = append(pairs, store.CopyPair{Key: seen[member.Article], Copy: member.Key})
+		}
+	}
+	covered, err := coveredCopies(tx.Shared, pairs)
 	if err != nil {
 		return err
 	}
-	return tx.MarkRead(covered, 0)
+	return tx.MarkRead(slices.Concat(keys, covered), batch)
 }
 
-// coveredCopies returns the Copy of each pair that has no text beyond that of its Key.
-func coveredCopies(reader *store.AccountReader, pairs []store.CopyPair) ([]model.Key, error) {
+// withCopies returns the entries together with those of their copies that are listed or starred.
+func withCopies(reader *store.AccountReader, keys []model.Key) ([]model.Key, error) {
+	members, err := reader.ArticleCopies(keys)
+	keys = slices.Clip(keys)
+	for _, member := range members {
+		if member.Listed || member.Starred {
+			keys = append(keys, member.Key)
+		}
+	}
+	return keys, err
+}
+
+// inheritMarks gives entries that the account has just gained the marks of their
+// articles. It returns the earlier copy of each that has one.
+func inheritMarks(tx *store.AccountTx, keys []model.Key) (map[model.Key]model.Key, error) {
+	earlier, err := tx.EarlierCopies(keys, true)
+	if err != nil {
+		return nil, err
+	}
+	var read []store.CopyPair
+	var starred []model.Key
+	for _, other := range earlier {
+		if !other.Unread {
+			read = append(read, store.CopyPair{Key: other.Copy, Copy: other.Key})
+		}
+		if other.Starred {
+			starred = append(starred, other.Key)
+		}
+	}
+	covered, err := coveredCopies(tx.Shared, read)
+	if err != nil {
+		return nil, err
+	}
+	return copyOf(earlier), errors.Join(tx.MarkRead(covered, 0), tx.Star(starred, true))
+}
+
+func copyOf(earlier []store.EarlierCopy) map[model.Key]model.Key {
+	byKey := make(map[model.Key]model.Key, len(earlier))
+	for _, other := range earlier {
+		byKey[other.Key] = other.Copy
+	}
+	return byKey
+}
+
+// coveredCopies returns the Copy of each pair that is read by reading its Key.
+func coveredCopies(tx *store.Tx, pairs []store.CopyPair) ([]model.Key, error) {
 	var involved []model.Key
 	for _, pair := range pairs {
 		involved = append(involved, pair.Key, pair.Copy)
 	}
-	candidates, err := reader.Shared.CopyCandidates(involved)
+	candidates, err := tx.CopyCandidates(involved)
 	if err != nil {
 		return nil, err
 	}
-	contents := reader.Shared.NewContentCache()
+	contents := tx.NewContentCache()
 	var covered []model.Key
 	for _, pair := range pairs {
-		seen, other := candidates[pair.Key], candidates[pair.Copy]
-		covers := copies.SameTitle(seen.Title, other.Title)
-		if seen.TextHash != other.TextHash {
-			ours, theirs, err := contents.Pair(seen.Key, other.Key)
+		if seen := candidates[pair.Key]; seen.TextHash != candidates[pair.Copy].TextHash {
+			ours, theirs, err := contents.Pair(pair.Key, pair.Copy)
 			if err != nil {
 				return nil, err
 			}
-			covers = copies.Covers(ours, theirs, copies.OnSite(seen.Feed, other.Link))
+			if !copies.Covers(copies.Entry{Entry: ours, Feed: seen.Feed}, theirs) {
+				continue
+			}
 		}
-		if covers {
-			covered = append(covered, pair.Copy)
-		}
+		covered = append(covered, pair.Copy)
 	}
 	return covered, nil
+}
+
+// maxEditedCopies bounds the copies in which an edit is looked for.
+const maxEditedCopies = 3
+
+// editWasRead reports whether the account has read an entry, and has read in a copy what was edited since.
+func editWasRead(reader *store.AccountReader, key model.Key) (bool, error) {
+	others, err := reader.ReadEditedCopies(key, maxEditedCopies)
+	if err != nil || len(others) == 0 {
+		return false, err
+	}
+	seen, err := reader.SeenRevision(key)
+	if err != nil || seen == 0 {
+		return false, err
+	}
+	before, err := reader.Shared.RevisionContent(key, seen)
+	if errors.Is(err, model.ErrNotFound) { // it was split off
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	entries, err := reader.Shared.FeedEntries(append(others, key), true)
+	if err != nil || len(entries) == 0 || entries[len(entries)-1].Key != key {
+		return false, err
+	}
+	after, entries := entries[len(entries)-1].Content, entries[:len(entries)-1]
+	return slices.ContainsFunc(entries, func(other store.FeedEntry) bool { return copies.HasEdit(other.Content, &before, after) }), nil
 }

@@ -2,7 +2,6 @@ package library
 
 import (
 	"context"
-	"slices"
 
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
@@ -11,9 +10,8 @@ import (
 // Mark is something that the reader does to an entry.
 type Mark int
 
-// The marks.
+// The marks. Each also holds for the entry's copies.
 const (
-	// Read also marks the entry's copies that have no text of their own.
 	Read Mark = iota
 	Unread
 	Star
@@ -30,14 +28,16 @@ func (l *Library) Mark(ctx context.Context, mark Mark, keys ...model.Key) error 
 		if err != nil {
 			return err
 		}
-		switch mark {
-		case Read:
+		if mark == Read {
 			return markRead(tx, keys, 0)
-		case Unread:
-			return tx.MarkUnread(keys)
-		default:
-			return tx.Star(keys, mark == Star)
 		}
+		if keys, err = withCopies(tx.AccountReader, keys); err != nil {
+			return err
+		}
+		if mark == Unread {
+			return tx.MarkUnread(keys)
+		}
+		return tx.Star(keys, mark == Star)
 	})
 }
 
@@ -69,29 +69,21 @@ func resolveKeys(reader *store.AccountReader, keys ...model.Key) ([]model.Key, e
 	return resolved, nil
 }
 
-func markRead(tx *store.AccountTx, keys []model.Key, batch model.Batch) error {
-	pairs, err := tx.Copies(keys, true)
-	if err != nil {
-		return err
-	}
-	covered, err := coveredCopies(tx.AccountReader, pairs)
-	if err != nil {
-		return err
-	}
-	return tx.MarkRead(slices.Concat(keys, covered), batch)
-}
-
 // MarkAllRead marks the unread entries that a filter selects, or with
 // Filter.Updated the updated ones. It spares what arrives meanwhile, and what
-// arrived after Filter.UpTo. It returns how many it marked, and a batch for Undo.
+// arrived after Filter.UpTo. It returns how many articles it marked, and a batch for Undo.
 func (l *Library) MarkAllRead(ctx context.Context, filter model.Filter) (batch model.Batch, marked int, err error) {
 	if filter.UpTo == 0 {
 		if filter.UpTo, err = l.LastKey(ctx); err != nil {
 			return 0, 0, err
 		}
 	}
-	filter.Unread, filter.Copies = !filter.Updated, true
-	filter.After, filter.Limit = model.Position{}, markedAtOnce
+	filter.Unread, filter.Copies = !filter.Updated, false
+	filter.After, filter.Limit = model.Position{}, 0
+	if marked, err = l.Count(ctx, filter); err != nil {
+		return 0, 0, err
+	}
+	filter.Copies, filter.Limit = true, markedAtOnce
 	selection, err := l.data.Selection(ctx, filter)
 	if err != nil {
 		return 0, 0, err
@@ -113,13 +105,12 @@ func (l *Library) MarkAllRead(ctx context.Context, filter model.Filter) (batch m
 		if err != nil {
 			return batch, marked, err
 		}
-		marked += len(positions)
 		selection.After = positions[len(positions)-1]
 	}
 }
 
 // Undo makes unread or updated again what MarkAllRead marked, except for entries
-// that have been marked one by one since. It returns how many those were.
+// that have been marked one by one since. It returns how many articles those were.
 func (l *Library) Undo(ctx context.Context, batch model.Batch) (marked int, err error) {
 	err = l.data.Write(ctx, func(tx *store.AccountTx) (err error) {
 		marked, err = tx.UndoBatch(batch)

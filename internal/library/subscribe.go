@@ -230,7 +230,7 @@ func (l *Library) startSubscription(tx *store.AccountTx, s *store.Subscription) 
 	if err := tx.AddStates(keys); err != nil {
 		return nil, err
 	}
-	if err := markReadLikeCopies(tx, keys); err != nil {
+	if _, err := inheritMarks(tx, keys); err != nil {
 		return nil, err
 	}
 	return l.logOwnChanges(tx, keys, model.Change{Kind: model.New, Reason: "the feed had it when it was subscribed to", Backlog: true})
@@ -293,14 +293,17 @@ func (l *Library) logOwnChanges(tx *store.AccountTx, keys []model.Key, what mode
 	if err != nil {
 		return nil, err
 	}
+	earlier, err := tx.EarlierCopies(keys, what.Kind == model.New)
+	if err != nil {
+		return nil, err
+	}
+	copies := copyOf(earlier)
 	what.At = l.parts.Now()
 	changes := make([]model.Change, len(entries))
 	for i, entry := range entries {
 		what.Key, what.Feed, what.FeedID, what.Title, what.Link, what.Revision = entry.Key, entry.Feed, entry.FeedID, entry.Title, entry.Link, entry.Revision
+		what.CopyOf = copies[entry.Key]
 		changes[i] = what
-	}
-	if err := setCopyOf(tx.AccountReader, changes, keys); err != nil {
-		return nil, err
 	}
 	return changes, tx.Log(changes)
 }

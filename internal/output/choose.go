@@ -85,7 +85,7 @@ type choice struct {
 }
 
 func newChoice(reader *store.AccountReader, r request, keys []model.Key) (*choice, error) {
-	pairs, err := reader.Copies(keys, false)
+	pairs, err := reader.Copies(keys)
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (t *Tx) MergeEntry(feed model.FeedID, into, from model.Key) (shift int, err
 		sqlOf(`INSERT INTO signals (feed_id, signal, key)
 			SELECT feed_id, signal, CAST(? AS BIGINT) FROM signals WHERE feed_id = ? AND key = ? ON CONFLICT DO NOTHING`, into, feed, from),
 		sqlOf(`DELETE FROM signals WHERE feed_id = ? AND key = ?`, feed, from),
-		sqlOf(`UPDATE entries SET status = 'merged', merged_into = ?, link_hash = 0
+		sqlOf(`UPDATE entries SET status = 'merged', merged_into = ?, link_hash = 0, title_hash = 0
 			WHERE key = ? OR merged_into <> 0 AND merged_into = ?`, into, from, from))
 }
 

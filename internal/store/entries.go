@@ -139,3 +139,9 @@ func (r *Reader) LiveKeys(feed model.FeedID) ([]model.Key, error) {
 func (r *Reader) WithStatus(keys []model.Key, status model.Status) ([]model.Key, error) {
 	return column[model.Key](r, `SELECT key FROM entries WHERE key IN ?* AND status = ? ORDER BY key`, list(keys), status)
 }
+
+// RevisionContent returns the content of one revision of an entry, or ErrNotFound.
+func (r *Reader) RevisionContent(key model.Key, number int) (feed.Entry, error) {
+	return one(r, model.ErrNotFound, func(e *feed.Entry) []any { return []any{decoded{e}} },
+		`SELECT body FROM revisions WHERE key = ? AND number = ?`, key, number)
+}

@@ -14,8 +14,8 @@ type Content struct {
 	Digest match.Digest
 	// Title, Excerpt, Link and Author are what lists show.
 	Title, Excerpt, Link, Author string
-	// LinkHash and TextHash find and compare copies.
-	LinkHash, TextHash Hash
+	// LinkHash and TitleHash find copies, and TextHash compares them.
+	LinkHash, TitleHash, TextHash Hash
 	// Parents are the hashes of the ids and links that the entry replies to.
 	Parents []Hash
 }
@@ -65,9 +65,9 @@ func (t *Tx) AddEntries(feed model.FeedID, entries []NewEntry, now time.Time) er
 
 func (t *Tx) insertEntries(feed model.FeedID, entries []NewEntry, now time.Time) error {
 	if err := insert(t, `entries (key, feed_id, status, dated, first_seen, arrived_at, first_id, seed, revision, shown,
-			id, title, excerpt, link, author, link_hash, text_hash)`, ``, entries, func(e *NewEntry) []any {
+			id, title, excerpt, link, author, link_hash, title_hash, text_hash)`, ``, entries, func(e *NewEntry) []any {
 		return []any{int64(e.Key), int64(feed), string(model.StatusLive), e.Date, e.FirstSeen, now, blob(e.FirstID), e.Seed, int64(1), int64(1),
-			blob(e.ID), e.Title, e.Excerpt, e.Link, e.Author, int64(e.LinkHash), int64(e.TextHash)}
+			blob(e.ID), e.Title, e.Excerpt, e.Link, e.Author, int64(e.LinkHash), int64(e.TitleHash), int64(e.TextHash)}
 	}); err != nil {
 		return err
 	}
@@ -148,8 +148,8 @@ func (t *Tx) updateCurrent(key model.Key, revision, shown int, c *Content) error
 		}
 	}
 	err := t.Exec(`UPDATE entries SET revision = ?, shown = ?, pruned = FALSE, title = ?, excerpt = ?, link = ?, author = ?,
-		link_hash = ?, text_hash = ? WHERE key = ?`,
-		revision, shown, c.Title, c.Excerpt, c.Link, c.Author, c.LinkHash, c.TextHash, key)
+		link_hash = ?, title_hash = ?, text_hash = ? WHERE key = ?`,
+		revision, shown, c.Title, c.Excerpt, c.Link, c.Author, c.LinkHash, c.TitleHash, c.TextHash, key)
 	if err != nil {
 		return err
 	}
@@ -171,10 +171,10 @@ func (t *Tx) SetStatus(keys []model.Key, status model.Status) error {
 	return t.Exec(`UPDATE entries SET status = ? WHERE key IN ?*`, status, list(keys))
 }
 
-// SetHashes replaces Content.LinkHash and Content.TextHash of an entry. A pruned
+// SetHashes replaces the hashes of an entry's Content. A pruned
 // entry keeps the hash of the text that it had.
-func (t *Tx) SetHashes(key model.Key, link, text Hash, parents []Hash) error {
-	err := t.Exec(`UPDATE entries SET link_hash = ?, text_hash = CASE WHEN pruned THEN text_hash ELSE ? END WHERE key = ?`, link, text, key)
+func (t *Tx) SetHashes(key model.Key, link, title, text Hash, parents []Hash) error {
+	err := t.Exec(`UPDATE entries SET link_hash = ?, title_hash = ?, text_hash = CASE WHEN pruned THEN text_hash ELSE ? END WHERE key = ?`, link, title, text, key)
 	if err != nil || len(parents) == 0 {
 		return err
 	}

@@ -92,10 +92,16 @@ func (t *AccountTx) SetMarks(key model.Key, marks Marks) error {
 }
 
 // UndoBatch makes unread or updated again what a batch marked read and nothing
-// has marked since. It returns how many entries those were.
+// has marked since. It returns how many articles those were.
 func (t *AccountTx) UndoBatch(batch model.Batch) (int, error) {
-	return t.Shared.count(`UPDATE states SET unread = (seen_before = 0), updated = (seen_before <> 0), seen = seen_before, batch = 0
-		WHERE account_id = ? AND batch <> 0 AND batch = ?`, t.account, batch)
+	const inBatch = `account_id = ? AND batch <> 0 AND batch = ?`
+	articles, err := scalar[int](&t.Shared.Reader, `SELECT count(DISTINCT coalesce(-c.article, s.key))
+		FROM states s LEFT JOIN copies c ON c.key = s.key WHERE `+inBatch, t.account, batch)
+	if err != nil {
+		return 0, err
+	}
+	return articles, t.Shared.Exec(`UPDATE states SET unread = (seen_before = 0), updated = (seen_before <> 0), seen = seen_before, batch = 0
+		WHERE `+inBatch, t.account, batch)
 }
 
 // NewBatch returns a batch that has not been used.

@@ -49,6 +49,8 @@ ALTER TABLE entries ADD COLUMN dated BIGINT NOT NULL DEFAULT 0;
 UPDATE entries SET dated = (SELECT dated FROM states s WHERE s.key = entries.key),
     status = CASE status WHEN 'removed' THEN 'live' ELSE status END;
 CREATE INDEX entries_by_feed ON entries (feed_id, key);
+ALTER TABLE entries ADD COLUMN title_hash BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX entries_by_title ON entries (title_hash);
 
 CREATE TABLE polls (
     feed_id   BIGINT NOT NULL,

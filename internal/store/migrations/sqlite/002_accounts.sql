@@ -60,6 +60,9 @@ ALTER TABLE entries ADD COLUMN dated INTEGER NOT NULL DEFAULT 0;
 UPDATE entries SET dated = (SELECT dated FROM states s WHERE s.key = entries.key),
     status = CASE status WHEN 'removed' THEN 'live' ELSE status END;
 CREATE INDEX entries_by_feed ON entries (feed_id, key);
+-- The hash of its title and the host of its link, by which copies are found.
+ALTER TABLE entries ADD COLUMN title_hash INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX entries_by_title ON entries (title_hash);
 
 -- The documents that were ingested, so that none is taken twice.
 CREATE TABLE polls (
