@@ -2,12 +2,14 @@ package api
 
 import (
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
 type marking struct {
-	Keys []model.Key `json:"keys" doc:"If one is unknown, none is marked."`
-	Mark string      `json:"mark" enum:"read unread star unstar"`
+	Keys     []model.Key `json:"keys" doc:"If one is unknown, none is marked."`
+	Mark     string      `json:"mark" enum:"read unread star unstar"`
+	Revision int         `json:"revision,omitempty" min:"1" doc:"With one key and the mark read: the revision that was shown. An edit since then leaves the entry updated."`
 }
 
 func (c call) mark(in marking) (none, error) {
@@ -15,7 +17,13 @@ func (c call) mark(in marking) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	return none{}, c.library.Mark(c.ctx, mark, in.Keys...)
+	switch {
+	case in.Revision == 0:
+		return none{}, c.library.Mark(c.ctx, mark, in.Keys...)
+	case mark != library.Read || len(in.Keys) != 1:
+		return none{}, model.Invalidf("revision needs exactly one key, and the mark read")
+	}
+	return none{}, c.library.MarkRevisionRead(c.ctx, in.Keys[0], in.Revision)
 }
 
 // scope is the part of a request that narrows it to some entries.

@@ -55,6 +55,13 @@ func (t *AccountTx) MarkRead(keys []model.Key, batch model.Batch) error {
 		seen = (SELECT revision FROM entries WHERE entries.key = states.key)`, batch)
 }
 
+// MarkReadEarlier marks an entry as read at a revision that is not its current
+// one, and so as updated. It leaves alone an entry whose current revision was read.
+func (t *AccountTx) MarkReadEarlier(key model.Key, revision int) error {
+	return t.updateStates([]model.Key{key}, `seen = CASE WHEN unread OR updated THEN CAST(? AS BIGINT) ELSE seen END,
+		updated = (unread OR updated), unread = FALSE, batch = 0`, revision)
+}
+
 // MarkUnread marks entries as unread.
 func (t *AccountTx) MarkUnread(keys []model.Key) error {
 	return t.updateStates(keys, `unread = TRUE, updated = FALSE, seen = 0, batch = 0`)

@@ -83,6 +83,7 @@ func TestChromiumReadsByKeyboard(t *testing.T) {
 	b.sees("[aria-current]", "Unread 3")
 	b.keysTo("u", "Unread")
 
+	b.sees(".row.selected", posts[1].Title)
 	b.keys("jjv")
 	b.eventually("the original is opened and marked", func() bool { return len(origin.Requests("/original")) > 0 && b.entry(keys[3]).Read })
 	if referrer := origin.Requests("/original")[0].Get("Referer"); referrer != "" {
@@ -98,24 +99,6 @@ func TestChromiumReadsByKeyboard(t *testing.T) {
 	b.sees(".row.selected", posts[1].Title) // by a Russian keyboard
 	b.keys("?")
 	b.sees("dialog", "Star or unstar")
-}
-
-func TestChromiumReturnsToTheSamePlaceInAList(t *testing.T) {
-	b := newSite(t).newTab()
-	posts := enginetest.Posts(host, 0, 3)
-	keys := b.ingest("Harbour News", posts...)
-	b.open("/")
-	b.keysTo("jjo", posts[1].Title)
-	b.sees("[aria-current]", "Unread 2")
-	b.keysTo("j", posts[2].Title)
-	b.sees("[aria-current]", "Unread 1")
-	b.keysTo("u", "Unread")
-	b.sees("[aria-current]", "Unread 1")
-	b.sees(".row:not(.read)", posts[0].Title)
-	b.keysTo("jo", posts[0].Title)
-	b.eventually("it is read", func() bool { return b.entry(keys[0]).Read })
-	b.keysTo("u", "Unread")
-	b.sees(".row.read.selected", posts[0].Title)
 }
 
 func TestChromiumSearches(t *testing.T) {

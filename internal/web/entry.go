@@ -6,27 +6,32 @@ import (
 	"errors"
 	"html/template"
 	"net/http"
+	"slices"
 
 	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// deepestReply bounds the indentation of a thread.
-const deepestReply = 5
+const (
+	// maxReplyDepth bounds the indentation of a thread.
+	maxReplyDepth = 5
+	// rowsAbove is how many entries stand before one on the later page of a list that "back" leads to.
+	rowsAbove = 3
+)
 
 type entryPage struct {
 	model.Entry
 	In        listing
 	ListTitle string
-	// Here is the entry's address. Previous and Next are those of its
-	// neighbours in the list, where it has them.
-	Here, Previous, Next string
-	Language             string
-	Text                 template.HTML
-	Attachments          []attachment
-	Thread               []model.Post
-	Copies               []model.Entry
+	// Here is the entry's address.
+	Here string
+	neighbours
+	Language    string
+	Text        template.HTML
+	Attachments []attachment
+	Thread      []model.Post
+	Copies      []model.Entry
 	history
 }
 
@@ -56,14 +61,14 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 	if body.ListTitle, _, err = h.titleOf(ctx, l); err != nil {
 		return err
 	}
-	if body.Previous, body.Next, err = h.neighbours(ctx, l, preferencesOf(r), entry); err != nil {
+	if body.neighbours, err = h.neighboursOf(ctx, l, preferencesOf(r), entry); err != nil {
 		return err
 	}
 	if body.Thread, err = h.library.Thread(ctx, entry.Key); err != nil {
 		return err
 	}
 	for i := range body.Thread {
-		body.Thread[i].Depth = min(body.Thread[i].Depth, deepestReply)
+		body.Thread[i].Depth = min(body.Thread[i].Depth, maxReplyDepth)
 	}
 	if body.Copies, err = h.library.Copies(ctx, entry.Key); err != nil {
 		return err
@@ -75,28 +80,44 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 	return h.render(w, r, page{Template: "entry", Title: entry.Heading(), List: &l, Body: body})
 }
 
-// neighbours returns the addresses of the entries before and after one in a
-// list. A folder or view that has gone since the link was made gives none.
-func (h *reader) neighbours(ctx context.Context, l listing, p preferences, entry model.Entry) (previous, next string, err error) {
-	forward := l.filter(p)
-	forward.After, forward.Limit = entry.Position(), 1
-	backward := forward
-	if backward.Order = model.OldestFirst; forward.Order == model.OldestFirst {
-		backward.Order = model.NewestFirst
+// neighbours are the addresses of the entries before and after one in a list,
+// where it has them, and that of its place in the list.
+type neighbours struct{ Previous, Next, Back string }
+
+// neighboursOf finds none in a folder or view that has gone since the link was made.
+func (h *reader) neighboursOf(ctx context.Context, l listing, p preferences, entry model.Entry) (neighbours, error) {
+	n := neighbours{Back: l.Address()}
+	filter := l.filter(p)
+	filter.After, filter.Limit = entry.Position(), 1
+	later, err := h.library.Positions(ctx, filter)
+	if errors.Is(err, model.ErrNotFound) {
+		return n, nil
+	} else if err != nil {
+		return n, err
 	}
-	first := func(filter model.Filter) (string, error) {
-		positions, err := h.library.Positions(ctx, filter)
-		switch {
-		case errors.Is(err, model.ErrNotFound):
-			return "", nil
-		case err != nil || len(positions) == 0:
-			return "", err
-		}
-		return l.Entry(positions[0].Key), nil
+	if filter.Limit = pageSize; filter.Order == model.OldestFirst {
+		filter.Order = model.NewestFirst
+	} else {
+		filter.Order = model.OldestFirst
 	}
-	if previous, err = first(backward); err != nil {
-		return "", "", err
+	earlier, err := h.library.Positions(ctx, filter)
+	if err != nil {
+		return n, err
 	}
-	next, err = first(forward)
-	return previous, next, err
+	if len(earlier) > 0 {
+		n.Previous = l.Entry(earlier[0].Key)
+	}
+	if len(later) > 0 {
+		n.Next = l.Entry(later[0].Key)
+	}
+	if len(earlier) == pageSize { // the entry is not on the first page
+		n.Back = l.after(earlier[rowsAbove])
+	}
+	// Reading takes an entry out of these lists, so a neighbour marks its place.
+	row := entry.Key
+	if nearest := slices.Concat(later, earlier); (l.Show == showUnread || l.Show == showUpdated) && len(nearest) > 0 {
+		row = nearest[0].Key
+	}
+	n.Back += "#e" + decimal(row)
+	return n, nil
 }

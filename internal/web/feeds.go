@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 )
 
 type feedsPage struct {
-	// Feeds has the failing ones first.
+	// Feeds has those that need attention first.
 	Feeds  []model.Subscription
 	Folder string
 	Spared int
@@ -39,7 +40,9 @@ func (h *reader) pathFeed(r *http.Request) (model.Subscription, error) {
 	return h.library.Feed(r.Context(), id)
 }
 
-func (h *reader) feeds(w http.ResponseWriter, r *http.Request) error {
+func (h *reader) feeds(w http.ResponseWriter, r *http.Request) error { return h.showFeeds(w, r, nil) }
+
+func (h *reader) showFeeds(w http.ResponseWriter, r *http.Request, problem error) error {
 	feeds, err := h.library.Feeds(r.Context())
 	if err != nil {
 		return err
@@ -51,7 +54,7 @@ func (h *reader) feeds(w http.ResponseWriter, r *http.Request) error {
 		switch {
 		case body.Folder != "" && !f.InFolder(body.Folder):
 			continue
-		case f.Failures > 0:
+		case needsAttention(f):
 			body.Feeds = append(body.Feeds, f)
 		default:
 			working = append(working, f)
@@ -59,7 +62,7 @@ func (h *reader) feeds(w http.ResponseWriter, r *http.Request) error {
 		body.Spared += f.Spared
 	}
 	body.Feeds = append(body.Feeds, working...)
-	return h.render(w, r, page{Template: "feeds", Title: "Feeds", Body: body})
+	return h.render(w, r, page{Template: "feeds", Title: "Feeds", Body: body, Problem: problem})
 }
 
 func (h *reader) health(w http.ResponseWriter, r *http.Request) error {
@@ -161,7 +164,8 @@ func (h *reader) pollAll(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return h.redirect(w, r, polled.counted(ownAddress(r.FormValue("then")), summary.New+summary.Updated))
+	address := polled.counted(ownAddress(r.FormValue("then")), summary.New+summary.Updated)
+	return h.redirect(w, r, withQuery(address, url.Values{"failed": {decimal(summary.Failed)}}))
 }
 
 func (h *reader) unsubscribe(w http.ResponseWriter, r *http.Request) error {
@@ -176,8 +180,17 @@ func (h *reader) unsubscribe(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *reader) renameFolder(w http.ResponseWriter, r *http.Request) error {
-	if err := h.library.RenameFolder(r.Context(), r.FormValue("folder"), field(r, "name")); err != nil {
-		return err
+	folder, name := r.FormValue("folder"), field(r, "name")
+	if name == "" {
+		if asked, err := h.confirm(w, r, question{
+			Title: "Dissolve the folder “" + folderTitle(folder) + "”?", Text: "You stay subscribed to its feeds.",
+			Button: "Dissolve", Back: withQuery("/feeds", scope{Folder: folder}.fields()),
+		}); asked {
+			return err
+		}
+	}
+	if err := h.library.RenameFolder(r.Context(), folder, name); err != nil {
+		return h.showFeeds(w, r, err)
 	}
 	return h.redirect(w, r, saved.at("/feeds"))
 }

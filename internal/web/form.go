@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"path"
@@ -12,10 +13,15 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// parseForm reads a request's fields, which Request.FormValue would do
-// without a word if they were cut short.
+// uploadMemory is how much of an upload is kept in memory, and not in a temporary file.
+const uploadMemory = 32 << 20
+
+// parseForm reads a request's fields. Request.FormValue would hide an error.
 func parseForm(r *http.Request) error {
 	if err := r.ParseForm(); err != nil {
+		return face.BadBody(err)
+	}
+	if err := r.ParseMultipartForm(uploadMemory); err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return face.BadBody(err)
 	}
 	for _, values := range r.Form {

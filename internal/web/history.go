@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -15,8 +16,8 @@ import (
 const (
 	// revisionsPerPage bounds the differences that one page computes.
 	revisionsPerPage = 5
-	// mostReasons bounds the decisions and the ids that a page lists.
-	mostReasons = 30
+	// maxReasons bounds the decisions and the ids that a page lists.
+	maxReasons = 30
 	// unchangedContext is how many bytes of unchanged text stay on each side of a change.
 	unchangedContext = 90
 	// addressContext is the same within an address that has changed.
@@ -32,16 +33,42 @@ type history struct {
 	Revisions    []revision
 	Total, Older int
 	// Decisions and Aliases have the latest, newest first.
-	Decisions []model.Change
+	Decisions []decision
 	Aliases   []model.Alias
 	Learned   []string
 	// Recognised counts the times that the entry came back changed and was known again.
 	Recognised int
 }
 
-// Eventful reports whether there is more to tell than that the entry arrived.
-func (h history) Eventful() bool {
-	return h.Total > 1 || slices.ContainsFunc(h.Decisions, func(change model.Change) bool { return change.Kind != model.New })
+// HasChanged reports whether anything has happened to the entry since it arrived.
+func (h history) HasChanged() bool {
+	return h.Total > 1 || slices.ContainsFunc(h.Decisions, func(d decision) bool { return d.Kind != model.New })
+}
+
+// decision is a change of an entry, worded for a reader.
+type decision struct {
+	model.Change
+	Label string
+	// Other, unless 0, is an entry that the reason names. A link to it stands between Before and After.
+	Before, After string
+	Other         model.Key
+}
+
+var kindLabels = map[model.Kind]string{model.Reidentified: "new id", model.Updated: "edited"}
+
+// keyInReason matches where a reason names an entry by its key, which these pages never show.
+var keyInReason = regexp.MustCompile(`\b([Nn]ot|as|off|into) entry (\d+)`)
+
+func decisionOf(change model.Change) decision {
+	d := decision{Change: change, Label: cmp.Or(kindLabels[change.Kind], string(change.Kind)), Before: sentence(change.Reason)}
+	if match := keyInReason.FindStringSubmatch(d.Before); match != nil {
+		d.Other, _ = positive[model.Key](match[2])
+		d.Before, d.After, _ = strings.Cut(d.Before, match[0])
+		if d.Before += match[1] + " "; strings.EqualFold(match[1], "not") {
+			d.Before += "the same as "
+		}
+	}
+	return d
 }
 
 type revision struct {
@@ -85,7 +112,10 @@ func (h *reader) history(r *http.Request, entry model.Entry) (result history, er
 	for _, trait := range explanation.Learned {
 		result.Learned = append(result.Learned, string(trait))
 	}
-	result.Decisions, result.Aliases = latest(explanation.Changes), latest(explanation.Aliases)
+	for _, change := range latest(explanation.Changes) {
+		result.Decisions = append(result.Decisions, decisionOf(change))
+	}
+	result.Aliases = latest(explanation.Aliases)
 	return result, err
 }
 
@@ -106,7 +136,7 @@ func pageOfRevisions(revisions []model.Revision, from int) (page []revision, old
 }
 
 func latest[T any](all []T) []T {
-	kept := slices.Clone(all[max(0, len(all)-mostReasons):])
+	kept := slices.Clone(all[max(0, len(all)-maxReasons):])
 	slices.Reverse(kept)
 	return kept
 }

@@ -85,6 +85,11 @@ func (l listing) Address() string {
 	return withQuery(path, fields)
 }
 
+// after returns the address of the list's page that follows a position.
+func (l listing) after(position model.Position) string {
+	return withQuery(l.Address(), url.Values{"after": {position.String()}})
+}
+
 // Showing returns the same list with entries in another state.
 func (l listing) Showing(state show) listing {
 	l.Show = state

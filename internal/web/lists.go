@@ -25,7 +25,6 @@ type listPage struct {
 	// Here is the address of this page, and More that of the next, if there is one.
 	Here, More string
 	Continued  bool
-	HasUnread  bool
 	// Count is the list's number in the sidebar, where Counter names one.
 	Counter, Count string
 }
@@ -80,9 +79,6 @@ func (h *reader) showList(w http.ResponseWriter, r *http.Request, l listing) err
 	if body.Rows, err = h.rows(ctx, l, entries); err != nil {
 		return err
 	}
-	for _, entry := range entries {
-		body.HasUnread = body.HasUnread || !entry.Read
-	}
 	p := page{Template: "list", List: &l}
 	if p.Title, body.Subscription, err = h.titleOf(ctx, l); err != nil {
 		return err
@@ -90,7 +86,7 @@ func (h *reader) showList(w http.ResponseWriter, r *http.Request, l listing) err
 	if p.Sidebar, err = h.sidebar(ctx, &l); err != nil {
 		return err
 	}
-	body.Counter, body.Count = l.counter(), p.Sidebar.tally[l.counter()]
+	body.Counter, body.Count = l.counter(), p.Sidebar.counts[l.counter()]
 	if p.Body = body; len(entries) == 0 && p.Sidebar.Feeds == 0 && l == (listing{Show: showUnread}) {
 		p.Template, p.Title, p.Body = "welcome", "Welcome", subscribePage{}
 	}
@@ -118,7 +114,7 @@ func pageAddress(l listing, filter model.Filter) string {
 	if filter.After.Key == 0 {
 		return l.Address()
 	}
-	return withQuery(l.Address(), url.Values{"after": {filter.After.String()}, "up_to": {decimal(filter.UpTo)}})
+	return withQuery(l.after(filter.After), url.Values{"up_to": {decimal(filter.UpTo)}})
 }
 
 func (h *reader) rows(ctx context.Context, l listing, entries []model.Entry) ([]row, error) {

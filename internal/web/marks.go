@@ -5,13 +5,14 @@ import (
 	"net/url"
 
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// marksReport tells the script how some entries and the counts now stand.
+// marksReport gives the script the marks of some entries, and the counts.
 type marksReport struct {
 	Entries map[model.Key]entryMarks `json:"entries"`
-	Counts  tally                    `json:"counts"`
+	Counts  counts                   `json:"counts"`
 }
 
 type entryMarks struct {
@@ -29,7 +30,16 @@ func (h *reader) mark(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.library.Mark(r.Context(), mark, key); err != nil {
+	shown, err := optionalNumber[int](r, "revision")
+	if err != nil {
+		return err
+	}
+	if mark == library.Read && shown != 0 {
+		err = h.library.MarkRevisionRead(r.Context(), key, shown)
+	} else {
+		err = h.library.Mark(r.Context(), mark, key)
+	}
+	if err != nil {
 		return err
 	}
 	if wantsJSON(r) {
@@ -56,7 +66,7 @@ func (h *reader) reportMarks(w http.ResponseWriter, r *http.Request, keys []mode
 	if err != nil {
 		return err
 	}
-	report := marksReport{Entries: map[model.Key]entryMarks{}, Counts: all.tally}
+	report := marksReport{Entries: map[model.Key]entryMarks{}, Counts: all.counts}
 	for _, entry := range entries {
 		report.Entries[entry.Key] = entryMarks{Read: entry.Read, Starred: entry.Starred, Updated: entry.Updated}
 	}
@@ -76,7 +86,12 @@ func (h *reader) markAll(w http.ResponseWriter, r *http.Request) error {
 	if filter.Keys, err = formKeys(r); err != nil {
 		return err
 	}
-	// The engine would count each copy, and the list showed only one.
+	if filter.Updated && filter.Keys != nil {
+		if filter.Keys, err = h.withoutLaterEdits(r, filter.Keys); err != nil {
+			return err
+		}
+	}
+	// MarkAllRead counts each copy, and the list showed only one.
 	filter.Unread = !filter.Updated
 	listed, err := h.library.Count(r.Context(), filter)
 	if err != nil {
@@ -87,6 +102,23 @@ func (h *reader) markAll(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return h.redirect(w, r, withQuery(markedAll.counted(l.Address(), listed), url.Values{"batch": {decimal(batch)}}))
+}
+
+// withoutLaterEdits drops the entries that were edited after their page was made.
+// The request has the revision that was shown for each key.
+func (h *reader) withoutLaterEdits(r *http.Request, keys []model.Key) ([]model.Key, error) {
+	shown := map[model.Key]string{}
+	for i, revision := range r.Form["revision"][:min(len(keys), len(r.Form["revision"]))] {
+		shown[keys[i]] = revision
+	}
+	entries, err := h.library.EntriesByKey(r.Context(), keys)
+	unchanged := []model.Key{}
+	for _, entry := range entries {
+		if revision, found := shown[entry.Key]; !found || revision == decimal(entry.Revision) {
+			unchanged = append(unchanged, entry.Key)
+		}
+	}
+	return unchanged, err
 }
 
 func (h *reader) undo(w http.ResponseWriter, r *http.Request) error {

@@ -8,8 +8,8 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// outcome names what a write did. It travels in the address of the page that
-// follows; its words do not, so that no link can make the reader say something.
+// outcome names what a write did. The address of the next page has this name and
+// not the message, so that a link cannot put its own words on a page.
 type outcome string
 
 const (
@@ -47,14 +47,16 @@ var outcomeWords = map[outcome]string{
 	retrying:     "The webhook will be tried again in a moment.",
 }
 
-// notice tells of the write that led to a page.
+// notice reports the write that led to a page.
 type notice struct {
 	Text string
 	// Undo, unless 0, is the batch that the notice offers to undo.
 	Undo model.Batch
+	// Failed counts the feeds that a poll of all of them could not read.
+	Failed int
 }
 
-// at returns the address of a page that tells of the outcome.
+// at returns the address of a page that reports the outcome.
 func (o outcome) at(address string) string {
 	return withQuery(address, url.Values{"done": {string(o)}})
 }
@@ -68,6 +70,7 @@ func noticeOf(r *http.Request) notice {
 	fields := r.URL.Query()
 	entries, _ := positive[int](fields.Get("n"))
 	batch, _ := positive[model.Batch](fields.Get("batch"))
+	failed, _ := positive[int](fields.Get("failed"))
 	words := outcomeWords[outcome(fields.Get("done"))]
-	return notice{Text: strings.Replace(words, "#", plural(entries, "entry", "entries"), 1), Undo: batch}
+	return notice{Text: strings.Replace(words, "#", plural(entries, "entry", "entries"), 1), Undo: batch, Failed: failed}
 }

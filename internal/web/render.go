@@ -22,14 +22,15 @@ type page struct {
 	Title    string
 	// List is the list that the page shows or belongs to, if any.
 	List *listing
-	// Problem is why a form was refused. The page shows the form again.
+	// Problem is why a form was refused. The page shows the form again, and
+	// write fills it with what was sent.
 	Problem error
-	// Bare leaves out all that tells of the owner's feeds.
+	// Bare leaves out the sidebar and the script.
 	Bare bool
 
 	// The rest is filled in by render.
 	Sidebar *sidebar
-	// Message words the Problem.
+	// Message is the text of the Problem.
 	Message     string
 	Notice      notice
 	Preferences preferences
@@ -64,7 +65,7 @@ func (h *reader) render(w http.ResponseWriter, r *http.Request, p page) (err err
 	return h.write(w, r, p)
 }
 
-// write sends nothing until the whole page is there, so that a fault gives an
+// write sends nothing until the whole page is there, so that a failure gives an
 // error page and not half of this one.
 func (h *reader) write(w http.ResponseWriter, r *http.Request, p page) error {
 	status := http.StatusOK
@@ -76,9 +77,16 @@ func (h *reader) write(w http.ResponseWriter, r *http.Request, p page) error {
 	if err := h.templates[p.Template].Execute(&html, p); err != nil {
 		return err
 	}
+	body := html.Bytes()
+	if p.Problem != nil && len(r.PostForm) > 0 {
+		var err error
+		if body, err = refill(body, h.Base.Path()+r.URL.Path, r.PostForm); err != nil {
+			return err
+		}
+	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = html.WriteTo(w) // a browser that has gone cannot be told
+	_, _ = w.Write(withNonce(body)) // a browser that has left needs no answer
 	return nil
 }
 

@@ -14,44 +14,49 @@ import (
 
 const (
 	// Up to fewFeeds, the sidebar lists every feed. With more, it opens only the
-	// current folder, and lists at most feedsPerFolder in each, those with unread
-	// entries first.
+	// current folder, and lists at most feedsPerFolder in each, those in trouble
+	// or with unread entries first.
 	fewFeeds       = 20
 	feedsPerFolder = 40
-	// A view is counted up to mostCounted. All views together get viewPatience,
+	// A view is counted up to maxViewCount. All views together get viewCountTimeout,
 	// since they may have to wait for the search index.
-	mostCounted  = 999
-	viewPatience = 200 * time.Millisecond
+	maxViewCount     = 999
+	viewCountTimeout = 200 * time.Millisecond
 )
 
 type sidebar struct {
 	Lists, Views, Tree []branch
-	// Feeds and Failing count the subscriptions.
-	Feeds, Failing int
-	tally          tally
+	// Feeds counts the subscriptions. Those that are incomplete work, but have a warning.
+	Feeds, FailingFeeds, IncompleteFeeds int
+	FailingHooks                         int
+	counts                               counts
 }
+
+// Trouble reports whether a feed or a webhook needs attention.
+func (s *sidebar) Trouble() bool { return s.FailingFeeds+s.IncompleteFeeds+s.FailingHooks > 0 }
 
 // branch is a link of the sidebar, with those below it.
 type branch struct {
 	Title, Address, Icon string
 	// Counter is the name by which the script finds the count to bring it up to date.
-	Counter  string
-	Count    string
-	Current  bool
-	Failing  bool
+	Counter string
+	Count   string
+	Current bool
+	// Trouble is set for a feed that needs attention, and for a closed folder that holds one.
+	Trouble  bool
 	Children []branch
 }
 
-// tally has the counts of the sidebar by their counters. Those of 0 are empty.
-type tally map[string]string
+// counts has the counts of the sidebar by their counters. Those of 0 are empty.
+type counts map[string]string
 
-func (t tally) set(counter string, count int) {
+func (t counts) set(counter string, count int) {
 	if t[counter] = ""; count > 0 {
 		t[counter] = formatNumber(count)
 	}
 }
 
-// counter names the count of a list's entries in a tally, or is empty if it has none.
+// counter names the count of a list's entries in counts, or is empty if it has none.
 func (l listing) counter() string {
 	switch {
 	case l.Query != "", l.Show == showAll, l.Scoped() && l.Show != showUnread:
@@ -67,11 +72,11 @@ type overview struct {
 	feeds   []model.Subscription
 	views   []model.View
 	folders []string
-	tally   tally
+	counts  counts
 }
 
 func (h *reader) loadOverview(ctx context.Context) (l overview, err error) {
-	counts, err := h.library.Counts(ctx)
+	totals, err := h.library.Counts(ctx)
 	if err != nil {
 		return l, err
 	}
@@ -82,30 +87,30 @@ func (h *reader) loadOverview(ctx context.Context) (l overview, err error) {
 		return l, err
 	}
 	sortByTitle(l.feeds)
-	l.folders, l.tally = foldersOf(l.feeds), tally{}
-	l.tally.set(string(showUnread), counts.Unread)
-	l.tally.set(string(showStarred), counts.Starred)
-	l.tally.set(string(showUpdated), counts.Updated)
+	l.folders, l.counts = foldersOf(l.feeds), counts{}
+	l.counts.set(string(showUnread), totals.Unread)
+	l.counts.set(string(showStarred), totals.Starred)
+	l.counts.set(string(showUpdated), totals.Updated)
 	for _, name := range l.folders {
-		l.tally.set(scope{Folder: name}.String(), counts.Folders[name])
+		l.counts.set(scope{Folder: name}.String(), totals.Folders[name])
 	}
 	for _, f := range l.feeds {
-		l.tally.set(scope{Feed: f.ID}.String(), f.Unread)
+		l.counts.set(scope{Feed: f.ID}.String(), f.Unread)
 	}
-	h.countViews(ctx, l.views, l.tally)
+	h.countViews(ctx, l.views, l.counts)
 	return l, nil
 }
 
 // countViews leaves a view without a count if that fails or takes long. Its own page says why.
-func (h *reader) countViews(ctx context.Context, views []model.View, t tally) {
-	ctx, cancel := context.WithTimeout(ctx, viewPatience)
+func (h *reader) countViews(ctx context.Context, views []model.View, t counts) {
+	ctx, cancel := context.WithTimeout(ctx, viewCountTimeout)
 	defer cancel()
 	for _, view := range views {
 		counter := scope{View: view.Name}.String()
-		switch count, err := h.library.Count(ctx, model.Filter{View: view.Name, Unread: true, Limit: mostCounted + 1}); {
+		switch count, err := h.library.Count(ctx, model.Filter{View: view.Name, Unread: true, Limit: maxViewCount + 1}); {
 		case err != nil:
-		case count > mostCounted:
-			t[counter] = formatNumber(mostCounted) + "+"
+		case count > maxViewCount:
+			t[counter] = formatNumber(maxViewCount) + "+"
 		default:
 			t.set(counter, count)
 		}
@@ -157,29 +162,43 @@ func (h *reader) sidebar(ctx context.Context, current *listing) (*sidebar, error
 	if current != nil {
 		t.current = *current
 	}
-	s := &sidebar{Feeds: len(t.feeds), tally: t.tally}
+	s := &sidebar{Feeds: len(t.feeds), counts: t.counts}
 	for _, state := range []show{showUnread, showUpdated, showStarred, showAll} {
 		l := listing{Show: state}
 		s.Lists = append(s.Lists, branch{
 			Title: showTitles[state], Address: l.Address(), Icon: string(state),
-			Counter: string(state), Count: t.tally[string(state)], Current: t.current == l,
+			Counter: string(state), Count: t.counts[string(state)], Current: t.current == l,
 		})
 	}
 	for _, view := range t.views {
 		s.Views = append(s.Views, t.branch(scope{View: view.Name}, view.Name, "search"))
 	}
 	for _, f := range t.feeds {
-		if f.Failures > 0 {
-			s.Failing++
+		switch {
+		case f.Paused:
+		case f.Error != "":
+			s.FailingFeeds++
+		case f.Warning != "":
+			s.IncompleteFeeds++
 		}
 		if f.ID == t.current.Feed {
 			t.open = append(t.open, f.Folders...)
 		}
 	}
 	t.open = append(t.open, t.current.Folder)
+	t.troubled = foldersOf(slices.DeleteFunc(slices.Clone(t.feeds), func(f model.Subscription) bool { return !needsAttention(f) }))
 	s.Tree = t.below("")
-	return s, nil
+	hooks, err := h.Webhooks.List(ctx, h.library)
+	for _, hook := range hooks {
+		if hook.Failures > 0 {
+			s.FailingHooks++
+		}
+	}
+	return s, err
 }
+
+// needsAttention reports whether a feed gets the trouble mark. Pausing a feed takes it away.
+func needsAttention(f model.Subscription) bool { return f.InTrouble() && !f.Paused }
 
 // tree arranges feeds in their folders.
 type tree struct {
@@ -187,11 +206,13 @@ type tree struct {
 	current listing
 	// open has the folders whose content is shown, with those around them.
 	open []string
+	// troubled has the folders that hold a feed which needs attention, with those around them.
+	troubled []string
 }
 
 func (t tree) branch(s scope, title, icon string) branch {
 	b := branch{Title: title, Icon: icon, Counter: s.String(), Current: t.current.scope == s}
-	b.Count = t.tally[b.Counter]
+	b.Count = t.counts[b.Counter]
 	l := listing{scope: s, Show: showUnread}
 	if b.Count == "" {
 		l.Show = showAll
@@ -211,13 +232,15 @@ func (t tree) below(folder string) []branch {
 		b := t.branch(scope{Folder: inner}, name, "folder")
 		if len(t.feeds) <= fewFeeds || slices.ContainsFunc(t.open, func(open string) bool { return model.WithinFolder(open, inner) }) {
 			b.Children = t.below(inner)
+		} else {
+			b.Trouble = slices.Contains(t.troubled, inner)
 		}
 		branches = append(branches, b)
 	}
 	feeds, omitted := t.feedsIn(folder)
 	for _, f := range feeds {
 		b := t.branch(scope{Feed: f.ID}, f.Title, "")
-		b.Failing = f.Failures > 0
+		b.Trouble = needsAttention(f)
 		branches = append(branches, b)
 	}
 	if omitted > 0 {
@@ -239,10 +262,12 @@ func (t tree) feedsIn(folder string) (feeds []model.Subscription, omitted int) {
 		switch {
 		case f.ID == t.current.Feed:
 			return 0
-		case f.Unread > 0:
+		case needsAttention(f):
 			return 1
+		case f.Unread > 0:
+			return 2
 		}
-		return 2
+		return 3
 	}
 	slices.SortStableFunc(feeds, func(a, b model.Subscription) int { return rank(a) - rank(b) })
 	sortByTitle(feeds[:feedsPerFolder])

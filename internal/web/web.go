@@ -37,7 +37,10 @@ type reader struct {
 	// library is that of the account, or nil before the login is checked.
 	library   *library.Library
 	templates map[string]*template.Template
+	answers   *answerCache
 	now       func() time.Time
+	// askedFirst reports that the answer is a question, and that nothing was changed.
+	askedFirst bool
 }
 
 // action answers a request, or returns the error to show in its place.
@@ -46,11 +49,11 @@ type action func(*reader, http.ResponseWriter, *http.Request) error
 // New returns the reader's pages. The server that mounts them bounds each
 // request, refuses cross-site writes, and keeps referrers from other sites.
 func New(options Options) http.Handler {
-	h := &reader{Options: options, now: time.Now}
+	h := &reader{Options: options, answers: &answerCache{}, now: time.Now}
 	h.templates = h.parseTemplates()
 	mux := http.NewServeMux()
 	for pattern, act := range routes() {
-		mux.Handle(pattern, h.serve(forAccount(act)))
+		mux.Handle(pattern, h.serve(forAccount(once(act))))
 	}
 	mux.Handle("GET /login", h.serve((*reader).loginForm))
 	mux.Handle("POST /login", http.MaxBytesHandler(h.serve((*reader).logIn), auth.MaxLoginSize))

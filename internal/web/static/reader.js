@@ -16,25 +16,25 @@ const reading = one("[data-reading]");
 const rows = all(".row");
 
 /** @type {(selector: string, text: string) => void} */
-function say(selector, text) {
+function setText(selector, text) {
   const region = one(selector);
   if (region) region.textContent = text;
 }
 
 /**
- * Asks the server, and shows a failure.
+ * Makes a request, and shows the error if it fails.
  * @template T
  * @param {string} address
  * @param {RequestInit} [request]
  * @returns {Promise<T | undefined>}
  */
-async function ask(address, request) {
+async function fetchJSON(address, request) {
   try {
     const answer = await fetch(address, { ...request, headers: { Accept: "application/json" } });
-    say("#failure", answer.ok ? "" : await answer.text());
+    setText("#failure", answer.ok ? "" : await answer.text());
     return answer.ok ? await answer.json() : undefined;
   } catch {
-    say("#failure", "The server cannot be reached, so that was not saved.");
+    setText("#failure", "The server cannot be reached, so that was not saved.");
     return undefined;
   }
 }
@@ -42,7 +42,7 @@ async function ask(address, request) {
 // Marks
 
 /** @type {(entry: HTMLElement, name: string, pressed: boolean) => void} */
-function press(entry, name, pressed) {
+function setPressed(entry, name, pressed) {
   const button = one(`[data-mark=${name}]`, entry);
   button?.setAttribute("aria-pressed", String(pressed));
   button?.setAttribute("value", pressed ? `un${name}` : name);
@@ -50,13 +50,13 @@ function press(entry, name, pressed) {
 }
 
 /** @type {(report: Report | undefined) => void} */
-function show(report) {
+function applyReport(report) {
   if (!report) return;
   for (const entry of all("[data-entry]")) {
     const marks = report.entries[entry.dataset.entry ?? ""];
     if (!marks) continue;
-    press(entry, "read", marks.read);
-    press(entry, "star", marks.starred);
+    setPressed(entry, "read", marks.read);
+    setPressed(entry, "star", marks.starred);
     entry.classList.toggle("updated", marks.updated);
   }
   for (const counter of all("[data-counter]")) {
@@ -64,7 +64,7 @@ function show(report) {
   }
 }
 
-/** The marks that are on their way. Those of one entry must arrive in order. */
+/** The marks that are being sent. Those of one entry must arrive in order. */
 const pending = /** @type {Map<HTMLElement, Promise<void>>} */ (new Map());
 
 /**
@@ -73,15 +73,16 @@ const pending = /** @type {Map<HTMLElement, Promise<void>>} */ (new Map());
  */
 function mark(entry, name, on) {
   const was = one(`[data-mark=${name}]`, entry)?.getAttribute("aria-pressed") === "true";
-  press(entry, name, on);
+  setPressed(entry, name, on);
   const send = async () => {
-    const body = new URLSearchParams({ mark: on ? name : `un${name}` });
+    const revision = one(".marks [name=revision]", entry)?.getAttribute("value") ?? "";
+    const body = new URLSearchParams({ mark: on ? name : `un${name}`, revision });
     /** @type {Report | undefined} */
-    const report = await ask(`${root}/entries/${entry.dataset.entry}/mark`, { method: "POST", body, keepalive: true });
-    if (!report) press(entry, name, was);
+    const report = await fetchJSON(`${root}/entries/${entry.dataset.entry}/mark`, { method: "POST", body, keepalive: true });
+    if (!report) setPressed(entry, name, was);
     if (pending.get(entry) !== sent) return;
     pending.delete(entry);
-    show(report);
+    applyReport(report);
   };
   const sent = pending.get(entry)?.then(send) ?? send();
   pending.set(entry, sent);
@@ -96,7 +97,7 @@ document.addEventListener("submit", (event) => {
   const entry = /** @type {HTMLElement | null} */ (form.closest("[data-entry]"));
   if (entry && button?.dataset.mark) {
     event.preventDefault();
-    say("#announcer", announcements[button.getAttribute("value") ?? ""]);
+    setText("#announcer", announcements[button.getAttribute("value") ?? ""]);
     mark(entry, button.dataset.mark, button.getAttribute("aria-pressed") !== "true");
   } else if (form.ariaBusy) {
     event.preventDefault();
@@ -107,7 +108,7 @@ document.addEventListener("submit", (event) => {
   }
 });
 
-// Moving about
+// Navigation
 
 /** @type {(row: HTMLElement | undefined) => void} */
 function select(row) {
@@ -132,7 +133,7 @@ function move(step) {
 
 // An entry that was read has left the unread list, so the server cannot know
 // that it came before the next one.
-function rememberTheWayBack() {
+function rememberNeighbours() {
   const [previous, next] = [one("main [rel=prev]"), one("main [rel=next]")];
   const here = location.pathname + location.search;
   const cameFrom = sessionStorage.getItem(`before ${here}`);
@@ -152,17 +153,49 @@ function rememberTheWayBack() {
   }
 }
 
-function forgetTheWayBack() {
+function forgetNeighbours() {
   for (const name of Object.keys(sessionStorage)) {
     if (/^(before|after) /.test(name)) sessionStorage.removeItem(name);
   }
 }
 
-/** @type {(address: string, list: string) => boolean} */
-function isPageOf(address, list) {
+/**
+ * Returns the address of the list that an address is a page of.
+ * @type {(address: string) => string}
+ */
+function listOf(address) {
   const page = new URL(address, location.href);
-  for (const name of ["after", "up_to", "done", "n", "batch"]) page.searchParams.delete(name);
-  return page.href === list;
+  for (const name of ["after", "up_to", "done", "n", "batch", "failed"]) page.searchParams.delete(name);
+  return page.pathname + page.search;
+}
+
+/** @typedef {{historyKey: string, list: string, rows: string[]}} ListPage */
+
+/** Notes which page of a list this is, and selects the entry that was open last. */
+function enterList() {
+  const left = sessionStorage.getItem("left entry");
+  sessionStorage.removeItem("left entry");
+  select(rows.find((row) => row.id === left) ?? one(".row:target") ?? undefined);
+  /** @type {ListPage} */
+  const page = { historyKey: window.navigation?.currentEntry?.key ?? "", list: listOf(location.href), rows: rows.map((row) => row.id) };
+  sessionStorage.setItem("list page", JSON.stringify(page));
+}
+
+/**
+ * Goes back in the browser's history to the page of the list that has the open
+ * entry. That page still has the entries that were read since. Without such a
+ * page the link is followed, which leads to the same place in today's list.
+ * @type {(link: HTMLAnchorElement) => boolean}
+ */
+function returnToList(link) {
+  const row = `e${reading?.dataset.entry}`;
+  /** @type {ListPage | null} */
+  const page = JSON.parse(sessionStorage.getItem("list page") ?? "null");
+  const inHistory = window.navigation?.entries().some((entry) => entry.key === page?.historyKey);
+  if (!page || !inHistory || page.list !== listOf(link.href) || !page.rows.includes(row)) return false;
+  sessionStorage.setItem("left entry", row);
+  window.navigation.traverseTo(page.historyKey);
+  return true;
 }
 
 // Keys
@@ -218,7 +251,7 @@ function onKey(event) {
   else commands[key]();
 }
 
-// The rest
+// Links, players and progress bars
 
 document.addEventListener("click", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
@@ -226,12 +259,27 @@ document.addEventListener("click", (event) => {
   const link = target.closest("a");
   if (link?.matches("article a") && link.origin !== location.origin) link.target = "_blank";
   if (row && link?.matches("[data-original]")) mark(row, "read", true);
-  // Going back, where that leads to the same list, keeps one's place in it.
-  if (link?.matches("[data-key=u]") && history.length > 1 && isPageOf(document.referrer, link.href)) {
+  if (link?.matches("[data-key=u]") && returnToList(link)) event.preventDefault();
+  // The browser's history still has what was typed into the form that led to a question.
+  if (link?.matches("[data-back]") && history.length > 1) {
     event.preventDefault();
     history.back();
   }
 });
+
+/**
+ * Says that audio or video cannot be played. Browsers only grey out the player.
+ * @type {(player: HTMLMediaElement) => void}
+ */
+function reportMediaErrors(player) {
+  const message = Object.assign(document.createElement("p"), { className: "problem media-error", role: "alert" });
+  const source = player.querySelector("source:last-of-type") ?? player;
+  const link = Object.assign(document.createElement("a"), { href: source.getAttribute("src"), rel: "noreferrer", textContent: "Open the file" });
+  message.append(`This ${player.localName} cannot be loaded. Its site may be down, or this browser may not know its format. `, link);
+  for (const target of new Set([player, source])) target.addEventListener("error", () => player.after(message));
+  player.addEventListener("playing", () => message.remove());
+  if (player.error) player.after(message);
+}
 
 /** @type {(button: HTMLElement) => void} */
 function offerCopy(button) {
@@ -245,13 +293,13 @@ function offerCopy(button) {
 }
 
 /** @type {(bar: HTMLProgressElement) => Promise<void>} */
-async function follow(bar) {
+async function pollProgress(bar) {
   while (bar.value < bar.max) {
     await new Promise((resume) => setTimeout(resume, 700));
     /** @type {{polled: number} | undefined} */
-    const progress = await ask(bar.dataset.follow ?? "");
+    const progress = await fetchJSON(bar.dataset.follow ?? "");
     bar.value = progress?.polled ?? bar.value;
-    say("#polled", String(bar.value));
+    setText("#polled", String(bar.value));
   }
   if (!("stay" in bar.dataset)) location.reload();
 }
@@ -278,18 +326,23 @@ addEventListener("pageshow", async (event) => {
     button.textContent = button.dataset.idle ?? "";
     button.closest("form")?.removeAttribute("aria-busy");
   }
-  if (!reading) forgetTheWayBack();
+  if (!reading) forgetNeighbours();
+  if (rows.length > 0) enterList();
   if (event.persisted || isReturn()) {
+    // Sending a form of this page again is now meant, and no repeat. See once.go.
+    const nonce = crypto.getRandomValues(new BigUint64Array(2)).join("-");
+    for (const field of all("[name=once]")) field.setAttribute("value", nonce);
     const keys = all("[data-entry]").map((entry) => ["key", entry.dataset.entry ?? ""]);
-    show(await ask(`${root}/marks?${new URLSearchParams(keys)}`));
+    applyReport(await fetchJSON(`${root}/marks?${new URLSearchParams(keys)}`));
   }
 });
 
 if (!("noKeys" in document.documentElement.dataset)) document.addEventListener("keydown", onKey);
 if (reading && !isReturn() && !reading.matches(".read:not(.updated)")) mark(reading, "read", true);
-if (reading) rememberTheWayBack();
+if (reading) rememberNeighbours();
 for (const time of all("time[datetime]:not(.text *)")) time.title = new Date(time.getAttribute("datetime") ?? "").toLocaleString();
 all("[data-copy]").forEach(offerCopy);
+/** @type {HTMLMediaElement[]} */ (all("audio, video")).forEach(reportMediaErrors);
 /** @type {HTMLMediaElement[]} */ (all(".attachment > :is(audio, video)")).forEach(keepPlace);
-document.querySelectorAll("progress").forEach(follow);
+document.querySelectorAll("progress").forEach(pollProgress);
 one(".branches [aria-current]")?.scrollIntoView({ block: "nearest" });

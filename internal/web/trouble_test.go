@@ -1,0 +1,45 @@
+package web_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/server"
+)
+
+func TestChromiumShowsAFailingFeed(t *testing.T) {
+	b, origin := newSite(t).newTab(), enginetest.NewOrigin(t)
+	for i := range 21 { // so that folders are closed
+		b.ingest(fmt.Sprint("Site ", i))
+	}
+	address := origin.Serve("/feed", enginetest.Atom("", enginetest.Post(host, 1)))
+	must(b.engine.Add(t.Context(), address, model.Settings{Folders: &[]string{"Local/Port"}}))
+	b.run(chromedp.EmulateViewport(360, 700, chromedp.EmulateMobile))
+	b.open("/feeds")
+	equal(t, "marks while all is well", evaluate[int](b, `document.querySelectorAll(".trouble").length`), 0)
+
+	origin.Handle("/feed", nil)
+	b.keys("r")
+	b.sees(".notice", "1 feed could not be read.")
+	b.sees(".topbar .trouble", "")
+	b.click(".topbar button")
+	b.sees("#sidebar a:has(.trouble)", "Local")
+	b.sees("#sidebar a", "1 failing")
+}
+
+func TestChromiumShowsAFailingHook(t *testing.T) {
+	b, receiver := startSite(t, server.Config{Role: server.All}).newTab(), enginetest.NewOrigin(t)
+	b.ingest("Harbour News", enginetest.Post(host, 0))
+	b.get("/sharing").press("Add webhook", "address", receiver.URL+"/hook")
+	b.ingest("Harbour News", enginetest.Post(host, 1))
+	b.eventually("the hook fails", func() bool { return must(b.engine.Webhooks.List(t.Context(), b.engine.Library))[0].Failures > 0 })
+	b.run(chromedp.EmulateViewport(360, 700, chromedp.EmulateMobile))
+	b.open("/")
+	b.sees(".topbar .trouble", "")
+	b.click(".topbar button")
+	b.sees("#sidebar a", "1 webhook is failing")
+}
