@@ -70,7 +70,7 @@ var mayImport = map[string]string{
 	"internal/auth":    "internal/account internal/face internal/model",
 	"internal/planet":  "feed internal/clean internal/content internal/opml",
 	"internal/greader": face,
-	"internal/api":     face + "internal/output internal/webhook",
+	"internal/api":     face + "internal/account internal/output internal/webhook",
 	"internal/web":     face + "internal/account internal/output internal/webhook",
 	"internal/server": face + "internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/web",

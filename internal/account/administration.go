@@ -30,6 +30,14 @@ func (a *Administration) Add(ctx context.Context, draft Draft) (model.Account, e
 	return a.accounts.Add(ctx, draft)
 }
 
+// Account returns an account for which MayChange holds.
+func (a *Administration) Account(ctx context.Context, id model.AccountID) (model.Account, error) {
+	if !a.MayChange(id) {
+		return model.Account{}, errProtected
+	}
+	return a.accounts.Account(ctx, id)
+}
+
 // MayChange reports whether the administrator may reset, disable and remove an account.
 func (a *Administration) MayChange(id model.AccountID) bool { return id != a.by && id != model.OwnerID }
 

@@ -45,7 +45,10 @@ func (s *Service) NewToken(ctx context.Context, account model.AccountID, purpose
 		token.ID, err = tx.For(account).AddToken(token, secret)
 		return err
 	})
-	return token, secret, err
+	if err != nil {
+		return model.Token{}, "", err
+	}
+	return token, secret, nil
 }
 
 // Login describes the login of a browser or an app.

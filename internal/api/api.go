@@ -24,6 +24,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
@@ -36,6 +37,7 @@ const root = "/api/v1"
 
 // Options are what the API works with.
 type Options struct {
+	Accounts  *account.Service
 	Libraries *library.Service
 	Outputs   *output.Service
 	Webhooks  *webhook.Service

@@ -21,6 +21,7 @@ func TestEveryOperation(t *testing.T) {
 	for name, story := range map[string]func(*client){
 		"empty": emptyLists, "feeds": manageFeeds, "folders": manageFolders, "reading": readAndMark,
 		"paging": pageWhileMarking, "identity": correctIdentity, "rules": manageRules, "outputs": manageOutputs,
+		"users": manageUsers,
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t)

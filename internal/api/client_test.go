@@ -36,7 +36,7 @@ func newClient(t *testing.T) *client {
 	base, err := face.ParseBase("https://example.org/idem")
 	c.must(err)
 	c.handler = New(Options{
-		Libraries: c.engine.Libraries, Outputs: c.engine.Outputs, Webhooks: c.engine.Webhooks, Base: base,
+		Accounts: c.engine.Accounts, Libraries: c.engine.Libraries, Outputs: c.engine.Outputs, Webhooks: c.engine.Webhooks, Base: base,
 		Gate: auth.New(c.engine.Accounts, auth.Options{User: "idem", Password: "sesame"}), Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	c.must(json.Unmarshal(c.send("GET /openapi.json", "").Body.Bytes(), &c.spec))

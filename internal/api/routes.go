@@ -54,4 +54,13 @@ var routes = []route{
 	operation("POST /hooks", created, "addHook", call.addHook, "Add a webhook, and get its secret"),
 	operation("DELETE /hooks/{id}", noContent, "removeHook", call.removeHook, "Remove a webhook"),
 	operation("POST /hooks/{id}/retry", noContent, "retryHook", call.retryHook, "Try a failing webhook again now"),
+
+	operation("GET /account", ok, "getAccount", call.getAccount, "Get the account that the token belongs to"),
+	operation("POST /account/password", noContent, "changePassword", call.changePassword, "Change the account's password, and end its logins"),
+	operation("GET /tokens", ok, "listTokens", call.listTokens, "List the account's tokens and logins"),
+	operation("DELETE /tokens/{id}", noContent, "revokeToken", call.revokeToken, "End a token or a login"),
+	operation("GET /users", ok, "listUsers", forAdmin(call.listUsers), "List the accounts, as an administrator"),
+	operation("POST /users", created, "addUser", forAdmin(call.addUser), "Add an account, as an administrator"),
+	operation("PATCH /users/{id}", ok, "editUser", forAdmin(call.editUser), "Reset an account's password, or disable or enable it, as an administrator"),
+	operation("DELETE /users/{id}", noContent, "removeUser", forAdmin(call.removeUser), "Delete an account with all its data, as an administrator"),
 }

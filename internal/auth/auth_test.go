@@ -213,4 +213,31 @@ func TestClientOf(t *testing.T) {
 	}
 }
 
+func TestClientName(t *testing.T) {
+	for userAgent, want := range map[string]string{
+		"Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0":                      "Firefox on Linux",
+		"Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 Chrome/140.0.0.0 Mobile Safari/537.36": "Chrome on Android",
+		"Mozilla/5.0 (Windows NT 10.0) AppleWebKit/537.36 Chrome/140.0.0.0 Safari/537.36 Edg/140.0":   "Edge on Windows",
+		"Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Version/18.0 Safari/604.1":            "Safari on iPhone",
+		"Mozilla/5.0": "browser", "NetNewsWire (RSS Reader)": "NetNewsWire", "<b>": "unknown",
+	} {
+		if got := clientName(userAgent); got != want {
+			t.Errorf("%s gives %q", userAgent, got)
+		}
+	}
+}
+
+func TestUnsafeOrIncompleteSettingsAreRefused(t *testing.T) {
+	for _, test := range [][2]string{{"Remote-User", ""}, {"", "127.0.0.1"}, {"Remote-User:", "127.0.0.1"}, {"Remote-User", "0.0.0.0/0"}, {"Remote-User", "proxy"}} {
+		if _, err := ParseProxy(test[0], test[1]); err == nil {
+			t.Errorf("the proxy %q is accepted", test)
+		}
+	}
+	for _, test := range [][2]string{{"https://id.example", ""}, {"", "idem"}, {"http://id.example", "idem"}, {"id.example", "idem"}} {
+		if _, err := NewProvider(test[0], test[1], ""); err == nil {
+			t.Errorf("the provider %q is accepted", test)
+		}
+	}
+}
+
 func errorOf(_ model.Account, err error) error { return err }

@@ -26,7 +26,12 @@ type Options struct {
 	User, Password string
 	// RequireLogin keeps the server from ever being Open.
 	RequireLogin bool
-	Base         face.Base
+	// Provider, unless nil, and Proxy, unless zero, log people in to the web reader.
+	Provider *Provider
+	Proxy    Proxy
+	// CreateAccounts gives an account to whomever they log in.
+	CreateAccounts bool
+	Base           face.Base
 	// Logger, unless nil, gets failed logins.
 	Logger *slog.Logger
 }
@@ -46,10 +51,13 @@ func New(accounts *account.Service, options Options) *Gate {
 	return &Gate{accounts: accounts, options: options, limiter: newFailureLimiter()}
 }
 
+// HasExternalLogin reports whether a provider or a proxy logs people in.
+func (g *Gate) HasExternalLogin() bool { return g.options.Provider != nil || g.options.Proxy.Enabled() }
+
 // Open reports that every request counts as the owner's. That is so only while
-// the owner has no password and is the only account.
+// the owner is the only account, and there is no way to log in.
 func (g *Gate) Open(ctx context.Context) (bool, error) {
-	if g.options.Password != "" || g.options.RequireLogin {
+	if g.options.Password != "" || g.options.RequireLogin || g.HasExternalLogin() {
 		return false, nil
 	}
 	needsLogin, err := g.accounts.NeedsLogin(ctx)

@@ -96,11 +96,15 @@ func (g *Gate) ChangePassword(w http.ResponseWriter, r *http.Request, a model.Ac
 	return g.accounts.SetPassword(r.Context(), a.ID, next)
 }
 
-// CheckMayAddAccounts refuses on an Open server, where a second account would lock the owner out.
-func (g *Gate) CheckMayAddAccounts(ctx context.Context) error {
+// CheckDraft refuses a new account that could not log in. On an Open server it
+// refuses any, since a second account would lock the owner out.
+func (g *Gate) CheckDraft(ctx context.Context, draft account.Draft) error {
 	open, err := g.Open(ctx)
-	if open {
+	switch {
+	case open:
 		return model.Invalidf("set your own password first: with a second account, everybody has to log in")
+	case err == nil && draft.Password == "" && !g.HasExternalLogin():
+		return model.Invalidf("an account needs a password")
 	}
 	return err
 }

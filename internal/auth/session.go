@@ -42,13 +42,22 @@ func (g *Gate) LoggedIn(r *http.Request) (_ Sender, loggedIn bool, err error) {
 	if owner, open, err := g.ownerIfOpen(r.Context()); open || err != nil {
 		return owner, open, err
 	}
-	return g.session(r)
+	name, err := g.options.Proxy.nameIn(r)
+	if err != nil {
+		return Sender{}, false, err
+	}
+	if name != "" {
+		named, err := g.accountFromProxy(r.Context(), name)
+		return Sender{Account: named}, err == nil, err
+	}
+	sender, secret, err := g.session(r)
+	return sender, secret != "", err
 }
 
 // LogOut ends the login of r, on every node.
 func (g *Gate) LogOut(w http.ResponseWriter, r *http.Request) error {
-	sender, found, err := g.session(r)
-	if found {
+	sender, secret, err := g.session(r)
+	if secret != "" {
 		err = g.accounts.Revoke(r.Context(), sender.ID, sender.Token)
 	}
 	if err == nil {
@@ -57,13 +66,16 @@ func (g *Gate) LogOut(w http.ResponseWriter, r *http.Request) error {
 	return err
 }
 
-func (g *Gate) session(r *http.Request) (_ Sender, found bool, err error) {
+// session returns the valid login in r's cookies. The secret is empty if there is none.
+func (g *Gate) session(r *http.Request) (_ Sender, secret string, err error) {
 	// Servers under different paths of one host each have a cookie of this name.
 	cookies := r.CookiesNamed(cookieName)
 	for _, cookie := range cookies[:min(len(cookies), 4)] {
-		if sender, found, err := g.bySecret(r.Context(), cookie.Value, model.ForLogin); found || err != nil {
-			return sender, found, err
+		if sender, found, err := g.bySecret(r.Context(), cookie.Value, model.ForLogin); err != nil {
+			return Sender{}, "", err
+		} else if found {
+			return sender, cookie.Value, nil
 		}
 	}
-	return Sender{}, false, nil
+	return Sender{}, "", nil
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/server"
@@ -25,6 +26,9 @@ type serveFlags struct {
 	listen, baseURL, role string
 	user, passwordFile    string
 	logLevel, logFormat   string
+	issuer, clientID      string
+	authHeader, authProxy string
+	createAccounts        bool
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -48,6 +52,11 @@ users can see flags.`,
 	cmd.Flags().StringVar(&flags.baseURL, "base-url", "", "the `URL` at which people reach the server through a proxy")
 	cmd.Flags().StringVar(&flags.user, "user", "", "give the owner's account this `name` (at first it is idem)")
 	cmd.Flags().StringVar(&flags.passwordFile, "password-file", "", "read the owner's password from this `file`")
+	cmd.Flags().StringVar(&flags.issuer, "oidc-issuer", "", "let people log in through the OpenID Connect provider at this `URL`")
+	cmd.Flags().StringVar(&flags.clientID, "oidc-client-id", "", "this server's `id` at the provider; IDEM_OIDC_CLIENT_SECRET has its secret")
+	cmd.Flags().StringVar(&flags.authHeader, "auth-header", "", "take the user's name from this `header`, which a proxy sets")
+	cmd.Flags().StringVar(&flags.authProxy, "auth-proxy", "", "trust that header only from these `addresses` or networks, separated by commas")
+	cmd.Flags().BoolVar(&flags.createAccounts, "create-accounts", false, "make an account for each new person whom the provider or proxy logs in")
 	cmd.Flags().StringVar(&flags.role, "role", string(server.All), "this node's `part`: all, web (no polls) or worker (no pages)")
 	cmd.Flags().StringVar(&flags.logLevel, "log-level", "info", "log from this `level` up: debug, info, warn or error")
 	cmd.Flags().StringVar(&flags.logFormat, "log-format", "text", "log in this `format`: text or json")
@@ -97,6 +106,15 @@ func (a *app) serverConfig(flags serveFlags) (config server.Config, err error) {
 	}
 	if config.Logger, err = a.newLogger(flags.logLevel, flags.logFormat); err != nil {
 		return config, err
+	}
+	if config.Provider, err = auth.NewProvider(flags.issuer, flags.clientID, os.Getenv("IDEM_OIDC_CLIENT_SECRET")); err != nil {
+		return config, usagef("%w; check --oidc-issuer and --oidc-client-id", err)
+	}
+	if config.Proxy, err = auth.ParseProxy(flags.authHeader, flags.authProxy); err != nil {
+		return config, usagef("%w; check --auth-header and --auth-proxy", err)
+	}
+	if config.CreateAccounts = flags.createAccounts; config.CreateAccounts && config.Provider == nil && !config.Proxy.Enabled() {
+		return config, usagef("--create-accounts needs --oidc-issuer or --auth-header")
 	}
 	config.Password, err = ownersPassword(flags.passwordFile)
 	return config, err

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/netip"
 	"net/url"
 	"strings"
 
+	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
 )
 
@@ -31,9 +31,13 @@ type Config struct {
 	// User, unless empty, renames the owner. Password, unless empty, is the owner's.
 	User, Password string
 	// RequireLogin refuses requests without a login, whatever the database has.
-	// A server that other machines can reach needs this or a Password.
+	// A server that other machines can reach needs this, or a way to log in.
 	RequireLogin bool
-	Logger       *slog.Logger
+	// Provider, Proxy and CreateAccounts are those of auth.Options.
+	Provider       *auth.Provider
+	Proxy          auth.Proxy
+	CreateAccounts bool
+	Logger         *slog.Logger
 }
 
 // ErrNeedsPassword means that others could reach a server that has no password.
@@ -49,10 +53,10 @@ func (c Config) address() (*net.TCPAddr, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("cannot listen on %q: %w; give a host and port, such as 127.0.0.1:8080", c.Listen, err)
-	case c.Password != "" || c.RequireLogin:
+	case c.Password != "" || c.RequireLogin || c.Provider != nil || c.Proxy.Enabled():
 	case !address.IP.IsLoopback():
 		return nil, fmt.Errorf("other machines can reach a server on %s, so %w", listen, ErrNeedsPassword)
-	case c.Base.Host() != "" && !isLoopback(hostName(c.Base.Host())):
+	case c.Base.Host() != "" && !auth.IsLoopback(hostName(c.Base.Host())):
 		return nil, fmt.Errorf("other machines can reach a server at %s, so %w", c.Base.Origin(), ErrNeedsPassword)
 	}
 	return address, nil
@@ -61,12 +65,4 @@ func (c Config) address() (*net.TCPAddr, error) {
 // hostName drops the port, the brackets and a final dot.
 func hostName(host string) string {
 	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: host}).Hostname()), ".")
-}
-
-// isLoopback judges a name without looking it up, since DNS is what an attacker controls.
-func isLoopback(name string) bool {
-	if address, err := netip.ParseAddr(name); err == nil {
-		return address.IsLoopback()
-	}
-	return name == "localhost" || strings.HasSuffix(name, ".localhost") // RFC 6761, 6.3
 }

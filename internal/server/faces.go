@@ -40,7 +40,7 @@ func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []m
 	}
 	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, logger))
 	jsonAPI := api.New(api.Options{
-		Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
+		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
 	})
 	pages := web.New(web.Options{
 		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,

@@ -34,7 +34,7 @@ func newGuard(config Config, gate *auth.Gate, onLoopback bool) (*guard, error) {
 }
 
 func (g *guard) check(r *http.Request) error {
-	if name := hostName(r.Host); g.ownNames != nil && !isLoopback(name) && !slices.Contains(g.ownNames, name) {
+	if name := hostName(r.Host); g.ownNames != nil && !auth.IsLoopback(name) && !slices.Contains(g.ownNames, name) {
 		return face.Refusef(http.StatusForbidden, "this server does not answer for the host %q; to serve that name, start it with --base-url and a password", name)
 	}
 	for _, header := range forwardingHeaders {

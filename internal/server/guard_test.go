@@ -17,6 +17,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
@@ -62,6 +63,24 @@ func TestForeignHostsAndProxiesAreRefused(t *testing.T) {
 	reachable, err := newGuard(Config{Password: password}, nil, false)
 	must(t, err)
 	must(t, reachable.check(httptest.NewRequest(http.MethodGet, "http://nas.example/", nil)))
+}
+
+func TestASecondAccountClosesAServerWithoutAPassword(t *testing.T) {
+	n := startNode(t, enginetest.Database(t), Config{Role: Web})
+	_, secret, _ := strings.Cut(n.expect(200, "", "POST /accounts/ClientLogin", "Email=anybody&Passwd=anything").body, "Auth=")
+	app := "Authorization: GoogleLogin auth=" + strings.TrimSpace(secret)
+	n.expect(200, `"idem"`, "GET /reader/api/0/user-info", "", app)
+
+	_, err := n.engine.Accounts.Add(t.Context(), account.Draft{Name: "ann", Password: password})
+	must(t, err)
+	n.expect(303, "", "GET /", "")
+	n.expect(401, "", "GET /api/v1/feeds", "")
+	n.expect(401, "", "GET /metrics", "")
+	n.expect(401, "", "GET /reader/api/0/user-info", "", app)
+	n.expect(401, "", "POST /login", "username=idem&password=", formHeader)
+	n.expect(401, "", "POST /accounts/ClientLogin", "Email=idem&Passwd="+password)
+	_, _, hers := n.loginsOf("ann", password)
+	n.expect(200, `"userId":"2","userName":"ann"`, "GET /reader/api/0/user-info", "", hers, "X-Forwarded-For: 192.0.2.1")
 }
 
 func TestCrossSiteWritesAreRefused(t *testing.T) {

@@ -120,12 +120,16 @@ func (n *node) expect(status int, words, request, body string, headers ...string
 }
 
 // logins returns a header for the web reader, one for the JSON API and one for apps.
-func (n *node) logins() (web, api, app string) {
+func (n *node) logins() (web, api, app string) { n.t.Helper(); return n.loginsOf("idem", password) }
+
+func (n *node) loginsOf(name, password string) (web, api, app string) {
 	n.t.Helper()
-	cookie, _, _ := strings.Cut(n.expect(303, "", "POST /login", "username=idem&password="+password, formHeader).header.Get("Set-Cookie"), ";")
-	_, token, err := n.engine.Accounts.NewToken(n.t.Context(), model.OwnerID, model.ForAPI, "test", 0)
+	account, err := n.engine.Accounts.Named(n.t.Context(), name)
 	must(n.t, err)
-	_, secret, _ := strings.Cut(n.expect(200, "", "POST /accounts/ClientLogin", "Email=idem&Passwd="+password).body, "Auth=")
+	cookie, _, _ := strings.Cut(n.expect(303, "", "POST /login", "username="+name+"&password="+password, formHeader).header.Get("Set-Cookie"), ";")
+	_, secret, _ := strings.Cut(n.expect(200, "", "POST /accounts/ClientLogin", "Email="+name+"&Passwd="+password).body, "Auth=")
+	_, token, err := n.engine.Accounts.NewToken(n.t.Context(), account.ID, model.ForAPI, "test", 0)
+	must(n.t, err)
 	return "Cookie: " + cookie, "Authorization: Bearer " + token, "Authorization: GoogleLogin auth=" + strings.TrimSpace(secret)
 }
 

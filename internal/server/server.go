@@ -94,8 +94,10 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 		}
 	})
 	logger.Info("listening", "address", s.URL()+"/", "role", string(s.config.Role), "login", !open)
-	if owner, err := e.Accounts.Account(ctx, model.OwnerID); err == nil && !open && !gate.HasPassword(owner) && s.config.Role != Worker {
-		logger.Warn("the owner has no password to log in with; set IDEM_PASSWORD, or run 'idem user password'")
+	if !open && s.config.Role != Worker && !s.config.Proxy.Enabled() {
+		if owner, err := e.Accounts.Account(ctx, model.OwnerID); err == nil && !gate.HasPassword(owner) && !owner.HasIdentity {
+			logger.Warn("the owner has no password to log in with; set IDEM_PASSWORD, or run 'idem user password'")
+		}
 	}
 	err = web.Serve(s.listener)
 	stop()
@@ -110,7 +112,10 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 // newGate applies the owner's name and password. A worker takes no logins, so its settings change nothing.
 func (s *Server) newGate(ctx context.Context, e *engine.Engine) (*auth.Gate, error) {
 	c := s.config
-	options := auth.Options{Password: c.Password, RequireLogin: c.RequireLogin, Base: c.Base, Logger: c.Logger}
+	options := auth.Options{
+		Password: c.Password, RequireLogin: c.RequireLogin, Provider: c.Provider, Proxy: c.Proxy, CreateAccounts: c.CreateAccounts,
+		Base: c.Base, Logger: c.Logger,
+	}
 	if c.Role != Worker {
 		owner, err := e.Accounts.ConfigureOwner(ctx, c.User, c.Password)
 		if err != nil {

@@ -105,10 +105,10 @@ func (r *AccountReader) CheckFeedLimit() error {
 
 // checkLimit returns an error unless the account may add one more row to those
 // of a table for which a condition holds. An account that was removed may not.
-func (r *AccountReader) checkLimit(limit model.Limit, table, condition string) error {
+func (r *AccountReader) checkLimit(limit model.Limit, table, condition string, args ...any) error {
 	count, err := one(r.Shared, noAccount(r.account), func(n *int) []any { return []any{n} },
 		`SELECT CASE WHEN a.is_admin THEN 0 ELSE (SELECT count(*) FROM `+table+` WHERE account_id = a.id AND `+condition+`) END
-		FROM accounts a WHERE a.id = ?`, r.account)
+		FROM accounts a WHERE a.id = ?`, append(args, r.account)...)
 	if err == nil && count >= limit.Most {
 		return model.Forbiddenf("an account can have at most %d %s", limit.Most, limit.Things)
 	}

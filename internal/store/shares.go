@@ -19,6 +19,9 @@ func ShareRecipient(id model.ShareID) Recipient {
 
 // AddShare stores a share, to be found by its secret.
 func (t *AccountTx) AddShare(s model.Share) (model.ShareID, error) {
+	if err := t.checkLimit(model.ShareLimit, `shares`, `TRUE`); err != nil {
+		return 0, err
+	}
 	id, err := t.Shared.nextNumber("shares")
 	if err != nil {
 		return 0, err

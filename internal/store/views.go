@@ -18,6 +18,9 @@ func (r *AccountReader) View(name string) (model.View, error) {
 
 // SaveView adds a view, or replaces the query of the one with that name.
 func (t *AccountTx) SaveView(view model.View) error {
+	if err := t.checkLimit(model.ViewLimit, `views`, `name <> ?`, view.Name); err != nil {
+		return err
+	}
 	return t.Shared.Exec(`INSERT INTO views (account_id, name, query) VALUES (?, ?, ?)
 		ON CONFLICT (account_id, name) DO UPDATE SET query = excluded.query`, t.account, view.Name, view.Query)
 }

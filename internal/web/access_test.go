@@ -21,7 +21,7 @@ var wildcard = regexp.MustCompile(`\{\w+\}`)
 func (s *site) everyRoute() []*http.Request {
 	var requests []*http.Request
 	for _, pattern := range web.Patterns() {
-		if method, path, found := strings.Cut(pattern, " "); found {
+		if method, path, found := strings.Cut(pattern, " "); found && !strings.HasPrefix(path, "/static/") {
 			request := formRequest(s.url+wildcard.ReplaceAllString(strings.TrimSuffix(path, "{$}"), "1"), url.Values{"mark": {"read"}, "up_to": {"1"}})
 			request.Method = method
 			requests = append(requests, request)

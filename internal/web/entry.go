@@ -61,7 +61,7 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 	if body.ListTitle, _, err = h.titleOf(ctx, l); err != nil {
 		return err
 	}
-	if body.neighbours, err = h.neighboursOf(ctx, l, preferencesOf(r), entry); err != nil {
+	if body.neighbours, err = h.neighboursOf(ctx, l, h.preferences(r), entry); err != nil {
 		return err
 	}
 	if body.Thread, err = h.library.Thread(ctx, entry.Key); err != nil {

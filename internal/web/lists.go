@@ -98,7 +98,7 @@ func (h *reader) showList(w http.ResponseWriter, r *http.Request, l listing) err
 // another follows. Later pages keep the first one's UpTo, so that "mark all
 // read" on any of them spares what the reader has not had before them.
 func (h *reader) pageFilter(r *http.Request, l listing) (filter model.Filter, err error) {
-	filter = l.filter(preferencesOf(r))
+	filter = l.filter(h.preferences(r))
 	filter.Limit, filter.Content = pageSize+1, true
 	if filter.After, err = model.ParsePosition(r.FormValue("after")); err != nil {
 		return filter, err

@@ -11,6 +11,8 @@ type loginPage struct {
 	User string
 	// Then is where to go once logged in.
 	Then string
+	// Provider is the name of the OpenID Connect provider, if any.
+	Provider string
 }
 
 // forAccount gives an action the library of the logged-in account, and sends everybody else to the login page.
@@ -21,7 +23,7 @@ func forAccount(act action) action {
 		case err != nil:
 			return err
 		case loggedIn:
-			h.library = h.Libraries.For(sender.Account)
+			h.sender, h.library = sender, h.Libraries.For(sender.Account)
 			return act(h, w, r)
 		case wantsJSON(r):
 			return face.Refusef(http.StatusUnauthorized, "you are no longer logged in; load the page again")
@@ -45,7 +47,7 @@ func (h *reader) loginForm(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *reader) showLogin(w http.ResponseWriter, r *http.Request, problem error) error {
-	body := loginPage{User: r.PostForm.Get("username"), Then: ownAddress(r.Form.Get("then"))}
+	body := loginPage{User: r.PostForm.Get("username"), Then: ownAddress(r.Form.Get("then")), Provider: h.providerName()}
 	return h.render(w, r, page{Template: "login", Title: "Log in", Bare: true, Body: body, Problem: problem})
 }
 
@@ -54,6 +56,30 @@ func (h *reader) logIn(w http.ResponseWriter, r *http.Request) error {
 		return h.showLogin(w, r, err)
 	}
 	return h.redirect(w, r, ownAddress(r.FormValue("then")))
+}
+
+func (h *reader) providerName() string {
+	if h.Gate.Provider() == nil {
+		return ""
+	}
+	return h.Gate.Provider().Name()
+}
+
+func (h *reader) startOIDC(w http.ResponseWriter, r *http.Request) error {
+	address, err := h.Gate.StartOIDC(w, r, ownAddress(r.FormValue("then")))
+	if err != nil {
+		return h.showLogin(w, r, err)
+	}
+	http.Redirect(w, r, address, http.StatusSeeOther)
+	return nil
+}
+
+func (h *reader) finishOIDC(w http.ResponseWriter, r *http.Request) error {
+	then, err := h.Gate.FinishOIDC(w, r)
+	if err != nil {
+		return h.showLogin(w, r, err)
+	}
+	return h.redirect(w, r, ownAddress(then))
 }
 
 func (h *reader) logOut(w http.ResponseWriter, r *http.Request) error {

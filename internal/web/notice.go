@@ -27,6 +27,10 @@ const (
 	muted        outcome = "muted"
 	revoked      outcome = "revoked"
 	retrying     outcome = "retrying"
+
+	passwordChanged outcome = "password"
+	passwordReset   outcome = "reset"
+	userAdded       outcome = "user"
 )
 
 // In these, "#" stands for a number of entries.
@@ -45,6 +49,10 @@ var outcomeWords = map[outcome]string{
 	muted:        "Muted. Matching entries stay out of the unread list, and nothing is deleted.",
 	revoked:      "Revoked. It no longer works.",
 	retrying:     "The webhook will be tried again in a moment.",
+
+	passwordChanged: "Your password is saved, and your other logins have ended.",
+	passwordReset:   "The password is reset, and the account’s logins have ended.",
+	userAdded:       "Added. They can log in now.",
 }
 
 // notice reports the write that led to a page.

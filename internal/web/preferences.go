@@ -3,14 +3,15 @@ package web
 import (
 	"net/http"
 	"net/url"
-	"time"
+
+	"github.com/idemfeed/idem/internal/model"
 )
 
-const (
-	preferencesCookie = "idem_preferences"
-	// preferencesLifetime is the longest that browsers keep a cookie.
-	preferencesLifetime = 400 * 24 * time.Hour
-)
+// preferencesCookie is where earlier versions kept the owner's preferences. It is read until they are saved.
+const preferencesCookie = "idem_preferences"
+
+// maxPreference bounds, in bytes, the value of one preference.
+const maxPreference = 100
 
 // theme is empty where the system's choice holds.
 type theme string
@@ -20,7 +21,7 @@ const (
 	dark  theme = "dark"
 )
 
-// preferences belong to one browser, and are kept in a cookie.
+// preferences belong to an account. They are stored as the fields of their form, URL-encoded.
 type preferences struct {
 	Theme theme
 	// OldestFirst concerns the lists of unread entries.
@@ -29,12 +30,12 @@ type preferences struct {
 	NoKeys bool
 }
 
-func preferencesOf(r *http.Request) preferences {
-	cookie, err := r.Cookie(preferencesCookie)
-	if err != nil {
-		return preferences{}
+func (h *reader) preferences(r *http.Request) preferences {
+	encoded := h.sender.Preferences
+	if cookie, err := r.Cookie(preferencesCookie); err == nil && encoded == "" && h.sender.ID == model.OwnerID {
+		encoded = cookie.Value
 	}
-	fields, _ := url.ParseQuery(cookie.Value) // what cannot be read keeps its default
+	fields, _ := url.ParseQuery(encoded) // what cannot be read keeps its default
 	p := preferences{OldestFirst: fields.Get("order") == "oldest", NoKeys: fields.Get("keys") == "off"}
 	if chosen := theme(fields.Get("theme")); chosen == light || chosen == dark {
 		p.Theme = chosen
@@ -45,8 +46,10 @@ func preferencesOf(r *http.Request) preferences {
 func (h *reader) savePreferences(w http.ResponseWriter, r *http.Request) error {
 	fields := url.Values{}
 	for _, name := range []string{"theme", "order", "keys"} {
-		fields.Set(name, r.FormValue(name))
+		fields.Set(name, model.Clip(r.FormValue(name), maxPreference))
 	}
-	h.Base.SetCookie(w, r, preferencesCookie, fields.Encode(), preferencesLifetime)
+	if err := h.Accounts.SetPreferences(r.Context(), h.sender.ID, fields.Encode()); err != nil {
+		return err
+	}
 	return h.redirect(w, r, saved.at("/settings"))
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
@@ -34,6 +35,7 @@ type page struct {
 	Message     string
 	Notice      notice
 	Preferences preferences
+	Sender      auth.Sender
 }
 
 // parseTemplates gives each page a set of its own, since each defines "main".
@@ -72,7 +74,7 @@ func (h *reader) write(w http.ResponseWriter, r *http.Request, p page) error {
 	if p.Problem != nil {
 		status, p.Message = face.Explain(h.Logger, r, p.Problem)
 	}
-	p.Notice, p.Preferences = noticeOf(r), preferencesOf(r)
+	p.Notice, p.Preferences, p.Sender = noticeOf(r), h.preferences(r), h.sender
 	var html bytes.Buffer
 	if err := h.templates[p.Template].Execute(&html, p); err != nil {
 		return err

@@ -6,9 +6,11 @@ import (
 	"context"
 	"html/template"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/idemfeed/idem/internal/account"
@@ -34,7 +36,8 @@ type Options struct {
 // reader answers requests. Each request of a logged-in account has its own copy.
 type reader struct {
 	Options
-	// library is that of the account, or nil before the login is checked.
+	// sender is the logged-in account, and library is its own. Both are zero until the login is checked.
+	sender    auth.Sender
 	library   *library.Library
 	templates map[string]*template.Template
 	answers   *answerCache
@@ -55,10 +58,26 @@ func New(options Options) http.Handler {
 	for pattern, act := range routes() {
 		mux.Handle(pattern, h.serve(forAccount(once(act))))
 	}
-	mux.Handle("GET /login", h.serve((*reader).loginForm))
-	mux.Handle("POST /login", http.MaxBytesHandler(h.serve((*reader).logIn), auth.MaxLoginSize))
-	mux.HandleFunc("GET /static/{name}", serveAsset)
+	for pattern, handler := range h.publicRoutes() {
+		mux.Handle(pattern, handler)
+	}
 	return withPolicy(h.withCleanPath(mux))
+}
+
+// Patterns lists the patterns of all routes, so that tests can try each.
+func Patterns() []string {
+	return slices.AppendSeq(slices.Sorted(maps.Keys(routes())), maps.Keys(new(reader).publicRoutes()))
+}
+
+// publicRoutes lists what needs no login.
+func (h *reader) publicRoutes() map[string]http.Handler {
+	return map[string]http.Handler{
+		"GET /login":               h.serve((*reader).loginForm),
+		"POST /login":              http.MaxBytesHandler(h.serve((*reader).logIn), auth.MaxLoginSize),
+		"GET /login/oidc":          h.serve((*reader).startOIDC),
+		"GET " + auth.CallbackPath: h.serve((*reader).finishOIDC),
+		"GET /static/{name}":       http.HandlerFunc(serveAsset),
+	}
 }
 
 // routes lists what only a logged-in account may ask for.
@@ -106,6 +125,18 @@ func routes() map[string]action {
 		"POST /tokens":             (*reader).addToken,
 		"POST /tokens/{id}/revoke": byNumber((*reader).revokeToken, revoked.at("/settings")),
 		"POST /logout":             (*reader).logOut,
+
+		"GET /account":              (*reader).account,
+		"POST /account/password":    (*reader).changePassword,
+		"POST /account/connect":     (*reader).connectProvider,
+		"POST /account/disconnect":  (*reader).disconnectProvider,
+		"POST /logins/{id}/revoke":  byNumber((*reader).revokeToken, revoked.at("/account")),
+		"GET /users":                forAdmin((*reader).users),
+		"POST /users":               forAdmin((*reader).addUser),
+		"GET /users/{id}":           forUser((*reader).user),
+		"POST /users/{id}/password": forUser((*reader).resetPassword),
+		"POST /users/{id}/disable":  forUser((*reader).disableUser),
+		"POST /users/{id}/remove":   forUser((*reader).removeUser),
 
 		"GET /sharing":             (*reader).sharing,
 		"POST /shares":             (*reader).addShare,
