@@ -56,14 +56,14 @@ var mayImport = map[string]string{
 	"internal/account":     service,
 	"internal/index":       service + "internal/query",
 	"internal/ingest":      service + "match internal/clean internal/copies internal/fetch internal/index internal/schedule",
-	"internal/poller":      service + "internal/discover internal/fetch internal/ingest internal/schedule internal/scrape internal/websub",
+	"internal/poller":      service + "match internal/discover internal/fetch internal/ingest internal/schedule internal/scrape internal/websub",
 	"internal/library":     service + "internal/copies internal/fetch internal/index internal/ingest internal/opml internal/poller internal/schedule internal/scrape internal/query internal/worddiff",
 	"internal/output":      service + "internal/clean internal/copies internal/ingest internal/library internal/version",
 	"internal/webhook":     service + "internal/clean internal/fetch internal/library internal/output",
 	"internal/maintenance": service + "internal/index internal/library internal/newfile",
 
 	"internal/engine": service + "internal/account internal/fetch internal/index internal/ingest internal/library " +
-		"internal/maintenance internal/output internal/poller internal/webhook",
+		"internal/maintenance internal/output internal/poller internal/websub internal/webhook",
 	"internal/cluster": "internal/background internal/engine internal/fetch internal/model internal/poller internal/store/pgstore",
 
 	"internal/face":    "feed internal/content internal/library internal/model internal/sanitize",
@@ -73,7 +73,7 @@ var mayImport = map[string]string{
 	"internal/api":     face + "internal/account internal/output internal/webhook",
 	"internal/web":     face + "internal/account internal/output internal/webhook",
 	"internal/server": face + "internal/api internal/engine internal/greader internal/maintenance internal/output " +
-		"internal/poller internal/web",
+		"internal/poller internal/websub internal/web",
 	"internal/cli": face + "internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
 		"internal/planet internal/server internal/terminal internal/xmlscan",
 

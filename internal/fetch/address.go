@@ -21,6 +21,14 @@ type Address struct {
 	Password string
 }
 
+// WithCredentials returns the text that ParseAddress reads as this address.
+func (a Address) WithCredentials() string {
+	if a.Username == "" && a.Password == "" {
+		return a.URL
+	}
+	return strings.Replace(a.URL, "://", "://"+url.UserPassword(a.Username, a.Password).String()+"@", 1)
+}
+
 var (
 	schemePrefix = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
 	// What follows the colon of host:port or of user:password@host.

@@ -31,6 +31,8 @@ type Response struct {
 
 	// URL is the address that answered, the base for relative links.
 	URL string
+	// Redirected reports that a redirect led there.
+	Redirected bool
 	// PermanentURL is where the leading permanent redirects end, or empty if
 	// the feed has not moved. A feed with credentials never moves to a host
 	// that may not have them.
@@ -60,6 +62,7 @@ func (x *exchange) newResponse(answer *http.Response) *Response {
 		Header:       answer.Header,
 		NotModified:  answer.StatusCode == http.StatusNotModified,
 		URL:          x.address.String(),
+		Redirected:   x.hops > 0,
 		Reach:        cmp.Or(x.reach, ReachPublic),
 		ETag:         answer.Header.Get("Etag"),
 		LastModified: answer.Header.Get("Last-Modified"),

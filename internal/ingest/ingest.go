@@ -38,6 +38,9 @@ type Document struct {
 	*feed.Feed
 	Source store.Feed
 	At     time.Time
+	// Review, unless nil, is called with the decision for each row before the
+	// commit, with no lock held. If it returns an error, nothing is stored.
+	Review func([]match.Decision) error
 	// reportRows asks for model.Poll.Rows.
 	reportRows bool
 }
@@ -66,6 +69,9 @@ func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.
 			matched, err = matchDocument(in.store.Read(context.WithoutCancel(ctx)), doc)
 			return err
 		})
+		if err == nil && doc.Review != nil {
+			err = doc.Review(matched.result.Decisions)
+		}
 		if err != nil {
 			return model.Poll{}, err
 		}

@@ -1,7 +1,6 @@
 package library
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -11,57 +10,6 @@ import (
 	"github.com/idemfeed/idem/internal/poller"
 	"github.com/idemfeed/idem/internal/store"
 )
-
-// Added is the outcome of subscribing.
-type Added struct {
-	Subscription model.Subscription
-	// Already reports that the feed was subscribed to before.
-	Already bool
-	// Poll is the feed's first poll.
-	Poll model.Poll
-	// Page is the address that was given, if that was a web page which links
-	// the feed. Others are the further feeds that it links.
-	Page   string
-	Others []model.LinkedFeed
-}
-
-// Add subscribes to a feed and makes its first poll. Given a web page, it takes
-// the first feed that the page links. If there is no feed to be had, the error
-// is ErrUnreachable and nothing is changed. Folders add to those that the feed
-// has. A feed that was removed comes back with what was read.
-func (l *Library) Add(ctx context.Context, address string, settings model.Settings) (Added, error) {
-	parsed, err := parseAddress(address)
-	if err != nil {
-		return Added{}, err
-	}
-	settings = withCredentials(settings, parsed)
-	wanted := l.newSubscription(parsed.URL)
-	known, found, err := l.data.readAsStored(ctx).SubscriptionAt(parsed.URL)
-	if err != nil {
-		return Added{}, err
-	}
-	if found && known.Address == parsed.URL {
-		if known.State == model.FeedActive && !known.LastPoll.IsZero() && known.Failures == 0 {
-			return l.addFound(ctx, parsed.URL, settings, nil)
-		}
-		wanted.Feed.FeedSettings = keptSettings(known)
-	}
-	if err := l.applySettings(&wanted, settings); err != nil {
-		return Added{}, err
-	}
-	result, err := l.parts.Poller.Find(ctx, wanted.Feed)
-	if err != nil {
-		return Added{}, cmp.Or(ctx.Err(), model.Unreachablef("cannot subscribe to %s: %w", parsed.URL, err))
-	}
-	if !fetch.SharesCredentials(parsed.URL, result.Address) {
-		settings.Credentials, settings.Headers = nil, nil
-	}
-	added, err := l.addFound(ctx, result.Address, settings, &result)
-	if result.Address != parsed.URL {
-		added.Page, added.Others = parsed.URL, result.Others
-	}
-	return added, err
-}
 
 // addFound stores a subscription, and what the feed has answered unless that is nil.
 func (l *Library) addFound(ctx context.Context, address string, settings model.Settings, found *poller.Found) (added Added, err error) {

@@ -15,7 +15,7 @@ import (
 
 // SyncOptions say which feeds to poll. The zero value polls those that are due.
 type SyncOptions struct {
-	// All polls every feed now, except those that are gone.
+	// All polls every feed now, except those that are gone or paused.
 	All bool
 	// Feeds polls just these now.
 	Feeds []model.FeedID
@@ -35,7 +35,7 @@ func (l *Library) Sync(ctx context.Context, options SyncOptions) (summary model.
 	var feeds []store.Feed
 	titles := map[model.FeedID]string{}
 	for _, s := range subscriptions {
-		wanted := options.All && s.Polled() || l.parts.Poller.Due(s.Feed)
+		wanted := options.All && s.Polled() || l.parts.Poller.Due(s.Feed) && !s.Paused
 		if len(options.Feeds) > 0 {
 			wanted = slices.Contains(options.Feeds, s.ID) && !model.IsLocal(s.Address)
 		}
@@ -61,12 +61,9 @@ func (l *Library) Sync(ctx context.Context, options SyncOptions) (summary model.
 // Refresh polls one feed now. A failure of the feed is in the Poll, and the
 // error is for a failure of the database.
 func (l *Library) Refresh(ctx context.Context, id model.FeedID) (model.Poll, error) {
-	s, err := followedSubscription(l.data.readAsStored(ctx), id)
+	s, err := pollableSubscription(l.data.readAsStored(ctx), id)
 	if err != nil {
 		return model.Poll{}, err
-	}
-	if model.IsLocal(s.Address) {
-		return model.Poll{}, model.Invalidf("%s has no address to poll; its documents are ingested", s.Address)
 	}
 	poll, err := l.parts.Poller.Poll(ctx, s.Feed, l.applyPoll)
 	poll.Title = cmp.Or(s.CustomTitle, poll.Title)

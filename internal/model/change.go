@@ -80,6 +80,8 @@ type Poll struct {
 	Changes []Change
 	// Problems lists the faults of the document that were read past.
 	Problems []feed.Problem
+	// Warning says why this poll may have missed entries.
+	Warning string
 	// Err is why the feed could not be fetched or read. It is tried again later.
 	Err error
 }

@@ -4,20 +4,33 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/discover"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/scrape"
 	"github.com/idemfeed/idem/internal/store"
 )
 
-// maxDiscovered bounds the feeds of a web page that are tried in turn.
-const maxDiscovered = 3
+const (
+	// maxLinksTried and maxGuesses bound the addresses of a web page that are tried in turn.
+	maxLinksTried = 3
+	maxGuesses    = 15
+	// maxRefreshes bounds the pages that forward to another.
+	maxRefreshes = 3
+)
+
+// ErrNoFeed means that an address gives a web page for which no feed was found.
+var ErrNoFeed = errors.New("it links to none")
 
 // Found is a feed that has answered. Nothing of it is stored yet.
 type Found struct {
 	Fetched
 	Address string
+	// Items is the selector by which the address was read, if it is a web page.
+	Items string
 	// Others are the further feeds that a web page links.
 	Others []model.LinkedFeed
 }
@@ -25,22 +38,44 @@ type Found struct {
 // MovedTo returns the address to which the feed has moved for good, or "".
 func (f Found) MovedTo() string { return f.response.PermanentURL }
 
-// Find fetches a feed, or the first that works of those that a web page links.
+// Document returns what the feed has answered.
+func (f Found) Document() *feed.Feed { return f.document }
+
+// Find fetches a feed. Given a web page, it takes the first that works of: the
+// feeds that the page links, the page to which it forwards, the usual paths of
+// feeds, and the page's own h-feed markup.
 func (p *Poller) Find(ctx context.Context, f store.Feed) (Found, error) {
 	ctx = fetch.OnDemand(ctx)
-	fetched, err := p.requestAndParse(ctx, f)
-	if !errors.Is(err, feed.ErrNotFeed) {
-		return Found{Address: f.Address, Fetched: fetched}, err
+	for visited := []string{f.Address}; ; visited = append(visited, f.Address) {
+		fetched, err := p.download(ctx, f)
+		if !errors.Is(err, feed.ErrNotFeed) {
+			return Found{Address: f.Address, Items: f.Items, Fetched: fetched}, err
+		}
+		page := discover.Read(fetched.response)
+		f.Reach = int(fetched.response.Reach) // the page chooses the next address, not the subscriber
+		switch {
+		case len(page.Feeds) > 0:
+			return p.firstLinked(ctx, f, page.Feeds)
+		case page.Refresh != "" && page.Refresh != fetched.response.URL && !slices.Contains(visited, page.Refresh) && len(visited) <= maxRefreshes:
+			f.Address = page.Refresh
+		default:
+			if found, ok := p.firstGuessed(ctx, f, page.Guesses); ok {
+				return found, nil
+			}
+			if fetched.document = hFeedOf(fetched.response); fetched.document != nil {
+				return Found{Address: f.Address, Items: scrape.HFeed, Fetched: fetched}, nil
+			}
+			return Found{}, model.Unreachablef("%w, and %w", err, ErrNoFeed)
+		}
 	}
-	links := fetch.Discover(fetched.response.Body, fetched.response.Charset, fetched.response.URL)
-	if len(links) == 0 {
-		return Found{}, model.Unreachablef("%w, and it links to none", err)
-	}
-	f.Reach = int(fetched.response.Reach) // the page chose these addresses, not the subscriber
+}
+
+func (p *Poller) firstLinked(ctx context.Context, f store.Feed, links []discover.Link) (Found, error) {
 	var first error
-	for i, link := range links[:min(len(links), maxDiscovered)] {
+	for i, link := range links[:min(len(links), maxLinksTried)] {
 		f.Address = link.URL
-		if fetched, err = p.requestAndParse(ctx, f); err != nil {
+		fetched, err := p.download(ctx, f)
+		if err != nil {
 			first = cmp.Or(first, model.Unreachablef("the page links to %s, but: %w", link.URL, err))
 			continue
 		}
@@ -53,10 +88,26 @@ func (p *Poller) Find(ctx context.Context, f store.Feed) (Found, error) {
 	return Found{}, first
 }
 
-func (p *Poller) requestAndParse(ctx context.Context, f store.Feed) (Fetched, error) {
-	fetched, err := p.request(ctx, f)
-	if err == nil {
-		err = p.parse(ctx, f, &fetched)
+func (p *Poller) firstGuessed(ctx context.Context, f store.Feed, guesses []discover.Link) (Found, bool) {
+	for _, guess := range guesses[:min(len(guesses), maxGuesses)] {
+		f.Address = guess.URL
+		fetched, err := p.download(ctx, f)
+		if err == nil {
+			return Found{Address: guess.URL, Fetched: fetched}, true
+		}
+		if errors.Is(err, fetch.Timeout) || errors.Is(err, fetch.Held) || ctx.Err() != nil {
+			break
+		}
 	}
-	return fetched, err
+	return Found{}, false
+}
+
+// hFeedOf returns nil for a page without h-feed markup.
+func hFeedOf(response *fetch.Response) *feed.Feed {
+	page, err := scrape.Parse(response.HTML(), response.URL)
+	if err != nil || !page.HasHFeed() {
+		return nil
+	}
+	document, _ := page.Feed(scrape.HFeed)
+	return document
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/idemfeed/idem/internal/background"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/schedule"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -105,6 +106,8 @@ func logPoll(logger *slog.Logger, poll model.Poll) {
 	switch {
 	case poll.Err != nil:
 		logger.Warn("poll failed", "error", poll.Err)
+	case poll.Warning != "":
+		logger.Warn(poll.Warning)
 	case poll.MovedFrom != "":
 		logger.Info("feed moved", "to", fetch.HostName(poll.Feed), "changes", len(poll.Changes))
 	case len(poll.Changes) > 0:
@@ -140,4 +143,32 @@ func (p *Poller) SpreadOverdue(ctx context.Context) error {
 		at = at.Add(postponedAtOnce * spacing)
 	}
 	return nil
+}
+
+// HasWrongTimes reports whether ResetWrongTimes has work to do.
+func (p *Poller) HasWrongTimes(ctx context.Context) (bool, error) {
+	feeds, err := p.wronglyScheduled(ctx)
+	return len(feeds) > 0, err
+}
+
+// ResetWrongTimes makes the feeds due whose next poll was scheduled by a wrong clock.
+func (p *Poller) ResetWrongTimes(ctx context.Context) (more bool, err error) {
+	feeds, err := p.wronglyScheduled(ctx)
+	if err != nil {
+		return false, err
+	}
+	return false, p.store.Write(ctx, func(tx *store.Tx) error {
+		for _, id := range feeds {
+			if err := tx.SetNextPoll(id, p.now()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// wronglyScheduled returns the feeds that schedule.IsDue finds due although their time has not come.
+func (p *Poller) wronglyScheduled(ctx context.Context) ([]model.FeedID, error) {
+	now := p.now()
+	return p.store.Read(ctx).FeedsScheduledAfter(now.Add(schedule.MaxInterval), now.Add(schedule.ClockTolerance), now.Add(schedule.Horizon))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/schedule"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -29,7 +30,9 @@ const (
 )
 
 // Due reports whether a feed's next poll has come.
-func (p *Poller) Due(f store.Feed) bool { return f.Polled() && !f.NextPoll.After(p.now()) }
+func (p *Poller) Due(f store.Feed) bool {
+	return f.Polled() && schedule.IsDue(f.LastPoll, f.NextPoll, p.now())
+}
 
 // PollAll polls feeds concurrently, and calls polled for each, one at a time. A
 // feed's failure is no error. onCommit may be nil.

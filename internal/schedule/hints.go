@@ -82,6 +82,9 @@ var periods = map[string]time.Duration{
 
 // asked returns the longer of the ttl and the syndication module's interval.
 func asked(document *feed.Feed) time.Duration {
+	if document.Expired {
+		return longest
+	}
 	interval := time.Duration(min(max(document.TTL, 0), int(longest/time.Minute))) * time.Minute
 	if sy := document.Syndication; sy != nil {
 		period := periods[strings.ToLower(strings.TrimSpace(sy.UpdatePeriod))]

@@ -18,9 +18,12 @@ const (
 	MaxOwnInterval = 7 * day
 )
 
-// Horizon is further ahead than any poll is scheduled. A next poll beyond it
-// was scheduled by a wrong clock.
-const Horizon = 9 * day
+// A next poll that is further ahead than Horizon, or a last poll that is further
+// ahead than ClockTolerance, was dated by a wrong clock.
+const (
+	Horizon        = 9 * day
+	ClockTolerance = time.Hour
+)
 
 const (
 	day     = 24 * time.Hour
@@ -126,7 +129,7 @@ func Ceiling(previous, elapsed time.Duration, replaced bool) time.Duration {
 // and next poll. It is also due if those come from a clock that was wrong.
 func IsDue(last, next, now time.Time) bool {
 	ahead := next.Sub(now)
-	return ahead <= 0 || ahead > Horizon || ahead > MaxInterval && last.After(now.Add(time.Hour))
+	return ahead <= 0 || ahead > Horizon || ahead > MaxInterval && last.After(now.Add(ClockTolerance))
 }
 
 // pace is the interval that the feed's own activity calls for.

@@ -54,6 +54,8 @@ func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []m
 		// Clean feeds.
 		{name: "clean", prefix: model.SharePrefix, handler: cleanFeeds(e.Outputs, s.config.Base, logger)},
 
+		{name: "websub", prefix: webSubPrefix, handler: webSubCallbacks(e.Poller, logger)},
+
 		// The web reader has every other path.
 		{name: "web", handler: gzhttp.GzipHandler(pages)},
 	}...)

@@ -79,6 +79,10 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 	}
 	web := bounded(&router{config: s.config, guard: guard, metrics: metrics, mounts: s.mounts(e, gate, metrics)}, logger)
 
+	if base := s.config.Base; base.Origin() != "" {
+		e.Poller.EnableWebSub(base.Origin() + base.Path() + webSubPrefix)
+	}
+
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var work sync.WaitGroup

@@ -28,3 +28,14 @@ func (t *Tx) updateDemand(id model.FeedID) error {
 func (t *Tx) SetNextPoll(id model.FeedID, at time.Time) error {
 	return t.Exec(`UPDATE feeds SET next_poll_at = ? WHERE id = ?`, at, id)
 }
+
+// SetPollState sets Feed.PollState, and makes the next poll read the document even if it is unchanged.
+func (t *Tx) SetPollState(id model.FeedID, state string) error {
+	return t.Exec(`UPDATE feeds SET poll_state = ?, etag = NULL, last_modified = NULL, body_hash = 0 WHERE id = ?`, state, id)
+}
+
+// FeedsScheduledAfter returns the active feeds whose next poll is after horizon,
+// or is after next while their last poll is after last.
+func (r *Reader) FeedsScheduledAfter(next, last, horizon time.Time) ([]model.FeedID, error) {
+	return column[model.FeedID](r, `SELECT id FROM feeds WHERE state = 'active' AND next_poll_at > ? AND (polled_at > ? OR next_poll_at > ?)`, next, last, horizon)
+}

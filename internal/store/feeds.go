@@ -147,8 +147,8 @@ func (r *Reader) SubscriberFollows(id model.FeedID, address string) (bool, error
 		HashOf(address), address, address, id, id)
 }
 
-// FeedsNotFollowedBy returns the active feeds that only other accounts follow.
+// FeedsNotFollowedBy returns the active feeds that an account does not follow, or has paused.
 func (r *Reader) FeedsNotFollowedBy(account model.AccountID) ([]Feed, error) {
 	return collect(r, feedFields, `SELECT `+feedColumns+` FROM feeds f WHERE f.state = 'active'
-		AND NOT EXISTS (SELECT 1 FROM subscriptions u WHERE u.account_id = ? AND u.feed_id = f.id AND u.state = 'active') ORDER BY f.id`, account)
+		AND NOT EXISTS (SELECT 1 FROM subscriptions u WHERE u.account_id = ? AND u.feed_id = f.id AND u.state = 'active' AND NOT u.paused) ORDER BY f.id`, account)
 }

@@ -56,6 +56,9 @@ func (t *Tx) OfferMove(id model.FeedID, address string) error {
 
 // RestartPolling forgets how a feed's polls went, and makes it due at once.
 func (t *Tx) RestartPolling(id model.FeedID, reach int) error {
+	if err := t.ReplaceWebSub(WebSub{Feed: id}); err != nil {
+		return err
+	}
 	return t.Exec(`UPDATE feeds SET awaits_first_poll = awaits_first_poll OR state = 'removed', state = 'active', reach = ?,
 		etag = NULL, last_modified = NULL, body_hash = 0, next_poll_at = 0, failures = 0, error = '', warning = '', poll_state = '' WHERE id = ?`, reach, id)
 }
@@ -99,11 +102,6 @@ func (t *Tx) SaveOutcome(before Feed, o Outcome) (bool, error) {
 // Postpone moves the next poll of a feed that is still due at now.
 func (t *Tx) Postpone(id model.FeedID, now, until time.Time) error {
 	return t.Exec(`UPDATE feeds SET next_poll_at = ? WHERE id = ? AND next_poll_at <= ?`, until, id, now)
-}
-
-// MakeDue makes a feed due at once.
-func (t *Tx) MakeDue(id model.FeedID) error {
-	return t.Exec(`UPDATE feeds SET next_poll_at = 0 WHERE id = ?`, id)
 }
 
 // SaveDescription stores what a document said about its feed, and adds to the

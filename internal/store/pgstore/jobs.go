@@ -57,7 +57,7 @@ func DueWithoutJob(ctx context.Context, tx pgx.Tx, kind string, now time.Time, b
 			SELECT (args->>'feed')::bigint AS feed_id, state FROM river_job
 			WHERE state IN ('available', 'running', 'retryable', 'scheduled') AND kind = $1)
 		SELECT id FROM feeds
-		WHERE state = 'active' AND next_poll_at <= $2 AND address NOT LIKE 'local:%' AND id NOT IN (SELECT feed_id FROM unfinished)
+		WHERE state = 'active' AND next_poll_at <= $2 AND NOT all_paused AND address NOT LIKE 'local:%' AND id NOT IN (SELECT feed_id FROM unfinished)
 		ORDER BY next_poll_at LIMIT greatest($3 - (SELECT count(*) FROM unfinished WHERE state = 'available'), 0)`,
 		kind, now.UnixMicro(), backlog)
 	if err != nil {

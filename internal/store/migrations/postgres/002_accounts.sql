@@ -157,3 +157,20 @@ ALTER TABLE accounts ADD COLUMN password_hash TEXT NOT NULL DEFAULT '';
 ALTER TABLE accounts ADD COLUMN identity TEXT NOT NULL DEFAULT '';
 ALTER TABLE accounts ADD COLUMN preferences TEXT NOT NULL DEFAULT '';
 ALTER TABLE tokens ADD COLUMN used_at BIGINT NOT NULL DEFAULT 0;
+
+-- The feeds that name a WebSub hub.
+CREATE TABLE websub (
+    feed_id    BIGINT PRIMARY KEY,
+    hub        TEXT    NOT NULL,
+    topic      TEXT    NOT NULL,
+    -- The last part of the callback's address, and the key of the signatures.
+    token      TEXT    NOT NULL,
+    secret     TEXT    NOT NULL,
+    -- When the hub is next asked, and how often it was since it last verified.
+    renew_at   BIGINT NOT NULL DEFAULT 0,
+    attempts   BIGINT NOT NULL DEFAULT 0,
+    expires_at BIGINT NOT NULL DEFAULT 0,
+    pushed_at  BIGINT NOT NULL DEFAULT 0
+);
+CREATE INDEX websub_due ON websub (renew_at);
+CREATE UNIQUE INDEX websub_by_token ON websub (token);

@@ -1,0 +1,185 @@
+package poller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/ingest"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+	"github.com/idemfeed/idem/match"
+)
+
+// The limits on the older pages of one document. The last page may exceed them.
+const (
+	maxPages       = 100
+	maxPageEntries = 10_000
+	maxPageBytes   = 64 << 20
+)
+
+// errRowsChanged ends a review after which the rows have to be matched again.
+var errRowsChanged = errors.New("the rows have changed")
+
+// pages is a feed's document with the entries of its older pages appended: RFC
+// 5005 pages and archives, and JSON Feed's next_url. They are stored as one
+// poll, so that a crash cannot store the first page and lose the others.
+type pages struct {
+	poller *Poller
+	source store.Feed
+	at     time.Time
+	// document is a copy of the first page, whose entries are the first firstPage.
+	document  feed.Feed
+	firstPage int
+	// lastPage is the index of the first entry of the page that was appended last.
+	lastPage int
+	// next is the address of the next older page, or "".
+	next    string
+	visited []string
+	bytes   int
+	// trimmed reports that closeGap has found the end of the gap.
+	trimmed bool
+}
+
+func (p *Poller) newPages(source store.Feed, first Fetched) *pages {
+	source.Reach = int(first.response.Reach) // the document chooses the pages' addresses
+	ps := &pages{
+		poller: p, source: source, at: first.requested, document: *first.document, firstPage: len(first.document.Entries),
+		visited: []string{source.Address, first.response.URL},
+	}
+	ps.document.Entries = slices.Clip(ps.document.Entries)
+	ps.setNext(first)
+	return ps
+}
+
+func (ps *pages) setNext(page Fetched) {
+	ps.next = ""
+	for _, rel := range []string{"prev-archive", "next"} {
+		i := slices.IndexFunc(page.document.Links, func(link feed.Link) bool { return link.Rel == rel })
+		if i < 0 || page.document.Complete {
+			continue
+		}
+		if next, err := fetch.Resolve(page.response.URL, page.document.Links[i].Href); err == nil && !slices.Contains(ps.visited, next) {
+			ps.next = next
+			return
+		}
+	}
+}
+
+func (ps *pages) full() bool {
+	return len(ps.visited)/2 > maxPages || len(ps.document.Entries)-ps.firstPage >= maxPageEntries || ps.bytes >= maxPageBytes
+}
+
+// appendNext fetches the next page, and appends its entries, newest first. Pages
+// shift while they are read, so an entry that an earlier page had is left out.
+func (ps *pages) appendNext(ctx context.Context) error {
+	f := ps.source
+	f.Address = ps.next
+	page, err := ps.poller.download(ctx, f)
+	if err != nil {
+		return err
+	}
+	ps.visited, ps.bytes = append(ps.visited, ps.next, page.response.URL), ps.bytes+len(page.response.Body)
+	ps.setNext(page)
+
+	type identity struct{ id, link string }
+	had := map[identity]bool{}
+	for i := range ps.document.Entries {
+		had[identity{ps.document.Entries[i].ID, ps.document.Entries[i].Link}] = true
+	}
+	entries := page.document.Entries
+	if isOldestFirst(entries) {
+		slices.Reverse(entries)
+	}
+	ps.lastPage = len(ps.document.Entries)
+	for i := range entries {
+		if entry := &entries[i]; entry.ID == "" || !had[identity{entry.ID, entry.Link}] {
+			ps.document.Entries = append(ps.document.Entries, *entry)
+		}
+	}
+	return nil
+}
+
+// store ingests the document. It calls review with the decisions before they are
+// committed, and matches again if that returns errRowsChanged.
+func (ps *pages) store(ctx context.Context, before func(*store.Tx) error, after ingest.OnCommit, review func([]match.Decision) error) (model.Poll, error) {
+	for {
+		document := ingest.Document{Feed: &ps.document, Source: ps.source, At: ps.at, Review: review}
+		if poll, err := ps.poller.ingester.Store(ctx, document, before, after); !errors.Is(err, errRowsChanged) {
+			return poll, err
+		}
+	}
+}
+
+func dateOf(entry *feed.Entry) time.Time { return cmp.Or(entry.Published, entry.Updated) }
+
+func isOldestFirst(entries []feed.Entry) bool {
+	for i := 1; i < len(entries); i++ {
+		if dateOf(&entries[i]).Before(dateOf(&entries[i-1])) {
+			return false
+		}
+	}
+	return len(entries) > 1 && dateOf(&entries[0]).Before(dateOf(&entries[len(entries)-1]))
+}
+
+// Older is the outcome of FetchOlder.
+type Older struct {
+	model.Poll
+	// Pages counts the older pages that were read. More reports that a limit or
+	// Poll.Err came before the last, and that the next call goes on from there.
+	Pages int
+	More  bool
+}
+
+// FetchOlder polls a feed, and then stores the entries of its older pages as
+// backlog. Entries that the feed has already are left as they are.
+func (p *Poller) FetchOlder(ctx context.Context, f store.Feed, onCommit ingest.OnCommit) (older Older, err error) {
+	ctx = fetch.OnDemand(ctx)
+	first, err := p.download(ctx, f)
+	if err != nil {
+		older.Poll = ingest.EmptyPoll(f)
+		older.Err = err
+		return older, ctx.Err()
+	}
+	if older.Poll, err = p.Record(ctx, f, first, onCommit); err != nil {
+		return older, err
+	}
+	if f, err = p.store.Read(ctx).Feed(f.ID); err != nil {
+		return older, err
+	}
+
+	state, ps := stateOf(f), p.newPages(f, first)
+	ps.next, ps.source.AwaitsFirstPoll = cmp.Or(state.OlderPage, ps.next), true // its new entries are backlog
+	for ps.next != "" && !ps.full() && older.Err == nil {
+		if older.Err = ps.appendNext(ctx); older.Err == nil {
+			older.Pages++
+		}
+	}
+	if older.More, state.OlderPage = ps.next != "", ps.next; older.Pages == 0 {
+		state.OlderPage = "" // that address may never work again, so the next call starts over
+	}
+	save := func(tx *store.Tx) error { return tx.SetPollState(f.ID, state.encode()) }
+	poll, err := ps.store(ctx, save, onCommit, ps.dropKnown)
+	older.Changes = append(older.Changes, poll.Changes...)
+	return older, err
+}
+
+// dropKnown removes the older pages' rows that are known entries, since an
+// archive may have an outdated text.
+func (ps *pages) dropKnown(decisions []match.Decision) error {
+	kept := slices.Clone(ps.document.Entries[:ps.firstPage])
+	for i := ps.firstPage; i < len(decisions); i++ {
+		if decisions[i].Change == match.New {
+			kept = append(kept, ps.document.Entries[i])
+		}
+	}
+	if len(kept) == len(decisions) {
+		return nil
+	}
+	ps.document.Entries = kept
+	return errRowsChanged
+}
