@@ -75,7 +75,7 @@ var mayImport = map[string]string{
 	"internal/server": face + "internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/websub internal/web",
 	"internal/cli": face + "internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
-		"internal/planet internal/server internal/terminal internal/xmlscan",
+		"internal/discover internal/planet internal/server internal/terminal internal/xmlscan",
 
 	"cmd/idem":          "internal/cli",
 	"examples/bot":      ".",

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -16,19 +18,23 @@ func (a *app) addCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add URL...",
 		Short: "Subscribe to feeds",
-		Long: `Add subscribes to each feed and makes its first poll. Given a web page, it takes
-the first feed that the page links, and names the others. An address that yields
-no feed is not subscribed to. A feed that was removed comes back with what you
-had read.
+		Long: `Add subscribes to each feed and makes its first poll. Given a web page, it finds
+the page's feed, and names any others. An address that yields no feed is not
+subscribed to. A feed that was removed comes back with what you had read.
+
+A page without a feed can be followed with --items. Try the selector with
+--preview first.
 
 ` + passwordHelp,
 		Example: `  idem add https://example.org/feed.xml
   idem add --folder News example.org
+  idem add --preview --items 'article' https://example.org/news
   idem add --user ada https://example.org/members.xml`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	flags, asJSON := a.newSettingFlags(cmd), addJSONFlag(cmd, "subscription")
+	preview := cmd.Flags().Bool("preview", false, "show the entries that it would bring, and subscribe to nothing")
 	a.addFetchFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, addresses []string) error {
 		ctx := cmd.Context()
@@ -41,35 +47,136 @@ had read.
 		if err != nil {
 			return err
 		}
-		return a.useDatabase(ctx, create, func(db *database) error { return a.add(ctx, db, addresses, settings, *asJSON) })
+		run := &addRun{app: a, addresses: addresses, settings: settings, asJSON: *asJSON}
+		if *preview {
+			err = a.useDatabase(ctx, useScratch, func(db *database) error { return run.preview(ctx, db) })
+		} else {
+			err = run.add(ctx)
+		}
+		return cmp.Or(err, run.failure)
 	}
 	return cmd
 }
 
-// add goes on past an address that yields no feed, and fails at the end.
-func (a *app) add(ctx context.Context, db *database, addresses []string, settings model.Settings, asJSON bool) (failure error) {
-	for _, address := range addresses {
-		added, err := db.Add(ctx, address, settings)
-		if errors.Is(err, model.ErrUnreachable) {
-			a.notef("idem: %v", err)
-			failure = errReported
-			continue
-		} else if err != nil {
-			return err
+// addRun is one run of add. It goes on past an address that yields no feed, and fails at the end.
+type addRun struct {
+	*app
+	// addresses are those that are left to do.
+	addresses []string
+	settings  model.Settings
+	asJSON    bool
+	failure   error
+}
+
+// add creates a missing database only once an address has yielded a feed.
+func (r *addRun) add(ctx context.Context) error {
+	var first *library.Preview
+	err := r.useDatabase(ctx, useScratch, func(db *database) error {
+		if !db.isScratch {
+			return r.addRest(ctx, db)
 		}
-		a.warnOfProblems(added.Subscription.Address, added.Poll.Problems)
-		a.warnOfPoll(added.Poll)
-		if !asJSON {
-			a.printAdded(added)
-		} else if err := a.printJSON(added.Subscription); err != nil {
-			return err
+		for first == nil && len(r.addresses) > 0 {
+			if preview, err := db.Preview(ctx, r.next(), r.settings); err == nil {
+				first = &preview
+			} else if !r.reportUnreachable(err) {
+				return err
+			}
 		}
-		for _, other := range added.Others {
-			a.notef("The page also links %s", other)
-		}
-		_ = a.stdout.Flush() // The writer keeps its error for Main.
+		return nil
+	})
+	if err != nil || first == nil {
+		return err
 	}
-	return failure
+	return r.useDatabase(ctx, create, func(db *database) error {
+		if err := r.report(db.AddPreviewed(ctx, *first)); err != nil {
+			return err
+		}
+		return r.addRest(ctx, db)
+	})
+}
+
+func (r *addRun) next() (address string) {
+	address, r.addresses = r.addresses[0], r.addresses[1:]
+	return address
+}
+
+func (r *addRun) addRest(ctx context.Context, db *database) (err error) {
+	for len(r.addresses) > 0 && err == nil {
+		err = r.report(db.Add(ctx, r.next(), r.settings))
+	}
+	return err
+}
+
+// reportUnreachable prints the error, and returns true, if it means that an address yields no feed.
+func (r *addRun) reportUnreachable(err error) bool {
+	if !errors.Is(err, model.ErrUnreachable) {
+		return false
+	}
+	if errors.Is(err, library.ErrNoFeed) {
+		err = fmt.Errorf("%w; --items can follow the page itself", err)
+	}
+	r.notef("idem: %v", err)
+	r.failure = errReported
+	return true
+}
+
+// report prints the outcome of subscribing, and returns an error that ends the run.
+func (r *addRun) report(added library.Added, err error) error {
+	if r.reportUnreachable(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	r.warnOfProblems(added.Subscription.Address, added.Poll.Problems)
+	r.warnOfPoll(added.Poll)
+	if !r.asJSON {
+		r.printAdded(added)
+	} else if err := r.printJSON(added.Subscription); err != nil {
+		return err
+	}
+	if added.Subscription.Items != "" && r.settings.Items == nil && !added.Already {
+		r.notef("The page has no feed, and is read by the selector %s", added.Subscription.Items)
+	}
+	for _, other := range added.Others {
+		r.notef("The page also links %s", other)
+	}
+	_ = r.stdout.Flush() // The writer keeps its error for Main.
+	return nil
+}
+
+func (r *addRun) preview(ctx context.Context, db *database) error {
+	for _, address := range r.addresses {
+		switch preview, err := db.Preview(ctx, address, r.settings); {
+		case r.reportUnreachable(err):
+		case err != nil:
+			return err
+		case !r.asJSON:
+			r.printPreview(preview)
+		default:
+			if err := r.printJSON(preview); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (a *app) printPreview(preview library.Preview) {
+	first := preview.Feeds[0]
+	a.printf("%s would bring %s.\n", terminal.Line(model.FeedTitle("", first.Title, first.Address)), count(preview.Total, "entry", "entries"))
+	a.printField("Address", first.Address)
+	for _, other := range preview.Feeds[1:] {
+		a.printField("Also", other.Address+" "+other.Title)
+	}
+	for _, entry := range preview.Entries {
+		a.printf("\n")
+		a.printField("Title", entry.Title)
+		a.printField("Link", entry.Link)
+		if !entry.Date.IsZero() {
+			a.printField("Date", minute(entry.Date))
+		}
+		a.printField("Text", entry.Excerpt)
+	}
 }
 
 func (a *app) printAdded(added library.Added) {

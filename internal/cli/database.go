@@ -22,6 +22,8 @@ import (
 type database struct {
 	*engine.Engine
 	*library.Library
+	// isScratch reports an empty stand-in for a database that does not exist.
+	isScratch bool
 }
 
 // ifMissing says what a command does when its database does not exist.
@@ -32,6 +34,8 @@ const (
 	create ifMissing = iota
 	// treatAsEmpty says so and leaves no file behind, as the name may be mistyped.
 	treatAsEmpty
+	// useScratch is treatAsEmpty without the warning.
+	useScratch
 	refuse
 )
 
@@ -51,14 +55,16 @@ func (a *app) useDatabase(ctx context.Context, missing ifMissing, use func(*data
 	if err != nil {
 		return err
 	}
-	defer cleanUp()
+	if cleanUp != nil {
+		defer cleanUp()
+	}
 	e, err := a.openEngine(ctx, location)
 	if err != nil {
 		return err
 	}
 	lib, err := a.chosenLibrary(ctx, e)
 	if err == nil {
-		err = use(&database{e, lib})
+		err = use(&database{Engine: e, Library: lib, isScratch: cleanUp != nil})
 	}
 	return cmp.Or(err, e.Close())
 }
@@ -98,7 +104,7 @@ func (a *app) openEngine(ctx context.Context, location string) (*engine.Engine, 
 	return e, nil
 }
 
-// locateDatabase returns the file or URL to open, and what to call once it is closed.
+// locateDatabase returns the file or URL to open, and for a scratch file what removes it.
 func (a *app) locateDatabase(missing ifMissing) (location string, cleanUp func(), err error) {
 	named := cmp.Or(a.db, os.Getenv("IDEM_DB"))
 	if location = named; named == "" {
@@ -107,20 +113,22 @@ func (a *app) locateDatabase(missing ifMissing) (location string, cleanUp func()
 		}
 	}
 	if _, err := os.Stat(location); !errors.Is(err, fs.ErrNotExist) || strings.Contains(location, "://") {
-		return location, func() {}, nil
+		return location, nil, nil
 	}
 	switch missing {
 	case refuse:
 		return "", nil, fmt.Errorf("there is no database at %s; check --db and IDEM_DB", location)
 	case treatAsEmpty:
 		a.warnf("there is no database at %s yet; 'idem add' or 'idem import' starts one", location)
+		fallthrough
+	case useScratch:
 		scratch, err := os.MkdirTemp("", "idem-")
 		return filepath.Join(scratch, "empty.db"), func() { _ = os.RemoveAll(scratch) }, err
 	}
 	if named == "" {
 		err = os.MkdirAll(filepath.Dir(location), 0o700)
 	}
-	return location, func() {}, err
+	return location, nil, err
 }
 
 func defaultDatabase() (path string, err error) {

@@ -14,13 +14,15 @@ import (
 func (a *app) editCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "edit FEED...",
-		Short: "Change a feed's title, folders, login or strictness",
+		Short: "Change a feed's title, folders, login and other settings",
 		Long: `Edit changes what the options name, and leaves the rest. --folder replaces the
 feed's folders. An empty value, as in --title '' or --user '', removes a
-setting, and --strict=false or --public=false switches one off.
+setting, and =false, as in --paused=false, switches one off. --header 'NAME:'
+removes one header, and --header '' all.
 
 ` + passwordHelp,
 		Example: `  idem edit 3 --title "Bees" --add-folder Garden
+  idem edit 3 --interval 30m --hidden
   idem edit https://example.org/feed.xml --strict`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeFrom(feedChoices),
@@ -71,7 +73,8 @@ func (a *app) moveCommand() *cobra.Command {
 		Short: "Give a feed a new address, and keep its history",
 		Long: `Move polls a feed at a new address from the next sync on. Its entries are still
 recognised, and stay read or starred. Without a URL, it accepts the address that
-the feed itself announces, which 'idem feeds' shows.
+the feed itself announces, which 'idem feeds' shows. Given a web page, it finds
+the page's feed.
 
 A permanent redirect moves a feed by itself.`,
 		Example:           "  idem move https://example.org/rss https://example.net/feed.xml",
@@ -91,6 +94,9 @@ A permanent redirect moves a feed by itself.`,
 			if !strings.ContainsAny(target, ".:/") { // a number or title would pass for a host
 				return fmt.Errorf("%q is no address; give the feed's new URL", target)
 			}
+			if target, err = db.FindMoveTarget(ctx, f.ID, target); err != nil {
+				return err
+			}
 			moved, err := db.Move(ctx, f.ID, target)
 			if err != nil {
 				return err
@@ -109,8 +115,8 @@ func (a *app) removeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "remove FEED...",
 		Short: "Unsubscribe from feeds",
-		Long: `Remove unsubscribes, and forgets the feed's password. Starred entries stay.
-If you add the feed again, what you had read is still read.`,
+		Long: `Remove unsubscribes, and forgets the feed's password, headers and proxy. Starred
+entries stay. If you add the feed again, what you had read is still read.`,
 		Example: `  idem remove https://example.org/feed.xml
   idem remove 3 "Harbour Bees"`,
 		Args:              cobra.MinimumNArgs(1),

@@ -28,7 +28,7 @@ FEED is an address, a title, or the number in the first column.`,
 		ValidArgsFunction: a.completeFrom(feedChoices),
 	}
 	asJSON := addJSONFlag(cmd, "feed")
-	failing := cmd.Flags().Bool("failing", false, "only the feeds whose last poll failed")
+	failing := cmd.Flags().Bool("failing", false, "only the feeds whose last poll failed, or that may miss entries")
 	cmd.RunE = a.withDatabase(treatAsEmpty, func(ctx context.Context, db *database, args []string) error {
 		feeds, err := findFeeds(ctx, db, args)
 		if len(args) == 0 {
@@ -37,7 +37,7 @@ FEED is an address, a title, or the number in the first column.`,
 		if err != nil {
 			return err
 		}
-		feeds = slices.DeleteFunc(feeds, func(f model.Subscription) bool { return *failing && f.Error == "" })
+		feeds = slices.DeleteFunc(feeds, func(f model.Subscription) bool { return *failing && !f.InTrouble() })
 		switch {
 		case *asJSON:
 			return printJSONLines(a, feeds)
@@ -131,6 +131,15 @@ func remarksOn(f model.Subscription) (remarks []remark) {
 	case f.Error != "":
 		remarks = append(remarks, remark{"Error", f.Error})
 	}
+	if f.Warning != "" {
+		remarks = append(remarks, remark{"Warning", f.Warning})
+	}
+	if f.Paused {
+		remarks = append(remarks, remark{"Paused", fmt.Sprintf("'idem edit %d --paused=false' resumes polling", f.ID)})
+	}
+	if f.Hidden {
+		remarks = append(remarks, remark{"Hidden", "it is not in the main unread list"})
+	}
 	if f.OfferedMove != "" {
 		remarks = append(remarks, remark{"Moving", fmt.Sprintf("it announces the address %s; 'idem move %d' accepts that", f.OfferedMove, f.ID)})
 	}
@@ -159,7 +168,14 @@ func (a *app) printFeed(f model.Subscription) {
 	if f.Polled() {
 		a.printField("Next poll", minute(f.NextPoll))
 	}
+	a.printField("Interval", new(interval(f.Interval())).String())
+	a.printField("Items", f.Items)
 	a.printField("Agent", f.UserAgent)
+	a.printField("Headers", strings.Join(f.Headers, ", "))
+	a.printField("Proxy", f.Proxy)
+	if f.HasCertificate {
+		a.printField("Trusts", "a certificate of its own")
+	}
 	if f.HasCredentials {
 		a.printField("Login", "a user name and password are stored")
 	}

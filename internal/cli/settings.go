@@ -8,25 +8,32 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
 const passwordHelp = `With --user, the password is asked for on the terminal, or else read from the
 first line of standard input. It is stored apart from the address, is never
-printed, and goes to the feed's own host alone.`
+printed, and goes to the feed's own host alone. The same holds for --header,
+whose values stay out of your shell's history with --header @FILE.`
 
 // settingFlags is the flags with which add and edit choose a feed's settings.
 type settingFlags struct {
 	*app
-	cmd                    *cobra.Command
-	title, userAgent, user string
-	folders                []string
-	strict, public         bool
+	cmd                       *cobra.Command
+	title, userAgent, user    string
+	folders                   []string
+	strict, public            bool
+	headers                   []string
+	proxy, certificate, items string
+	paused, hidden            bool
+	interval                  interval
 }
 
 // newSettingFlags returns settingFlags, and adds the flags to cmd.
@@ -38,6 +45,13 @@ func (a *app) newSettingFlags(cmd *cobra.Command) *settingFlags {
 	flags.StringVar(&s.userAgent, "user-agent", "", "send this `text` as the User-Agent")
 	flags.BoolVar(&s.strict, "strict", false, "recognise its entries by their ids alone")
 	flags.BoolVar(&s.public, "public", false, "let feeds and pages for others show its address")
+	flags.StringVar(&s.items, "items", "", "follow a web page: each match of this CSS `selector` is an entry")
+	flags.BoolVar(&s.paused, "paused", false, "stop polling it")
+	flags.BoolVar(&s.hidden, "hidden", false, "keep it out of the main unread list")
+	flags.Var(&s.interval, "interval", "poll it this often, such as 30m, 6h or 2d")
+	flags.StringArrayVar(&s.headers, "header", nil, "send this `header`, as 'NAME: VALUE' or @FILE; may be repeated")
+	flags.StringVar(&s.proxy, "proxy", "", "fetch it through the proxy at this `URL`")
+	flags.StringVar(&s.certificate, "certificate", "", "trust the certificate in this `file` for it")
 	completeFlag(cmd, "folder", a.completeFrom(folderChoices))
 	return s
 }
@@ -48,11 +62,34 @@ func (s *settingFlags) settings(ctx context.Context, feeds int) (model.Settings,
 		return model.Settings{}, usagef("--title is for one feed, and %d were given", feeds)
 	}
 	settings := model.Settings{
-		Title:     ifGiven(s.cmd, "title", &s.title),
-		Folders:   ifGiven(s.cmd, "folder", &s.folders),
-		Strict:    ifGiven(s.cmd, "strict", &s.strict),
-		Public:    ifGiven(s.cmd, "public", &s.public),
-		UserAgent: ifGiven(s.cmd, "user-agent", &s.userAgent),
+		Title:       ifGiven(s.cmd, "title", &s.title),
+		Folders:     ifGiven(s.cmd, "folder", &s.folders),
+		Strict:      ifGiven(s.cmd, "strict", &s.strict),
+		Public:      ifGiven(s.cmd, "public", &s.public),
+		UserAgent:   ifGiven(s.cmd, "user-agent", &s.userAgent),
+		Items:       ifGiven(s.cmd, "items", &s.items),
+		Paused:      ifGiven(s.cmd, "paused", &s.paused),
+		Hidden:      ifGiven(s.cmd, "hidden", &s.hidden),
+		Interval:    ifGiven(s.cmd, "interval", (*time.Duration)(&s.interval)),
+		Proxy:       ifGiven(s.cmd, "proxy", &s.proxy),
+		Certificate: ifGiven(s.cmd, "certificate", &s.certificate),
+	}
+	if s.cmd.Flags().Changed("header") {
+		headers, err := s.parseHeaders(ctx, s.headers)
+		if err != nil {
+			return settings, err
+		}
+		settings.Headers = &headers
+	}
+	if s.certificate != "" {
+		text, err := s.readSettingFile(ctx, s.certificate)
+		if err != nil {
+			return settings, err
+		}
+		if _, err := fetch.ParseCertificates([]byte(text)); err != nil {
+			return settings, fmt.Errorf("%s: %w", s.certificate, err)
+		}
+		settings.Certificate = &text
 	}
 	if !s.cmd.Flags().Changed("user") {
 		return settings, nil

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/discover"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/publish"
 )
@@ -157,7 +158,8 @@ var usualFeedPaths = []string{"index.xml", "feed.xml", "atom.xml", "rss.xml", "f
 // known ones. Only the path counts, as a copy of a site links to the original's host.
 func (s *siteLoader) otherPaths(home document, root string, known []string) []string {
 	var linked []string
-	for _, link := range fetch.Discover(home.data, home.charset, home.url) {
+	page := discover.Read(&fetch.Response{URL: home.url, Body: home.data, Charset: home.charset})
+	for _, link := range slices.Concat(page.Feeds, page.Elsewhere) {
 		if u, err := url.Parse(link.URL); err == nil && u.RawQuery == "" && strings.HasPrefix(u.Path, root) {
 			linked = append(linked, u.Path[len(root):])
 		}

@@ -17,18 +17,26 @@ func (a *app) syncCommand() *cobra.Command {
 		Short: "Poll the feeds that are due",
 		Long: `Sync polls the feeds that are due, or the given ones now. A feed that fails
 gets a warning and is tried again later; 'idem feeds' shows its error. The exit
-status is 1 only when every feed failed.`,
+status is 1 only when every feed failed.
+
+With --older, it also reads the older pages and archives that the given feeds
+link. Their entries arrive as backlog, which hooks do not announce.`,
 		Example: `  idem sync
   idem sync --all --json | jq -r 'select(.change == "new") | .link'`,
 		ValidArgsFunction: a.completeFrom(feedChoices),
 	}
 	all := cmd.Flags().Bool("all", false, "poll every feed now, due or not")
+	older := cmd.Flags().Bool("older", false, "also fetch the older pages of the given feeds")
+	cmd.MarkFlagsMutuallyExclusive("all", "older")
 	asJSON := addJSONFlag(cmd, "change")
 	a.addFetchFlags(cmd)
 	cmd.RunE = a.withDatabase(treatAsEmpty, func(ctx context.Context, db *database, args []string) error {
 		feeds, err := findFeeds(ctx, db, args)
 		if err != nil {
 			return err
+		}
+		if *older {
+			return a.fetchOlder(ctx, db, feeds, *asJSON)
 		}
 		return a.sync(ctx, db, library.SyncOptions{All: *all, Feeds: feedIDs(feeds)}, *asJSON)
 	})
@@ -44,7 +52,7 @@ func (a *app) sync(ctx context.Context, db *database, options library.SyncOption
 		bar.set(0, total)
 	}
 	options.Polled = func(poll model.Poll) {
-		if poll.Err != nil || poll.MovedFrom != "" {
+		if poll.Err != nil || poll.Warning != "" || poll.MovedFrom != "" {
 			bar.clear()
 			a.warnOfPoll(poll)
 		}
@@ -83,9 +91,42 @@ func (a *app) sync(ctx context.Context, db *database, options library.SyncOption
 	return printErr
 }
 
+func (a *app) fetchOlder(ctx context.Context, db *database, feeds []model.Subscription, asJSON bool) (failure error) {
+	if len(feeds) == 0 {
+		return usagef("--older needs the feeds whose older pages to fetch")
+	}
+	for _, f := range feeds {
+		older, err := db.FetchOlder(ctx, f.ID)
+		if err != nil {
+			return err
+		}
+		if a.warnOfPoll(older.Poll); older.Err != nil {
+			failure = errReported
+		}
+		var summary model.Summary
+		summary.Add(model.Poll{Changes: older.Changes})
+		line := "Read " + count(older.Pages, "older page", "older pages") + " of " + nameOf(f) + ": " + describeSummary(summary) + "."
+		if older.More {
+			line += " Run this again for more."
+		}
+		if !asJSON {
+			a.printf("%s\n", line)
+			continue
+		}
+		a.notef("%s", line)
+		if err := printJSONLines(a, older.Changes); err != nil {
+			return err
+		}
+	}
+	return failure
+}
+
 func (a *app) warnOfPoll(poll model.Poll) {
 	if poll.Err != nil {
 		a.warnf("%s: %v", poll.Feed, poll.Err)
+	}
+	if poll.Warning != "" {
+		a.warnf("%s: %s", poll.Feed, poll.Warning)
 	}
 	if poll.MovedFrom != "" {
 		a.notef("%s has moved for good to %s", poll.MovedFrom, poll.Feed)
@@ -120,7 +161,7 @@ func whyNothingIsDue(ctx context.Context, db *database, options library.SyncOpti
 		}
 	}
 	if next.IsZero() && len(feeds) > 0 {
-		return "No feed to poll: each is gone or has no address, as 'idem feeds' shows.", err
+		return "No feed to poll: each is paused, is gone or has no address, as 'idem feeds' shows.", err
 	}
 	if next.IsZero() {
 		return "No feed to poll; 'idem add URL' subscribes to one.", err

@@ -40,9 +40,10 @@ type Page struct {
 	Feeds []Link
 	// Refresh is the address to which it forwards the browser, if any.
 	Refresh string
-	// Guesses are for a page without Feeds: the usual paths below the page and
-	// at the site's root, and then its anchors to feeds on other hosts.
-	Guesses []Link
+	// Guesses are the usual paths of feeds, below the page and at the site's root.
+	// Elsewhere has its anchors to feeds on other hosts, which may be other
+	// people's. Both are set only for a page that declares no feed.
+	Guesses, Elsewhere []Link
 }
 
 // candidate is a link as it is written.
@@ -76,7 +77,7 @@ func Read(response *fetch.Response) Page {
 			if fetch.HostName(link.URL) == fetch.HostName(response.URL) {
 				page.Feeds = append(page.Feeds, link)
 			} else {
-				page.Guesses = append(page.Guesses, link)
+				page.Elsewhere = append(page.Elsewhere, link)
 			}
 		}
 	}

@@ -64,8 +64,8 @@ func TestRefresh(t *testing.T) {
 func TestGuesses(t *testing.T) {
 	page := read(`<a href=https://friend.test/feed>A friend</a>`, "", nil)
 	n := len(usualNames)
-	if g := page.Guesses; len(page.Feeds) > 0 || len(g) != 2*n+1 ||
-		g[0].URL != "https://a.test/blog/post/feed" || g[n].URL != "https://a.test/feed" || g[2*n].URL != "https://friend.test/feed" {
+	if g := page.Guesses; len(page.Feeds) > 0 || len(g) != 2*n ||
+		g[0].URL != "https://a.test/blog/post/feed" || g[n].URL != "https://a.test/feed" || page.Elsewhere[0].URL != "https://friend.test/feed" {
 		t.Errorf("got %+v", page)
 	}
 	if got := usualPaths("https://a.test/index.html?x=/"); len(got) != n {

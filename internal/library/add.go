@@ -11,6 +11,9 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
+// ErrNoFeed is in the error for a web page for which no feed was found.
+var ErrNoFeed = poller.ErrNoFeed
+
 // Added is the outcome of subscribing.
 type Added struct {
 	Subscription model.Subscription
@@ -178,7 +181,7 @@ func (l *Library) FindMoveTarget(ctx context.Context, id model.FeedID, address s
 	}
 	found, err := l.parts.Poller.Find(ctx, wanted.Feed)
 	switch {
-	case errors.Is(err, poller.ErrNoFeed), err == nil && found.Items != "":
+	case errors.Is(err, ErrNoFeed), err == nil && found.Items != "":
 		return "", model.Unreachablef("cannot move to %s: it is not a feed, and links to none", target.URL)
 	case err != nil || found.Address == target.URL:
 		return address, ctx.Err()

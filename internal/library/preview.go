@@ -26,6 +26,11 @@ type Preview struct {
 	// Total counts the first feed's entries, and Entries has the first 20.
 	Total   int            `json:"total"`
 	Entries []PreviewEntry `json:"entries,omitempty"`
+
+	// These are for AddPreviewed.
+	address  string
+	settings model.Settings
+	found    poller.Found
 }
 
 // Choice is a feed that can be subscribed to.
@@ -57,9 +62,18 @@ func (l *Library) Preview(ctx context.Context, address string, settings model.Se
 	return previewOf(c, found), nil
 }
 
+// AddPreviewed is Add for what Preview has fetched, and makes no request.
+func (l *Library) AddPreviewed(ctx context.Context, preview Preview) (Added, error) {
+	c, err := l.newCandidate(ctx, preview.address, preview.settings)
+	if err != nil {
+		return Added{}, err
+	}
+	return l.addCandidate(ctx, c, preview.found, nil)
+}
+
 func previewOf(c candidate, found poller.Found) Preview {
 	document := found.Document()
-	preview := Preview{Items: found.Items, Total: len(document.Entries)}
+	preview := Preview{Items: found.Items, Total: len(document.Entries), address: c.address, settings: c.settings, found: found}
 	first := model.LinkedFeed{Address: found.Address, Title: model.Clip(document.Title.Plain(), model.MaxTitle)}
 	for _, f := range append([]model.LinkedFeed{first}, found.Others...) {
 		preview.Feeds = append(preview.Feeds, Choice{f.Address, f.Title, fetch.SharesCredentials(c.address, f.Address)})

@@ -85,6 +85,29 @@ func withRequestSettings(wanted store.FeedSettings, address string, settings mod
 	return wanted
 }
 
+// ParseHeaders reads lines of "Name: value" as a person types them. It joins the
+// values of a repeated name.
+func ParseHeaders(text string) (model.Headers, error) {
+	headers := model.Headers{}
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		name, value, err := fetch.ParseHeader(line)
+		switch {
+		case err != nil:
+			return nil, model.Invalidf("%w", err)
+		case headers[name] == "":
+			headers[name] = value
+		case name == "Cookie":
+			headers[name] += "; " + value
+		default:
+			headers[name] += ", " + value
+		}
+	}
+	return headers, nil
+}
+
 // mergeHeaders applies changes as model.Settings.Headers describes.
 func mergeHeaders(stored store.HeaderLines, changes model.Headers) store.HeaderLines {
 	if len(changes) == 0 {

@@ -59,7 +59,7 @@ func (p *Poller) Find(ctx context.Context, f store.Feed) (Found, error) {
 		case page.Refresh != "" && page.Refresh != fetched.response.URL && !slices.Contains(visited, page.Refresh) && len(visited) <= maxRefreshes:
 			f.Address = page.Refresh
 		default:
-			if found, ok := p.firstGuessed(ctx, f, page.Guesses); ok {
+			if found, ok := p.firstGuessed(ctx, f, slices.Concat(page.Guesses, page.Elsewhere)); ok {
 				return found, nil
 			}
 			if fetched.document = hFeedOf(fetched.response); fetched.document != nil {
