@@ -161,7 +161,7 @@ func whyNothingIsDue(ctx context.Context, db *database, options library.SyncOpti
 		}
 	}
 	if next.IsZero() && len(feeds) > 0 {
-		return "No feed to poll: each is paused, is gone or has no address, as 'idem feeds' shows.", err
+		return "No feed to poll: each is gone or has no address, or is paused, as 'idem feeds' shows.", err
 	}
 	if next.IsZero() {
 		return "No feed to poll; 'idem add URL' subscribes to one.", err

@@ -98,7 +98,7 @@ func TestAFeedsOwnProxyAndCertificate(t *testing.T) {
 	proxy.Serve("/feed", atom("", post(site, 0))) // it answers by itself
 	secure := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(atom("")) }))
 	defer secure.Close()
-	const proxied = "http://192.0.2.1/feed"
+	const proxied = "http://feed.invalid/feed"
 	for address, settings := range map[string]model.Settings{proxied: {Proxy: &proxy.URL}, secure.URL: {Certificate: new(string(secure.Certificate().Raw))}} {
 		_, err := f.Add(f.ctx, address, settings)
 		f.ok(err)
@@ -106,7 +106,7 @@ func TestAFeedsOwnProxyAndCertificate(t *testing.T) {
 	equal(t, "summary", f.sync(), model.Summary{Feeds: 2})
 
 	visitor := f.Libraries.For(f.as("visitor").Account())
-	_, err := visitor.Add(f.ctx, "http://feed.invalid/feed", model.Settings{Proxy: &proxy.URL})
+	_, err := visitor.Add(f.ctx, proxied, model.Settings{Proxy: &proxy.URL})
 	equal(t, "another account's private proxy is refused", err != nil && strings.Contains(err.Error(), "only the administrator"), true)
 	equal(t, "requests", len(proxy.Requests("/feed")), 2)
 }

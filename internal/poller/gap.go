@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/match"
@@ -28,7 +29,7 @@ type gap struct {
 // the feed had before, it appends an older page and returns errRowsChanged.
 func (ps *pages) closeGap(ctx context.Context, decisions []match.Decision) (findings, error) {
 	f := ps.source
-	if ps.trimmed || f.AwaitsFirstPoll || f.LastEntry.IsZero() || len(decisions) == 0 {
+	if ps.gapClosed || f.AwaitsFirstPoll || f.LastEntry.IsZero() || len(decisions) == 0 {
 		return findings{}, nil
 	}
 	hints, g := hintsOf(f), stateOf(f).Gap
@@ -39,9 +40,9 @@ func (ps *pages) closeGap(ctx context.Context, decisions []match.Decision) (find
 		if ps.lastPage == 0 {
 			return findings{}, nil
 		}
-		// What follows is known, or is from before the subscription.
-		ps.document.Entries, ps.trimmed = ps.document.Entries[:end], true
-		return findings{}, errRowsChanged
+		ps.gapClosed = true
+		// The rest is mostly known or from before the subscription, but a page need not be in order.
+		return findings{}, ps.dropRows(end, func(i int) bool { return g.precedes(decisions[i]) || g.predates(&ps.document.Entries[i]) })
 	}
 	if ps.next == "" || ps.full() {
 		// A feed of one entry is replaced by every new one. Without a BodyHash,
@@ -67,6 +68,12 @@ func (g gap) precedes(decision match.Decision) bool {
 	return decision.Key != 0 && (g.LastKey == 0 || decision.Key <= g.LastKey)
 }
 
+// predates reports whether an entry is dated before the gap. Dates around 1970 stand for "unknown".
+func (g gap) predates(entry *feed.Entry) bool {
+	date := dateOf(entry)
+	return date.Year() > 1970 && date.Before(g.Newest)
+}
+
 // gapEnd returns the first row of the last page that is from before the gap, or
 // -1. If none is a known entry, since those may have been deleted, it goes by their dates.
 func (ps *pages) gapEnd(g gap, decisions []match.Decision) int {
@@ -80,7 +87,7 @@ func (ps *pages) gapEnd(g gap, decisions []match.Decision) int {
 		return start + i
 	}
 	for i := start; i < len(entries); i++ {
-		if date := dateOf(&entries[i]); date.Year() > 1970 && date.Before(g.Newest) {
+		if g.predates(&entries[i]) {
 			return i
 		}
 	}

@@ -41,8 +41,8 @@ type pages struct {
 	next    string
 	visited []string
 	bytes   int
-	// trimmed reports that closeGap has found the end of the gap.
-	trimmed bool
+	// gapClosed reports that closeGap has found the end of the gap.
+	gapClosed bool
 }
 
 func (p *Poller) newPages(source store.Feed, first Fetched) *pages {
@@ -104,6 +104,21 @@ func (ps *pages) appendNext(ctx context.Context) error {
 	return nil
 }
 
+// dropRows removes those rows from start on for which drop is true. If there are any, it returns errRowsChanged.
+func (ps *pages) dropRows(start int, drop func(row int) bool) error {
+	kept := slices.Clone(ps.document.Entries[:start])
+	for i := start; i < len(ps.document.Entries); i++ {
+		if !drop(i) {
+			kept = append(kept, ps.document.Entries[i])
+		}
+	}
+	if len(kept) == len(ps.document.Entries) {
+		return nil
+	}
+	ps.document.Entries = kept
+	return errRowsChanged
+}
+
 // store ingests the document. It calls review with the decisions before they are
 // committed, and matches again if that returns errRowsChanged.
 func (ps *pages) store(ctx context.Context, before func(*store.Tx) error, after ingest.OnCommit, review func([]match.Decision) error) (model.Poll, error) {
@@ -124,62 +139,4 @@ func isOldestFirst(entries []feed.Entry) bool {
 		}
 	}
 	return len(entries) > 1 && dateOf(&entries[0]).Before(dateOf(&entries[len(entries)-1]))
-}
-
-// Older is the outcome of FetchOlder.
-type Older struct {
-	model.Poll
-	// Pages counts the older pages that were read. More reports that a limit or
-	// Poll.Err came before the last, and that the next call goes on from there.
-	Pages int
-	More  bool
-}
-
-// FetchOlder polls a feed, and then stores the entries of its older pages as
-// backlog. Entries that the feed has already are left as they are.
-func (p *Poller) FetchOlder(ctx context.Context, f store.Feed, onCommit ingest.OnCommit) (older Older, err error) {
-	ctx = fetch.OnDemand(ctx)
-	first, err := p.download(ctx, f)
-	if err != nil {
-		older.Poll = ingest.EmptyPoll(f)
-		older.Err = err
-		return older, ctx.Err()
-	}
-	if older.Poll, err = p.Record(ctx, f, first, onCommit); err != nil {
-		return older, err
-	}
-	if f, err = p.store.Read(ctx).Feed(f.ID); err != nil {
-		return older, err
-	}
-
-	state, ps := stateOf(f), p.newPages(f, first)
-	ps.next, ps.source.AwaitsFirstPoll = cmp.Or(state.OlderPage, ps.next), true // its new entries are backlog
-	for ps.next != "" && !ps.full() && older.Err == nil {
-		if older.Err = ps.appendNext(ctx); older.Err == nil {
-			older.Pages++
-		}
-	}
-	if older.More, state.OlderPage = ps.next != "", ps.next; older.Pages == 0 {
-		state.OlderPage = "" // that address may never work again, so the next call starts over
-	}
-	save := func(tx *store.Tx) error { return tx.SetPollState(f.ID, state.encode()) }
-	poll, err := ps.store(ctx, save, onCommit, ps.dropKnown)
-	older.Changes = append(older.Changes, poll.Changes...)
-	return older, err
-}
-
-// dropKnown removes the older pages' rows that are known entries, since an
-// archive may have an outdated text.
-func (ps *pages) dropKnown(decisions []match.Decision) error {
-	kept := slices.Clone(ps.document.Entries[:ps.firstPage])
-	for i := ps.firstPage; i < len(decisions); i++ {
-		if decisions[i].Change == match.New {
-			kept = append(kept, ps.document.Entries[i])
-		}
-	}
-	if len(kept) == len(decisions) {
-		return nil
-	}
-	ps.document.Entries = kept
-	return errRowsChanged
 }

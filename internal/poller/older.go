@@ -1,0 +1,57 @@
+package poller
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/ingest"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+	"github.com/idemfeed/idem/match"
+)
+
+// Older is the outcome of FetchOlder.
+type Older struct {
+	model.Poll
+	// Pages counts the older pages that were read. More reports that a limit or
+	// Poll.Err came before the last, and that the next call goes on from there.
+	Pages int
+	More  bool
+}
+
+// FetchOlder polls a feed, and then stores the entries of its older pages as
+// backlog. Entries that the feed has already are left as they are.
+func (p *Poller) FetchOlder(ctx context.Context, f store.Feed, onCommit ingest.OnCommit) (older Older, err error) {
+	ctx = fetch.OnDemand(ctx)
+	first, err := p.download(ctx, f)
+	if err != nil {
+		older.Poll = ingest.EmptyPoll(f)
+		older.Err = err
+		return older, ctx.Err()
+	}
+	if older.Poll, err = p.Record(ctx, f, first, onCommit); err != nil {
+		return older, err
+	}
+	if f, err = p.store.Read(ctx).Feed(f.ID); err != nil {
+		return older, err
+	}
+
+	state, ps := stateOf(f), p.newPages(f, first)
+	ps.next, ps.source.AwaitsFirstPoll = cmp.Or(state.OlderPage, ps.next), true // its new entries are backlog
+	for ps.next != "" && !ps.full() && older.Err == nil {
+		if older.Err = ps.appendNext(ctx); older.Err == nil {
+			older.Pages++
+		}
+	}
+	if older.More, state.OlderPage = ps.next != "", ps.next; older.Pages == 0 {
+		state.OlderPage = "" // that address may never work again, so the next call starts over
+	}
+	save := func(tx *store.Tx) error { return tx.SetPollState(f.ID, state.encode()) }
+	poll, err := ps.store(ctx, save, onCommit, func(decisions []match.Decision) error {
+		// An archive may have an outdated text of a known entry.
+		return ps.dropRows(ps.firstPage, func(i int) bool { return decisions[i].Change != match.New })
+	})
+	older.Changes = append(older.Changes, poll.Changes...)
+	return older, err
+}
