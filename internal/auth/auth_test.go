@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/face"
@@ -73,6 +74,23 @@ func TestALoginHoldsOnEveryNodeUntilItEnds(t *testing.T) {
 	r = request("Cookie", cookieName+"="+logIn(t, here, request()).Value)
 	now = now.Add(sessionLifetime)
 	check("after its time", here, r, false)
+}
+
+func TestALoginOfTheFirstReleaseStillWorks(t *testing.T) {
+	e, ctx := enginetest.New(t), t.Context()
+	candidate, err := e.Accounts.Candidate(ctx, "idem")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// That release stored the hash of the secret, the quoted name and the password.
+	secret, err := e.Accounts.LogIn(ctx, candidate, account.Login{Purpose: model.ForLogin, Client: "browser", Binding: `"idem"sesame`})
+	if err == nil {
+		_, err = e.Accounts.ConfigureOwner(ctx, "Idem", "sesame")
+	}
+	_, loggedIn, loginErr := New(e.Accounts, owner).LoggedIn(request("Cookie", cookieName+"="+secret))
+	if err := errors.Join(err, loginErr); err != nil || !loggedIn {
+		t.Errorf("logged in is %v, %v", loggedIn, err)
+	}
 }
 
 func TestTheCookie(t *testing.T) {
@@ -183,7 +201,7 @@ func TestFailuresExpireAndAreLimitedInAll(t *testing.T) {
 		g.admit(client(0), true, now)
 	}
 	if wait, other := g.admit(client(0), false, now), g.admit(client(1), false, now); wait.Round(time.Second) != clientInterval || other != 0 {
-		t.Errorf("the guesser waits %v, and another client %v", wait, other)
+		t.Errorf("the client that failed waits %v, and another client %v", wait, other)
 	}
 	admitted := clientFailures
 	for n := 1; n < 200; n++ {

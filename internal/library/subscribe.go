@@ -149,6 +149,9 @@ func (l *Library) subscribeByAnyAddress(tx *store.AccountTx, address string, set
 // startSubscription stores a subscription that is new or was removed. The account
 // gets back the entries that it had, and gains those that the feed lists now.
 func (l *Library) startSubscription(tx *store.AccountTx, s *store.Subscription) (started []model.Change, err error) {
+	if err := tx.CheckFeedLimit(); err != nil {
+		return nil, err
+	}
 	now, isNewFeed := l.parts.Now(), s.Feed.ID == 0
 	switch {
 	case isNewFeed:

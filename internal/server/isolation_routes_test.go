@@ -175,6 +175,7 @@ var probes = []probe{
 	{"GET /healthz", "", 200},
 	{"GET /metrics", "", 403},
 	{"GET /clean/1.atom", "", 404},
+	{"GET /websub/3?hub.mode=subscribe&hub.challenge=x", "", 404},
 
 	// Last come those that use the victim's names, change the shared feed, or end the login.
 	{"POST /views", "name=hers&q=taken", 303},

@@ -65,11 +65,11 @@ func (v prober) probe(p probe) answer {
 
 func (p probe) reads() bool { return strings.HasPrefix(p.request, "GET ") }
 
-// readAll returns the answer to each GET request that does not match skip.
-func (v prober) readAll(skip *regexp.Regexp) map[string]string {
+// readAll returns the answer to each GET request but for the metrics, which count requests.
+func (v prober) readAll() map[string]string {
 	answers := map[string]string{}
 	for _, p := range probes {
-		if p.reads() && (skip == nil || !skip.MatchString(p.request)) {
+		if p.reads() && p.request != "GET /metrics" {
 			answers[p.request] = v.probe(p).body
 		}
 	}
@@ -91,13 +91,11 @@ func TestAnAccountLearnsAndChangesNothingOfAnother(t *testing.T) {
 	_, err = n.engine.Libraries.ForLocalUser(eve).Add(t.Context(), shared, model.Settings{})
 	must(t, err)
 	intruder := n.prober("eve", intruderPassword, private)
-	alone := intruder.readAll(nil)
+	alone := intruder.readAll()
 
 	victim := n.prober("idem", password, private)
 	fillVictim(victim, shared)
-	// The metrics count requests, and the lists of feeds have the last poll of the shared one.
-	unsteady := regexp.MustCompile(`/metrics`)
-	before, requests := victim.readAll(unsteady), len(origin.Requests("/private"))
+	before, requests := victim.readAll(), len(origin.Requests("/private"))
 	for _, request := range []string{"GET /api/v1/entries/5", "GET /feeds/3", "GET /api/v1/shares", "GET /reader/api/0/stream/contents/feed/3"} {
 		if !strings.Contains(before[request], secretWord) {
 			t.Fatalf("the victim's things do not have the numbers that the probes ask for; %s gives %.300q", request, before[request])
@@ -113,12 +111,12 @@ func TestAnAccountLearnsAndChangesNothingOfAnother(t *testing.T) {
 			if a.status != p.status || strings.Contains(a.body, secretWord) {
 				t.Errorf("%s: want %d and nothing of the victim's, got %d %.200q", p.request, p.status, a.status, a.body)
 			}
-			if diff := gocmp.Diff(alone[p.request], a.body); reads && diff != "" {
-				t.Errorf("%s depends on the other account (-alone +now):\n%s", p.request, diff)
+			if was, compared := alone[p.request]; compared && was != a.body {
+				t.Errorf("%s depends on the other account (-alone +now):\n%s", p.request, gocmp.Diff(was, a.body))
 			}
 		}
 	}
-	if diff := gocmp.Diff(before, victim.readAll(unsteady)); diff != "" {
+	if diff := gocmp.Diff(before, victim.readAll()); diff != "" {
 		t.Errorf("the victim's data changed (-before +after):\n%s", diff)
 	}
 	if now := len(origin.Requests("/private")); now != requests {
