@@ -182,11 +182,18 @@ func manageRules(c *client) {
 	c.do("DELETE /views/ads%2Fall", "")
 	expect(c.t, "views left", len(ask[viewList](c, "GET /views", "").Views), 0)
 
-	mute := ask[model.Mute](c, "POST /mutes", `{"query":"sponsored"}`)
-	expect(c.t, "mutes", ask[muteList](c, "GET /mutes", "").Mutes, []model.Mute{mute})
+	mute := ask[model.Rule](c, "POST /mutes", `{"query":"sponsored"}`)
+	expect(c.t, "mutes", ask[muteList](c, "GET /mutes", "").Mutes, []model.Rule{mute})
 	c.expectKeys("state=unread", 1)
 	c.do(fmt.Sprint("DELETE /mutes/", mute.ID), "")
 	c.expectKeys("state=unread", 2, 1)
+
+	preview := ask[rulePreview](c, "POST /rule-preview", `{"query":"/sponsor(ed)?/"}`)
+	expect(c.t, "preview", []int{preview.Matches, int(preview.Newest[0].Key)}, []int{1, 2})
+	star := ask[model.Rule](c, "POST /rules", `{"query":"/sponsor(ed)?/","action":"star","existing":true}`)
+	expect(c.t, "rules", ask[ruleList](c, "GET /rules", "").Rules, []model.Rule{star})
+	c.do(fmt.Sprint("DELETE /rules/", star.ID), "")
+	c.expectKeys("state=starred", 2)
 }
 
 func manageOutputs(c *client) {

@@ -29,8 +29,43 @@ func (c call) saveView(in namedRule) (none, error) {
 
 func (c call) removeView(in named) (none, error) { return none{}, c.library.RemoveView(c.ctx, in.Name) }
 
+type ruleList struct {
+	Rules []model.Rule `json:"rules"`
+}
+
+func (c call) listRules(none) (ruleList, error) {
+	rules, err := c.library.Rules(c.ctx)
+	return ruleList{face.List(rules)}, err
+}
+
+type newRule struct {
+	rule
+	Action   model.Action `json:"action" enum:"mute read star" doc:"Mute holds while an entry matches. Read and star act once, when it arrives."`
+	Existing bool         `json:"existing,omitempty" doc:"For read and star: also mark the entries that match now."`
+}
+
+func (c call) addRule(in newRule) (model.Rule, error) {
+	return c.library.AddRule(c.ctx, in.Action, in.Query, in.Existing)
+}
+
+type rulePreview struct {
+	Matches int     `json:"matches"`
+	Newest  []entry `json:"newest" doc:"The first ten."`
+}
+
+func (c call) previewRule(in rule) (rulePreview, error) {
+	preview, err := c.library.PreviewRule(c.ctx, in.Query)
+	return rulePreview{preview.Matches, entriesOf(preview.Newest...)}, err
+}
+
+type ruleID struct {
+	ID model.RuleID `path:"id"`
+}
+
+func (c call) removeRule(in ruleID) (none, error) { return none{}, c.library.RemoveRule(c.ctx, in.ID) }
+
 type muteList struct {
-	Mutes []model.Mute `json:"mutes"`
+	Mutes []model.Rule `json:"mutes"`
 }
 
 func (c call) listMutes(none) (muteList, error) {
@@ -38,10 +73,4 @@ func (c call) listMutes(none) (muteList, error) {
 	return muteList{face.List(mutes)}, err
 }
 
-func (c call) addMute(in rule) (model.Mute, error) { return c.library.AddMute(c.ctx, in.Query) }
-
-type muteID struct {
-	ID model.MuteID `path:"id"`
-}
-
-func (c call) removeMute(in muteID) (none, error) { return none{}, c.library.RemoveMute(c.ctx, in.ID) }
+func (c call) addMute(in rule) (model.Rule, error) { return c.library.AddMute(c.ctx, in.Query) }

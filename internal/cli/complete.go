@@ -74,11 +74,6 @@ func viewChoices(ctx context.Context, db *database, _ string) ([]choice, error) 
 	return choicesOf(views, func(v model.View) choice { return choice{v.Name, v.Query} }), err
 }
 
-func muteChoices(ctx context.Context, db *database, _ string) ([]choice, error) {
-	mutes, err := db.Mutes(ctx)
-	return choicesOf(mutes, func(m model.Mute) choice { return choice{decimal(m.ID), m.Query} }), err
-}
-
 func cursorChoices(ctx context.Context, db *database, _ string) ([]choice, error) {
 	cursors, err := db.Cursors(ctx)
 	return choicesOf(cursors, func(c model.Cursor) choice { return choice{word: c.Name} }), err

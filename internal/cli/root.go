@@ -39,6 +39,7 @@ func (a *app) groups() []commandGroup {
 			a.searchCommand(),
 			a.viewCommand(),
 			a.muteCommand(),
+			a.ruleCommand(),
 			a.changesCommand(),
 			a.cursorCommand(),
 		}},

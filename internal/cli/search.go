@@ -11,10 +11,7 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-const (
-	viewAdvice = "'idem view' lists the views"
-	muteAdvice = "'idem mute' lists the rules"
-)
+const viewAdvice = "'idem view' lists the views"
 
 var queryColumn = terminal.Column{Title: "QUERY"}
 
@@ -24,11 +21,16 @@ func (a *app) searchCommand() *cobra.Command {
 		Short: "Find entries, read or not",
 		Long: `Search lists the entries that match every part of a query, newest first.
 
-  tide  "low tide"  tid*  ebb OR flood    words and phrases
-  feed:NAME  folder:NAME  author:NAME     where it comes from
-  is:unread  is:read  is:starred  is:updated
+  tide  "low tide"  tid*                  a word, a phrase, the start of a word
+  title:tide  url:example.org/sport       in one field; also text:, author:,
+                                          category:, comments: and html:
+  title:/^(ad|promo)\b/                   a regular expression
+  feed:NAME  folder:NAME                  where it comes from
+  has:audio  has:video  has:picture  has:enclosure
+  is:unread  is:read  is:starred  is:updated  is:future
   after:2026-03-01  before:7d             a date, or an age in h, d, w, m or y
-  -moon  -is:read                         what must not match
+  ebb OR (spring tide)                    either one
+  -moon  -(is:read OR has:audio)          what must not match
 
 Put -- before a query that starts with a minus sign.`,
 		Example: `  idem search '"low tide" after:2w'
@@ -86,57 +88,4 @@ func (a *app) viewCommand() *cobra.Command {
 		}),
 	})
 	return cmd
-}
-
-func (a *app) muteCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "mute",
-		Aliases: []string{"mutes"},
-		Short:   "List, add and remove rules that hide entries",
-		Long: `A mute rule keeps the entries that match a query, present and future, out of
-the unread list; 'idem search --help' gives the language. It deletes nothing:
-searches and 'idem list --all' still have them.`,
-		Example: `  idem mute add 'sponsored feed:"Harbour News"'
-  idem mute remove 1`,
-	}
-	collection[model.Mute]{
-		one: "rule", many: "mute rules", advice: "'idem mute add QUERY' makes one",
-		load:    func(ctx context.Context, db *database) ([]model.Mute, error) { return db.Mutes(ctx) },
-		columns: []terminal.Column{{Title: "RULE", Right: true}, queryColumn},
-		cells:   func(m model.Mute) []string { return []string{decimal(m.ID), m.Query} },
-	}.attach(a, cmd)
-	cmd.AddCommand(&cobra.Command{
-		Use:               "add QUERY...",
-		Short:             "Keep what a query selects out of the unread list",
-		Example:           "  idem mute add sponsored OR advertisement",
-		Args:              cobra.MinimumNArgs(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              a.withIndex(create, a.addMute),
-	}, &cobra.Command{
-		Use:               "remove RULE",
-		Short:             "Remove a rule, and bring back what it hid",
-		Example:           "  idem mute remove 1",
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: firstOnly(a.completeFrom(muteChoices)),
-		RunE: a.withIndex(refuse, func(ctx context.Context, db *database, args []string) error {
-			id, err := parseNumber[model.MuteID](args[0], "rule")
-			if err == nil {
-				err = db.RemoveMute(ctx, id)
-			}
-			return ifNotFound(err, muteAdvice)
-		}),
-	})
-	return cmd
-}
-
-func (a *app) addMute(ctx context.Context, db *database, args []string) error {
-	mute, err := db.AddMute(ctx, queryOf(args))
-	if err != nil {
-		return err
-	}
-	matched, err := db.Count(ctx, model.Filter{Query: mute.Query})
-	if err == nil {
-		a.printf("Added rule %d, which matches %s so far.\n", mute.ID, count(matched, "entry", "entries"))
-	}
-	return err
 }

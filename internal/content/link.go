@@ -37,7 +37,7 @@ func ParseLink(address string) Link {
 	if isTracking(fragment) {
 		fragment = ""
 	}
-	return Link{Host: host, Path: cleanPath(route), Query: cleanQuery(query), Fragment: unescape(fragment)}
+	return Link{Host: host, Path: cleanPath(route), Query: cleanQuery(query), Fragment: Unescape(fragment)}
 }
 
 // LinkKey is equal for the spellings of one link, and empty for none.
@@ -104,7 +104,7 @@ func cleanPath(route string) string {
 	if !strings.HasPrefix(route, "/") {
 		route = "/" + route
 	}
-	route = path.Clean(norm.NFC.String(unescape(route)))
+	route = path.Clean(norm.NFC.String(Unescape(route)))
 	if folder, name := path.Split(route); withoutExtension(name) == "index" {
 		return path.Clean(folder)
 	}
@@ -118,7 +118,7 @@ func cleanQuery(query string) string {
 	var kept []string
 	for parameter := range strings.SplitSeq(strings.ReplaceAll(query, "&amp;", "&"), "&") {
 		if parameter != "" && !isTracking(parameter) {
-			kept = append(kept, unescape(parameter))
+			kept = append(kept, Unescape(parameter))
 		}
 	}
 	slices.Sort(kept)
@@ -130,7 +130,8 @@ func isTracking(parameter string) bool {
 	return found && tracking.IsParameter(name, value)
 }
 
-func unescape(text string) string {
+// Unescape decodes percent-encoding, unless it is malformed.
+func Unescape(text string) string {
 	if plain, err := url.PathUnescape(text); err == nil {
 		return plain
 	}

@@ -94,7 +94,7 @@ func TestViewsAndMutesFollowEditsAndArrivals(t *testing.T) {
 	f.poll(blog, edited(c, "Sponsored."), b, a)
 	equal(t, "unread after a poll", f.unread(), keys{1, 2})
 	equal(t, "the view", f.list(model.Filter{View: "paid"}), keys{3})
-	f.ok(f.RemoveMute(f.ctx, mute.ID))
+	f.ok(f.RemoveRule(f.ctx, mute.ID))
 	equal(t, "unread without the rule", f.unread(), keys{1, 2, 3})
 }
 

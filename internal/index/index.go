@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/idemfeed/idem/internal/model"
-	"github.com/idemfeed/idem/internal/query"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -60,7 +59,7 @@ func (x *Indexer) Step(ctx context.Context) (more bool, err error) {
 	return x.Behind(ctx)
 }
 
-// indexBatch takes in the next changes, and returns how far the index has come.
+// indexBatch indexes the next changes, and returns the last that the index has.
 func (x *Indexer) indexBatch(ctx context.Context) (model.Seq, error) {
 	if err := x.running.Acquire(ctx, 1); err != nil {
 		return 0, err
@@ -125,25 +124,8 @@ func documentsOf(reader *store.Reader, keys []model.Key) ([]store.Document, erro
 	entries, err := reader.FeedEntries(keys, true)
 	documents := make([]store.Document, len(entries))
 	for i, entry := range entries {
-		author := query.Tokens(entry.Author)
-		words := slices.Concat(query.Tokens(entry.Title), AuthorWords(author), author)
-		for _, category := range entry.Content.Categories {
-			words = append(words, query.Tokens(category.Term)...)
-		}
-		summary, content := entry.Content.Summary.Plain(), entry.Content.Content.Plain()
-		if summary != content {
-			words = append(words, query.Tokens(summary)...)
-		}
-		documents[i] = store.Document{Key: entry.Key, Words: append(words, query.Tokens(content)...)}
+		document := Document{Title: entry.Title, Link: entry.Link, Author: entry.Author, Content: entry.Content}
+		documents[i] = store.Document{Key: entry.Key, Words: document.words(entry.FirstSeen)}
 	}
 	return documents, err
-}
-
-// AuthorWords marks words as an author's, with a sign that no word of a text has.
-func AuthorWords(words []string) []string {
-	marked := make([]string, len(words))
-	for i, word := range words {
-		marked[i] = "§" + word
-	}
-	return marked
 }

@@ -16,9 +16,6 @@ func (l *Library) Counts(ctx context.Context) (counts model.Counts, err error) {
 	if counts.Updated, err = l.Count(ctx, model.Filter{Updated: true}); err != nil {
 		return counts, err
 	}
-	if err := l.data.applyRules(ctx); err != nil {
-		return counts, err
-	}
 	reader := l.data.readAsStored(ctx)
 	feeds, err := reader.UnreadCounts()
 	if err != nil {
@@ -73,5 +70,5 @@ func countUnread(feeds []store.UnreadCount, articles map[store.Article][]model.F
 
 // LatestUnread returns, for each feed that has unread entries, when the last of them arrived.
 func (l *Library) LatestUnread(ctx context.Context) (map[model.FeedID]time.Time, error) {
-	return read(ctx, l, (*store.AccountReader).LatestUnread)
+	return readWithRules(ctx, l, (*store.AccountReader).LatestUnread)
 }

@@ -5,10 +5,14 @@ import (
 	"context"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
 )
+
+// maxSearchPage bounds the positions of a search that are held in memory.
+const maxSearchPage = 1_000_000
 
 // Entries yields the entries that a filter selects. It holds no lock between
 // pages, so the caller may mark entries on the way.
@@ -63,13 +67,27 @@ func (l *Library) positions(ctx context.Context, filter model.Filter) iter.Seq2[
 			yield(nil, err)
 			return
 		}
-		for left := cmp.Or(filter.Limit, math.MaxInt); left > 0; left -= pageSize {
-			selection.Limit = min(left, pageSize)
+		// The index evaluates a search in full for each statement, so a search
+		// takes its positions after the first page in very large ones.
+		size, isSearch := pageSize, filter.Query != "" || filter.View != ""
+		for left := cmp.Or(filter.Limit, math.MaxInt); left > 0; left -= selection.Limit {
+			selection.Limit = min(left, size)
 			positions, err := l.data.readAsStored(ctx).Select(selection)
-			if !yield(positions, err) || len(positions) < pageSize {
+			if err != nil {
+				yield(nil, err)
 				return
 			}
-			selection.After = positions[len(positions)-1]
+			for page := range slices.Chunk(positions, pageSize) {
+				if !yield(page, nil) {
+					return
+				}
+			}
+			if len(positions) < selection.Limit {
+				return
+			}
+			if selection.After = positions[len(positions)-1]; isSearch {
+				size = maxSearchPage
+			}
 		}
 	}
 }
@@ -92,7 +110,7 @@ func (l *Library) LastKey(ctx context.Context) (model.Key, error) {
 
 // Entry returns an entry with its content. A merged key gives the entry that it became.
 func (l *Library) Entry(ctx context.Context, key model.Key) (model.Entry, error) {
-	return read(ctx, l, func(r *store.AccountReader) (model.Entry, error) { return r.Entry(key) })
+	return readWithRules(ctx, l, func(r *store.AccountReader) (model.Entry, error) { return r.Entry(key) })
 }
 
 // EntriesByKey returns those of the entries that exist, whether or not a list

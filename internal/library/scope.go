@@ -12,7 +12,7 @@ import (
 
 // CheckScope checks that what a scope names exists, and returns it with its folder spelled as the feeds spell it.
 func (d Data) CheckScope(reader *store.AccountReader, scope model.Scope) (model.Scope, error) {
-	if _, err := d.termsOf(reader, scope.Filter()); err != nil || scope.Folder == "" {
+	if _, _, err := d.termsOf(reader, scope.Filter()); err != nil || scope.Folder == "" {
 		return scope, err
 	}
 	subscriptions, err := reader.AllSubscriptions()

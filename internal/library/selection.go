@@ -1,14 +1,11 @@
 package library
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"github.com/idemfeed/idem/internal/index"
 	"github.com/idemfeed/idem/internal/model"
-	"github.com/idemfeed/idem/internal/query"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -22,22 +19,52 @@ func (d Data) Selection(ctx context.Context, filter model.Filter) (store.Selecti
 	if err != nil {
 		return store.Selection{}, err
 	}
-	terms, err := d.termsOf(reader, filter)
-	switch {
-	case err != nil:
-	case slices.ContainsFunc(terms, func(term store.Term) bool { return term.Test == store.HasPhrase }):
-		err = cmp.Or(d.updateIndex(ctx), d.applyRules(ctx))
-	case filter.Unread:
-		err = d.applyRules(ctx)
+	terms, view, err := d.termsOf(reader, filter)
+	if err != nil {
+		return store.Selection{}, err
 	}
-	return store.Selection{Filter: filter, Terms: terms}, err
+	var typed *search
+	if filter.Query != "" {
+		if typed, err = d.parseTyped(ctx, filter.Query); err != nil {
+			return store.Selection{}, err
+		}
+	}
+	if err := d.applyRules(ctx); err != nil {
+		return store.Selection{}, err
+	}
+	for _, s := range []*search{view, typed} {
+		if s == nil {
+			continue
+		}
+		more, err := d.exactTerms(ctx, s, slices.Concat(terms, narrowingTerms(filter)))
+		if err != nil {
+			return store.Selection{}, err
+		}
+		terms = append(terms, more...)
+	}
+	return store.Selection{Filter: filter, Terms: terms}, nil
 }
 
-func (d Data) termsOf(reader *store.AccountReader, filter model.Filter) ([]store.Term, error) {
+// narrowingTerms repeats those conditions of a filter that spare a search most of its work.
+func narrowingTerms(filter model.Filter) (terms []store.Term) {
+	if filter.Unread {
+		terms = append(terms, store.Term{Test: store.IsUnread})
+	}
+	if filter.Starred {
+		terms = append(terms, store.Term{Test: store.IsStarred})
+	}
+	if filter.Keys != nil {
+		terms = append(terms, store.Term{Test: store.InKeys, Keys: filter.Keys})
+	}
+	return terms
+}
+
+// termsOf returns the terms for a filter's feeds and folder, and its view if it has one.
+func (d Data) termsOf(reader *store.AccountReader, filter model.Filter) ([]store.Term, *search, error) {
 	var terms []store.Term
 	if filter.Feed != 0 {
 		if _, err := reader.Subscription(filter.Feed); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		terms = append(terms, store.Term{Test: store.InFeeds, Feeds: []model.FeedID{filter.Feed}})
 	}
@@ -47,86 +74,23 @@ func (d Data) termsOf(reader *store.AccountReader, filter model.Filter) ([]store
 	if filter.Folder != "" {
 		feeds, err := reader.AllSubscriptions()
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		within := inFolder(feeds, filter.Folder)
 		if len(within) == 0 {
-			return nil, noFolder(filter.Folder)
+			return nil, nil, noFolder(filter.Folder)
 		}
 		terms = append(terms, store.Term{Test: store.InFeeds, Feeds: within})
 	}
-	queries := []string{filter.Query}
-	if filter.View != "" {
-		saved, err := reader.View(filter.View)
-		if err != nil {
-			return nil, err
-		}
-		queries = append(queries, saved.Query)
+	if filter.View == "" {
+		return terms, nil, nil
 	}
-	for _, text := range queries {
-		if text == "" {
-			continue
-		}
-		more, err := d.compile(reader, text)
-		if err != nil {
-			return nil, err
-		}
-		terms = append(terms, more...)
-	}
-	return terms, nil
-}
-
-// compile turns a query into terms. A feed or folder that does not exist selects
-// nothing, since a saved query may outlive it.
-func (d Data) compile(reader *store.AccountReader, text string) ([]store.Term, error) {
-	parsed, err := query.Parse(text, d.parts.Now())
+	saved, err := reader.View(filter.View)
 	if err != nil {
-		return nil, model.Invalidf("%w", err)
+		return nil, nil, err
 	}
-	var feeds []store.Subscription
-	if slices.ContainsFunc(parsed.Clauses, func(c query.Clause) bool { return c.Field == query.Feed || c.Field == query.Folder }) {
-		if feeds, err = reader.AllSubscriptions(); err != nil {
-			return nil, err
-		}
-	}
-	terms := make([]store.Term, len(parsed.Clauses))
-	for i, clause := range parsed.Clauses {
-		terms[i] = termOf(clause, feeds)
-		terms[i].Not = terms[i].Not != clause.Negated
-	}
-	return terms, nil
-}
-
-func termOf(clause query.Clause, feeds []store.Subscription) store.Term {
-	switch clause.Field {
-	case query.Feed:
-		return store.Term{Test: store.InFeeds, Feeds: resembling(feeds, clause.Value)}
-	case query.Folder:
-		return store.Term{Test: store.InFeeds, Feeds: inFolder(feeds, clause.Value)}
-	case query.After, query.Before:
-		return store.Term{Test: store.DatedFrom, Time: clause.Time, Not: clause.Field == query.Before}
-	case query.Is:
-		return stateTerms[clause.State]
-	}
-	if len(clause.Terms) == 0 {
-		return store.Term{Test: store.InFeeds} // of none: there is no word to find
-	}
-	term := store.Term{Test: store.HasPhrase}
-	for _, alternative := range clause.Terms {
-		phrase := store.Phrase{Words: alternative.Tokens, Prefix: alternative.Prefix}
-		if clause.Field == query.Author {
-			phrase.Words = index.AuthorWords(phrase.Words)
-		}
-		term.Phrases = append(term.Phrases, phrase)
-	}
-	return term
-}
-
-var stateTerms = map[query.State]store.Term{
-	query.Unread:  {Test: store.IsUnread},
-	query.Read:    {Test: store.IsUnread, Not: true},
-	query.Starred: {Test: store.IsStarred},
-	query.Updated: {Test: store.IsUpdated},
+	view, err := (&searchParser{reader: reader}).parse(saved.Query, d.parts.Now())
+	return terms, view, err
 }
 
 // resembling returns the feed with that address, number or title, or else those

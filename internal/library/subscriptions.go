@@ -12,7 +12,7 @@ import (
 
 // Feeds returns the subscriptions, in the order in which they were added.
 func (l *Library) Feeds(ctx context.Context) ([]model.Subscription, error) {
-	feeds, err := read(ctx, l, (*store.AccountReader).Subscriptions)
+	feeds, err := readWithRules(ctx, l, (*store.AccountReader).Subscriptions)
 	subscriptions := make([]model.Subscription, len(feeds))
 	for i, f := range feeds {
 		subscriptions[i] = f.Subscription

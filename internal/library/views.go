@@ -19,7 +19,7 @@ func (l *Library) SaveView(ctx context.Context, view model.View) error {
 	if err := model.CheckName("view", view.Name); err != nil {
 		return err
 	}
-	if _, err := l.data.compile(l.data.readAsStored(ctx), view.Query); err != nil {
+	if _, err := l.data.parseTyped(ctx, view.Query); err != nil {
 		return err
 	}
 	return l.data.Write(ctx, func(tx *store.AccountTx) error { return tx.SaveView(view) })

@@ -114,12 +114,3 @@ type View struct {
 	Name  string `json:"name"`
 	Query string `json:"query"`
 }
-
-// MuteID numbers a mute rule.
-type MuteID int64
-
-// Mute is a rule that keeps the entries matching its query out of the unread list.
-type Mute struct {
-	ID    MuteID `json:"id"`
-	Query string `json:"query"`
-}

@@ -32,20 +32,20 @@ func Tokens(text string) []string {
 	return strings.Fields(string(AppendTokens(nil, text)))
 }
 
-// newTerm returns the Term that finds text. It has no tokens if text has none.
-func newTerm(text string, prefix bool) Term {
+// newPhrase returns the Phrase that finds text. It has no tokens if text has none.
+func newPhrase(text string, prefix bool) Phrase {
 	var t tokenizer
 	t.scan(text)
-	term := Term{Tokens: strings.Fields(string(t.out)), Prefix: prefix}
+	phrase := Phrase{Tokens: strings.Fields(string(t.out)), Prefix: prefix}
 	// The run that ends a query may go on in the entry, where its last
 	// character then begins a pair.
 	switch {
 	case t.lastRun == 1:
-		term.Prefix = true
+		phrase.Prefix = true
 	case t.lastRun > 1:
-		term.Tokens, term.Prefix = term.Tokens[:len(term.Tokens)-1], false
+		phrase.Tokens, phrase.Prefix = phrase.Tokens[:len(phrase.Tokens)-1], false
 	}
-	return term
+	return phrase
 }
 
 // asciiFold maps the ASCII letters and digits to lower case, and all else to 0.
@@ -65,7 +65,7 @@ type tokenizer struct {
 }
 
 // scan splits text at ASCII spaces and punctuation. Only the pieces that hold
-// other characters take the slow way.
+// other characters are normalised.
 func (t *tokenizer) scan(text string) {
 	for i := 0; i < len(text); i++ {
 		start := i

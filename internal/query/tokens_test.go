@@ -75,7 +75,7 @@ func TestFastPathAgrees(t *testing.T) {
 	})
 }
 
-// In real FTS5, a term finds Japanese text exactly when it is a part of it.
+// In real FTS5, a phrase finds Japanese text exactly when it is a part of it.
 func TestTermsFindSubstringsInFTS5(t *testing.T) {
 	db, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
@@ -99,9 +99,9 @@ func TestTermsFindSubstringsInFTS5(t *testing.T) {
 			if sought == "" {
 				continue
 			}
-			term := newTerm(sought, false)
-			match := `"` + strings.Join(term.Tokens, " ") + `"`
-			if term.Prefix {
+			phrase := newPhrase(sought, false)
+			match := `"` + strings.Join(phrase.Tokens, " ") + `"`
+			if phrase.Prefix {
 				match += "*"
 			}
 			var found bool

@@ -114,5 +114,5 @@ func (t *AccountTx) Log(changes []model.Change) error {
 // AccountsBehind returns the accounts that have not applied the whole log, or have not run their rules on it.
 func (r *Reader) AccountsBehind() ([]model.Account, error) {
 	return collect(r, accountFields, accountColumns+` WHERE applied_seq < (SELECT max(seq) FROM changes)
-		OR rules_seq < applied_seq AND id IN (SELECT account_id FROM mutes) ORDER BY id`)
+		OR rules_seq < applied_seq AND id IN (SELECT account_id FROM rules) ORDER BY id`)
 }

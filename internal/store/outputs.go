@@ -1,7 +1,6 @@
 package store
 
 import (
-	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/internal/model"
@@ -47,7 +46,5 @@ func (r *AccountReader) OutputEntries(keys []model.Key) (map[model.Key]OutputEnt
 
 // Satisfying returns those of the entries for which all terms hold, be they listed or not.
 func (r *AccountReader) Satisfying(terms []Term, keys []model.Key) ([]model.Key, error) {
-	where := sqlOf(`#.account_id = ? AND #.key IN ?*`, r.account, list(keys))
-	r.Shared.addTerms(&where, terms)
-	return column[model.Key](r.Shared, `SELECT s.key FROM states s WHERE `+strings.ReplaceAll(where.text, "#", "s"), where.args...)
+	return r.KeysWhere(append([]Term{{Test: InKeys, Keys: keys}}, terms...)...)
 }

@@ -12,10 +12,10 @@ const statesOfEntry = `SELECT 1 FROM subscriptions u CROSS JOIN states s
 	WHERE u.feed_id = e.feed_id AND s.account_id = u.account_id AND s.key = e.key`
 
 // Prunable returns a feed's entries that have their text and nobody's star, and
-// were last revised before a time. Those on somebody's unread list count only if asked for.
+// were last revised before a time. Those that somebody has not read, muted or not, count only if asked for.
 func (r *Reader) Prunable(id model.FeedID, before time.Time, unreadToo bool) ([]model.Key, error) {
 	return column[model.Key](r, `SELECT e.key FROM entries e WHERE e.feed_id = ? AND NOT e.pruned AND e.status <> 'merged'
-		AND NOT EXISTS (`+statesOfEntry+` AND (s.starred OR NOT ? AND s.unread AND s.listed AND NOT s.muted))
+		AND NOT EXISTS (`+statesOfEntry+` AND (s.starred OR NOT ? AND s.unread AND s.listed))
 		AND (SELECT max(at) FROM revisions v WHERE v.key = e.key) < ? ORDER BY e.key`, id, unreadToo, before)
 }
 

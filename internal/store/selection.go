@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -24,16 +25,26 @@ const (
 	IsUnread
 	IsStarred
 	IsUpdated
+	IsMuted
+	InKeys
+	AllOf // of Term.Operands; true if there are none
+	AnyOf // of Term.Operands; false if there are none
 )
 
 // Term is one condition on an entry.
 type Term struct {
-	Test  Test
-	Not   bool
-	Feeds []model.FeedID
-	// Phrases are alternatives.
-	Phrases []Phrase
-	Time    time.Time
+	Test     Test
+	Not      bool
+	Feeds    []model.FeedID
+	Keys     []model.Key
+	Phrase   Phrase
+	Time     time.Time
+	Operands []Term
+}
+
+// UsesIndex reports whether one of the terms needs the search index.
+func UsesIndex(terms []Term) bool {
+	return slices.ContainsFunc(terms, func(term Term) bool { return term.Test == HasPhrase || UsesIndex(term.Operands) })
 }
 
 // Phrase is words that stand side by side. With Prefix, the last may go on.
@@ -105,39 +116,77 @@ func (r *AccountReader) conditions(s Selection, table string) statement {
 }
 
 func (r *Reader) addTerms(where *statement, terms []Term) {
-	var wanted [][]Phrase // asked of the index at once, so that the rarest word leads
+	var wanted [][]Phrase // asked of the index at once, so that it starts from the rarest word
 	for _, term := range terms {
-		var condition statement
-		switch term.Test {
-		case InFeeds:
-			condition = sqlOf(`#.feed_id IN ?*`, list(term.Feeds))
-			if len(term.Feeds) == 1 {
-				condition = sqlOf(`#.feed_id = ?`, term.Feeds[0])
-			}
-		case HasPhrase:
-			if !term.Not {
-				wanted = append(wanted, term.Phrases)
-				continue
-			}
-			condition = r.matching([][]Phrase{term.Phrases})
-		case DatedFrom:
-			condition = sqlOf(`#.dated >= ?`, term.Time)
-		case IsUnread:
-			condition = sqlOf(`#.unread`)
-		case IsStarred:
-			condition = sqlOf(`#.starred`)
-		case IsUpdated:
-			condition = sqlOf(`#.updated`)
+		if phrases := alternativePhrases(term); phrases != nil && !term.Not {
+			wanted = append(wanted, phrases)
+			continue
 		}
-		if term.Not {
-			condition.text = `NOT (` + condition.text + `)`
-		}
+		condition := r.condition(term)
 		where.and(condition.text, condition.args...)
 	}
 	if len(wanted) > 0 {
 		condition := r.matching(wanted)
 		where.and(condition.text, condition.args...)
 	}
+}
+
+// alternativePhrases returns the phrases of a term that asks only for any one of them, or nil.
+func alternativePhrases(term Term) (phrases []Phrase) {
+	if term.Test == HasPhrase {
+		return []Phrase{term.Phrase}
+	}
+	for _, operand := range term.Operands {
+		more := alternativePhrases(operand)
+		if term.Test != AnyOf || operand.Not || more == nil {
+			return nil
+		}
+		phrases = append(phrases, more...)
+	}
+	return phrases
+}
+
+var stateColumns = map[Test]string{IsUnread: `#.unread`, IsStarred: `#.starred`, IsUpdated: `#.updated`, IsMuted: `#.muted`}
+
+func (r *Reader) condition(term Term) (condition statement) {
+	switch phrases := alternativePhrases(term); {
+	case phrases != nil:
+		condition = r.matching([][]Phrase{phrases})
+	case term.Test == InFeeds && len(term.Feeds) == 1:
+		condition = sqlOf(`#.feed_id = ?`, term.Feeds[0])
+	case term.Test == InFeeds:
+		condition = sqlOf(`#.feed_id IN ?*`, list(term.Feeds))
+	case term.Test == InKeys:
+		condition = sqlOf(`#.key IN ?*`, list(term.Keys))
+	case term.Test == DatedFrom:
+		condition = sqlOf(`#.dated >= ?`, term.Time)
+	case term.Test == AllOf:
+		condition = sqlOf(`TRUE`)
+		r.addTerms(&condition, term.Operands)
+		condition.text = `(` + condition.text + `)`
+	case term.Test == AnyOf:
+		condition = sqlOf(`(FALSE`)
+		for _, operand := range term.Operands {
+			alternative := r.condition(operand)
+			condition.text, condition.args = condition.text+` OR `+alternative.text, append(condition.args, alternative.args...)
+		}
+		condition.text += `)`
+	default:
+		condition = sqlOf(stateColumns[term.Test])
+	}
+	if term.Not {
+		condition.text = `NOT (` + condition.text + `)`
+	}
+	return condition
+}
+
+// KeysWhere returns, in order, the account's entries for which all terms hold, listed or not.
+func (r *AccountReader) KeysWhere(terms ...Term) ([]model.Key, error) {
+	where := sqlOf(`#.account_id = ?`, r.account)
+	r.Shared.addTerms(&where, terms)
+	keys, err := column[model.Key](r.Shared, `SELECT s.key FROM states s WHERE `+strings.ReplaceAll(where.text, "#", "s"), where.args...)
+	slices.Sort(keys) // ORDER BY would make the planner prefer the primary key to a selective index
+	return keys, err
 }
 
 func (r *Reader) matching(groups [][]Phrase) statement {

@@ -177,6 +177,7 @@ func (t *AccountTx) Unsubscribe(id model.FeedID) error {
 func (t *AccountTx) MergeSubscription(id, into model.FeedID) error {
 	err := t.Shared.execAll(
 		sqlOf(`DELETE FROM folders WHERE account_id = ? AND feed_id = ?`, t.account, id),
+		sqlOf(`UPDATE rules SET evaluated_feeds = '[]' WHERE account_id = ?`, t.account),
 		sqlOf(`UPDATE states SET feed_id = ? WHERE account_id = ? AND feed_id = ?`, into, t.account, id),
 		sqlOf(`UPDATE subscriptions SET entries = subscriptions.entries + merged.entries, unread = subscriptions.unread + merged.unread
 			FROM (SELECT entries, unread FROM subscriptions WHERE account_id = ? AND feed_id = ?) AS merged

@@ -188,11 +188,17 @@ func TestSearchViewsAndMutes(t *testing.T) {
 	const name = "Food & drink/ä?"
 	view := found.follow("Save as a view").press("Save view", "name", name).says(name)
 	equal(t, "view", view.texts("h2"), titlesOf(posts[1]))
-	found.follow("Mute").press("Mute").says("Muted.")
+	preview := found.follow("Mute").says("It matches 1 of").says(posts[1].Title)
+	equal(t, "unread after a preview", s.unread(), 3)
+	preview.press("Save rule").says("Muted.")
 	equal(t, "unread when muted", s.get("/").texts("h2"), titlesOf(posts[0], posts[2]))
-	s.get("/rules").press("Remove CAFE ferr*").press("Remove " + name).omits(name)
+	s.get("/rules").press("Save view", "name", name, "q", "tea").says("Replace the view").says("CAFE ferr*")
+	s.get("/rules").press("Remove CAFE ferr*").press("Remove").press("Remove " + name).press("Remove").omits(name)
 	equal(t, "unread", s.unread(), 3)
-	s.get("/rules").press("Mute", "q", "after:never").hasStatus(http.StatusBadRequest).says("never")
+	s.get("/rules").press("Preview", "rule", "after:never").hasStatus(http.StatusBadRequest).says("never")
+	s.get("/rules").press("Preview", "rule", "titel:cafe").hasStatus(http.StatusBadRequest).says("titel: is not a field")
+	s.get("/rules").press("Preview", "rule", "text:/caf./", "action", "star").press("Save rule", "existing", "1").says("text:/caf./")
+	equal(t, "starred by a rule", s.get("/starred").texts("h2"), titlesOf(posts[1]))
 }
 
 func TestBadRequestsGetAPageThatExplains(t *testing.T) {

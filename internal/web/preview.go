@@ -27,14 +27,14 @@ type passage struct {
 }
 
 // sought has the words and phrases of a search.
-type sought []query.Term
+type sought []query.Phrase
 
 func soughtIn(text string, now time.Time) sought {
 	parsed, _ := query.Parse(text, now) // what is no query seeks nothing
 	var terms sought
-	for _, clause := range parsed.Clauses {
-		if clause.Field == query.Text && !clause.Negated {
-			terms = append(terms, clause.Terms...)
+	for clause, negated := range parsed.Clauses() {
+		if !negated && len(clause.Phrase.Tokens) > 0 && slices.Contains([]query.Field{query.Anywhere, query.Title, query.Text}, clause.Field) {
+			terms = append(terms, clause.Phrase)
 		}
 	}
 	return terms

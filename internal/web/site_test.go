@@ -259,6 +259,7 @@ func (d *document) press(name string, typed ...string) *document {
 	if valueOf(form, "method") == "post" {
 		return d.do(formRequest(action, fields))
 	}
+	action, _, _ = strings.Cut(action, "#")
 	return d.do(must(http.NewRequest(http.MethodGet, action+"?"+fields.Encode(), nil)))
 }
 

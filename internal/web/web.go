@@ -117,8 +117,8 @@ func routes() map[string]action {
 		"GET /rules":              (*reader).rules,
 		"POST /views":             (*reader).saveView,
 		"POST /views/remove":      (*reader).removeView,
-		"POST /mutes":             (*reader).addMute,
-		"POST /mutes/{id}/remove": byNumber((*reader).removeMute, removed.at("/rules")),
+		"POST /rules":             (*reader).addRule,
+		"POST /rules/{id}/remove": (*reader).removeRule,
 
 		"GET /settings":            (*reader).settings,
 		"POST /preferences":        (*reader).savePreferences,

@@ -174,3 +174,15 @@ CREATE TABLE websub (
 );
 CREATE INDEX websub_due ON websub (renew_at);
 CREATE UNIQUE INDEX websub_by_token ON websub (token);
+
+-- A rule can now mute, mark read or star. The evaluated_ columns say in which
+-- context its results in states hold, and are 0 and empty before it is applied.
+ALTER TABLE mutes RENAME TO rules;
+ALTER TABLE rules ADD COLUMN action TEXT NOT NULL DEFAULT 'mute';
+ALTER TABLE rules ADD COLUMN removed BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE rules ADD COLUMN evaluated_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE rules ADD COLUMN evaluated_feeds TEXT NOT NULL DEFAULT '[]';
+UPDATE settings SET name = 'last of rules' WHERE name = 'last of mutes';
+UPDATE accounts SET rules_seq = applied_seq;
+-- The rules are applied again. They could not match an entry whose text is gone.
+UPDATE states SET muted = FALSE WHERE muted AND key NOT IN (SELECT key FROM entries WHERE pruned);
