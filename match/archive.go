@@ -40,7 +40,8 @@ type Known struct {
 	// Latest is the entry as it was last seen, with the id that it had then.
 	// An archive that has dropped old text leaves Summary and Content empty.
 	Latest feed.Entry
-	// Revisions lists every revision, oldest first.
+	// Revisions lists the revisions, oldest first. An archive may leave out all
+	// but the current one and the latest few dozen.
 	Revisions []Revision
 	// Current is the number of the revision that the entry points at.
 	Current int

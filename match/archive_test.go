@@ -10,7 +10,8 @@ import (
 	"github.com/idemfeed/idem/match"
 )
 
-// archive is a store as a program with a database would write it: it keeps the
+// archive is a store as a program would write it after the documentation of
+// Action, without Known.Apply: it keeps the
 // memory as bytes, and counts what it is asked. It checks on every poll what
 // Match promises about decisions.
 type archive struct {

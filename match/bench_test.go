@@ -2,37 +2,23 @@ package match_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/labelled"
 	"github.com/idemfeed/idem/match"
 )
-
-// babble returns invented words that are the same for one seed.
-func babble(seed, words int) string {
-	random := rand.New(rand.NewPCG(uint64(seed), uint64(words)))
-	var text strings.Builder
-	for range words {
-		for range 1 + random.IntN(3) {
-			text.WriteByte("bdfgklmnprstvz"[random.IntN(14)])
-			text.WriteByte("aeiou"[random.IntN(5)])
-		}
-		text.WriteByte(' ')
-	}
-	return strings.TrimSpace(text.String())
-}
 
 // article returns entry n of a well-behaved feed that has one every ten minutes.
 func article(n, words int) feed.Entry {
 	return feed.Entry{
 		ID:        fmt.Sprintf("tag:village.example,2024:%d", n),
 		Link:      fmt.Sprintf("https://village.example/news/%d", n),
-		Title:     feed.Text{Value: babble(n, 6)},
-		Summary:   feed.Text{Type: feed.HTML, Value: "<p>" + babble(n, words) + "</p>"},
-		Published: epoch.Add(time.Duration(n) * 601 * time.Second),
+		Title:     feed.Text{Value: labelled.Words(n, 6)},
+		Summary:   feed.Text{Type: feed.HTML, Value: "<p>" + labelled.Words(n, words) + "</p>"},
+		Published: labelled.Epoch.Add(time.Duration(n) * 601 * time.Second),
 	}
 }
 
@@ -115,7 +101,7 @@ func lookalike(n int, site string) feed.Entry {
 		Link:      "https://" + site + ".example/",
 		Title:     feed.Text{Value: fmt.Sprintf("Build %d has finished", n)},
 		Summary:   feed.Text{Value: "All steps have passed, and the packages can be fetched from the usual place."},
-		Published: epoch,
+		Published: labelled.Epoch,
 	}
 }
 
@@ -160,7 +146,7 @@ var hostileShapes = []struct {
 	{"one id and title", func(size int) (before, after match.Poll) {
 		entry := func(n int) feed.Entry {
 			e := lookalike(0, "old")
-			e.Summary.Value += babble(n, 5)
+			e.Summary.Value += labelled.Words(n, 5)
 			return e
 		}
 		return pollOf(0, size, entry), pollOf(size, size, entry)
@@ -171,8 +157,8 @@ var hostileShapes = []struct {
 	}},
 	{"huge entry and a flood", func(size int) (before, after match.Poll) {
 		huge := lookalike(0, "old")
-		huge.Title.Value += babble(0, 10*size)
-		huge.Summary.Value += babble(0, 10*size)
+		huge.Title.Value += labelled.Words(0, 10*size)
+		huge.Summary.Value += labelled.Words(0, 10*size)
 		huge.Link += strings.Repeat("a-1/", size)
 		return match.Poll{Entries: []feed.Entry{huge}}, pollOf(1, size, func(n int) feed.Entry { return lookalike(n, "old") })
 	}},

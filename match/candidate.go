@@ -3,11 +3,13 @@ package match
 import (
 	"fmt"
 	"slices"
+
+	"github.com/idemfeed/idem/internal/content"
 )
 
-// mostPerSignal is how many entries one signal may bring in. A value that more
+// maxPerSignal is how many entries one signal may bring in. A value that more
 // entries hold tells little, and following it would make a flood quadratic.
-const mostPerSignal = 4
+const maxPerSignal = 4
 
 // candidate is a known entry that a row might be.
 type candidate struct {
@@ -23,18 +25,18 @@ type candidate struct {
 	compared int
 }
 
-// An entry is compared with leastComparisons rows, and with more until
+// An entry is compared with minComparisons rows, and with more until
 // comparisonBudget bytes of it have been read. Otherwise one huge entry and a
 // flood of rows like it would take quadratic time.
-const leastComparisons, comparisonBudget = 32, 1 << 20
+const minComparisons, comparisonBudget = 32, 1 << 20
 
-// afford reports whether the entry may be compared with one more row, and counts it.
-func (c *candidate) afford() bool {
+// mayCompare reports whether the entry may be compared with one more row, and counts it.
+func (c *candidate) mayCompare() bool {
 	e := c.entry
-	size := len(e.ID) + len(e.Link) + len(e.Title.Value) + len(e.Summary.Value) + len(fullText(e).Value) +
+	size := len(e.ID) + len(e.Link) + len(e.Title.Value) + len(e.Summary.Value) + len(content.Text(e).Value) +
 		len(e.Authors) + len(e.Enclosures) + len(c.Aliases)
 	c.compared++
-	return c.compared <= leastComparisons || c.compared*size <= comparisonBudget
+	return c.compared <= minComparisons || c.compared*size <= comparisonBudget
 }
 
 func newCandidate(known Known, hash *digester) *candidate {
@@ -46,6 +48,9 @@ func newCandidate(known Known, hash *digester) *candidate {
 	}
 	return c
 }
+
+// isAdopted reports an entry that came from [Adopt], and that no poll has listed since.
+func (c *candidate) isAdopted() bool { return len(c.Revisions) == 0 }
 
 func (c *candidate) currentDigest() Digest {
 	for _, revision := range slices.Backward(c.Revisions) {
@@ -69,9 +74,9 @@ func (c *candidate) revisionWith(digest Digest) int {
 	return 0
 }
 
-// gather loads the entries that have changed or vanished since the last
+// loadCandidates loads the entries that have changed or vanished since the last
 // document, and those that the archive has under the signals of the open rows.
-func (m *matcher) gather(archive Archive) error {
+func (m *matcher) loadCandidates(archive Archive) error {
 	var keys []Key
 	for at, s := range m.memory.window {
 		if !m.claimed[at] {
@@ -85,7 +90,7 @@ func (m *matcher) gather(archive Archive) error {
 	}
 	if signals := m.wantedSignals(); len(signals) > 0 {
 		var err error
-		if m.found, err = archive.Find(signals, mostPerSignal); err != nil {
+		if m.found, err = archive.Find(signals, maxPerSignal); err != nil {
 			return fmt.Errorf("match: look up known entries: %w", err)
 		}
 		for _, filed := range m.found {
@@ -100,7 +105,7 @@ func (m *matcher) gather(archive Archive) error {
 	if err != nil {
 		return fmt.Errorf("match: load known entries: %w", err)
 	}
-	m.admit(loaded)
+	m.addCandidates(loaded)
 	return nil
 }
 
@@ -110,7 +115,7 @@ func (m *matcher) wantedSignals() []Signal {
 	}
 	var signals []Signal
 	for i := range m.rows {
-		if !m.open(i) {
+		if !m.isOpen(i) {
 			continue
 		}
 		r := &m.rows[i]
@@ -126,9 +131,9 @@ func (m *matcher) wantedSignals() []Signal {
 	return slices.DeleteFunc(slices.Compact(signals), func(s Signal) bool { return s == 0 })
 }
 
-// admit makes candidates of the loaded entries, in an order that does not
+// addCandidates makes candidates of the loaded entries, in an order that does not
 // depend on the archive's: those of the window, then the others, newest first.
-func (m *matcher) admit(loaded []Known) {
+func (m *matcher) addCandidates(loaded []Known) {
 	var hash digester
 	m.byKey = make(map[Key]*candidate, len(loaded))
 	for _, known := range loaded {
@@ -159,8 +164,8 @@ func (m *matcher) filedUnder(signal Signal, c *candidate) bool {
 	return slices.Contains(m.found[signal], c.Key)
 }
 
-// fileLeavers files the entries that the last document had and this one lacks.
-func (m *matcher) fileLeavers() {
+// fileVanished files the entries that the last document had and this one lacks.
+func (m *matcher) fileVanished() {
 	for _, c := range m.candidates {
 		if c.slot >= 0 && !m.isTaken(c) {
 			m.filings = append(m.filings, filingsFor(c, m.habits)...)

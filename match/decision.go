@@ -8,7 +8,7 @@ const (
 	New          Change = "new"
 	Unchanged    Change = "unchanged"    // also when only noise differs
 	Updated      Change = "updated"      // the content changed, whatever the id did
-	Reidentified Change = "reidentified" // only the id changed
+	Reidentified Change = "reidentified" // the id changed, and at most the addresses with it
 )
 
 // Action says what the archive should do with a row of the document.
@@ -48,7 +48,11 @@ type Decision struct {
 	// Edited reports that a reader would see a difference: an update that only
 	// moved the entry's addresses is no edit.
 	Edited bool
-	// Reason gives the evidence in words that a person can read. The wording may
+	// Noise reports, with the action Refresh, that a reader could see the
+	// difference, such as a count that this feed changes in most entries. An
+	// archive that must lose no text keeps such a row beside the revisions.
+	Noise bool
+	// Reason gives the evidence in sentences for a subscriber. The wording may
 	// change between versions.
 	Reason string
 }

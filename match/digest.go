@@ -12,6 +12,7 @@ import (
 // digester computes digests, reusing one buffer.
 //
 // Digests are stored, so the fields, their order and their framing are fixed.
+// That is why this file does not use package content, whose definitions may improve.
 type digester struct{ buf []byte }
 
 // inlineLimit is the length above which a string is hashed in place rather
@@ -20,11 +21,7 @@ const inlineLimit = 128
 
 func (d *digester) digest(e *feed.Entry) Digest {
 	d.buf = d.buf[:0]
-	summary := e.Summary
-	if e.Content.Value == "" {
-		summary = fullText(e)
-	}
-	d.strings(e.Title.Value, e.Link, summary.Value, e.Content.Value, e.Content.Src, e.Comments)
+	d.strings(e.Title.Value, e.Link, digestedSummary(e), e.Content.Value, e.Content.Src, e.Comments)
 	d.dates(e.Published, e.Updated, e.Created)
 	d.count(len(e.Links))
 	for _, link := range e.Links {
@@ -38,11 +35,12 @@ func (d *digester) digest(e *feed.Entry) Digest {
 	for _, category := range e.Categories {
 		d.strings(category.Term)
 	}
-	files := filesOf(e)
-	d.count(len(files))
-	for _, file := range files {
-		d.strings(file.URL)
+	others := digestedMedia(e)
+	d.count(len(e.Enclosures) + len(others))
+	for _, enclosure := range e.Enclosures {
+		d.strings(enclosure.URL)
 	}
+	d.strings(others...)
 	d.count(len(e.InReplyTo))
 	for _, parent := range e.InReplyTo {
 		d.strings(parent.Ref)
@@ -77,4 +75,50 @@ func hashID(id string) uint64 {
 		return 0
 	}
 	return xxh3.HashString(id)
+}
+
+// digestedSummary returns the summary. Video and podcast feeds may have their
+// only text in an extension.
+func digestedSummary(e *feed.Entry) string {
+	if e.Summary.Value != "" || e.Content.Value != "" {
+		return e.Summary.Value
+	}
+	if e.ITunes != nil && e.ITunes.Summary != "" {
+		return e.ITunes.Summary
+	}
+	for _, group := range mediaGroups(e) {
+		if group.Description != nil {
+			return group.Description.Value
+		}
+	}
+	return ""
+}
+
+// digestedMedia returns the addresses of the Media RSS objects, JSON Feed
+// picture or thumbnail of an entry that has neither an enclosure nor a text.
+func digestedMedia(e *feed.Entry) (addresses []string) {
+	if len(e.Enclosures) > 0 || e.Summary.Value != "" || e.Content.Value != "" {
+		return nil
+	}
+	for _, group := range mediaGroups(e) {
+		for _, object := range group.Contents {
+			addresses = append(addresses, object.URL)
+		}
+	}
+	if e.Image != "" {
+		addresses = append(addresses, e.Image)
+	}
+	for _, group := range mediaGroups(e) {
+		if len(addresses) == 0 && len(group.Thumbnails) > 0 {
+			addresses = append(addresses, group.Thumbnails[0].URL)
+		}
+	}
+	return addresses
+}
+
+func mediaGroups(e *feed.Entry) []feed.Media {
+	if e.Media == nil {
+		return nil
+	}
+	return append([]feed.Media{*e.Media}, e.Media.Groups...)
 }

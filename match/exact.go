@@ -3,28 +3,39 @@ package match
 import (
 	"slices"
 
-	"github.com/zeebo/xxh3"
+	"github.com/idemfeed/idem/feed"
 )
 
-// recallWindow recognises the rows that equal a row of the last document. It
-// needs no archive, and settles nearly everything.
-func (m *matcher) recallWindow() {
-	type imprint struct {
+// matchLastDocument recognises the rows that equal a row of the last document.
+// It needs no archive, and settles nearly everything.
+func (m *matcher) matchLastDocument() {
+	type digestAndID struct {
 		digest Digest
 		id     uint64
 	}
 	window := m.memory.window
 	kept := claimEqual(m,
-		func(s *slot) imprint { return imprint{s.digest, s.id} },
-		func(i int) (imprint, bool) { return imprint{m.rows[i].digest, m.rows[i].id}, true })
+		func(s *slot) digestAndID { return digestAndID{s.digest, s.id} },
+		func(i int) (digestAndID, bool) { return digestAndID{m.rows[i].digest, m.rows[i].id}, true })
+	m.stats.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(window), len(m.rows)) || m.keepsKnownIDs())
 	if m.poll.Strict || kept == len(m.rows) || kept == len(window) {
 		return
 	}
-	// Rows that kept their ids vouch for the ids of the others if they are most.
-	vouched := 2*kept >= min(len(window), len(m.rows)) && !m.habits.has(idsChange)
 	claimEqual(m,
 		func(s *slot) Digest { return s.digest },
-		func(i int) (Digest, bool) { return m.rows[i].digest, !vouched || !m.onlyIDTells(i) })
+		func(i int) (Digest, bool) { return m.rows[i].digest, !m.needsID(i) })
+}
+
+// keepsKnownIDs reports whether a feed whose ids have been sound still has some of them.
+func (m *matcher) keepsKnownIDs() bool {
+	if !m.habits.has(newNames) || m.habits.has(idsReused) {
+		return false
+	}
+	former := make(map[uint64]bool, len(m.memory.window))
+	for _, s := range m.memory.window {
+		former[s.id] = s.id != 0
+	}
+	return slices.ContainsFunc(m.rows, func(r row) bool { return former[r.id] })
 }
 
 // claimEqual gives each open row the first free slot with the same value, and
@@ -46,37 +57,51 @@ func claimEqual[T comparable](m *matcher, ofSlot func(*slot) T, ofRow func(int) 
 		}
 		if value, ok := ofRow(i); ok && first[value] > 0 {
 			at := first[value] - 1
-			first[value] = next[at]
-			m.claim(i, at, inWindow)
+			first[value], m.claimed[at] = next[at], true
+			m.take(i, window[at].key, at, inWindow)
 			placed++
 		}
 	}
 	return placed
 }
 
-// onlyIDTells reports whether the row has an id, but neither a date nor a link
+// needsID reports whether equal content is not enough to recognise the row.
+func (m *matcher) needsID(i int) bool {
+	if m.poll.Strict {
+		return m.rows[i].id != 0
+	}
+	return m.stats.idsKept && m.hasOnlyID(i)
+}
+
+// hasOnlyID reports whether the row has an id, but no file, and no link or date
 // of its own. Two such rows can be separate events that are worded alike.
-func (m *matcher) onlyIDTells(i int) bool {
+func (m *matcher) hasOnlyID(i int) bool {
 	r := &m.rows[i]
-	if r.id == 0 || !dateOf(r.entry).IsZero() || len(r.entry.Enclosures) > 0 {
+	if r.id == 0 || len(r.entry.Enclosures) > 0 {
 		return false
 	}
 	if m.linkOwners == nil {
-		m.linkOwners = make(map[string]Digest, len(m.rows))
-		for j := range m.rows {
-			link, owner := m.rows[j].entry.Link, m.rows[j].digest
-			if earlier, seen := m.linkOwners[link]; seen && earlier != owner {
-				owner = 0
-			}
-			m.linkOwners[link] = owner
-		}
+		m.linkOwners = owners(m.rows, func(e *feed.Entry) string { return e.Link })
+		m.dateOwners = owners(m.rows, func(e *feed.Entry) int64 { return dateOf(e).Unix() })
 	}
-	return r.entry.Link == "" || m.linkOwners[r.entry.Link] == 0
+	date := dateOf(r.entry)
+	return (r.entry.Link == "" || m.linkOwners[r.entry.Link] == 0) && (date.IsZero() || m.dateOwners[date.Unix()] == 0)
 }
 
-// repeats reports whether the document is the last one over again, and if so
-// decides it.
-func (m *matcher) repeats() bool {
+// owners maps each value to the one digest that has it, or to 0 if several do.
+func owners[T comparable](rows []row, valueOf func(*feed.Entry) T) map[T]Digest {
+	found := make(map[T]Digest, len(rows))
+	for i := range rows {
+		value, owner := valueOf(rows[i].entry), rows[i].digest
+		if earlier, seen := found[value]; seen && earlier != owner {
+			owner = 0
+		}
+		found[value] = owner
+	}
+	return found
+}
+
+func (m *matcher) repeatsLastDocument() bool {
 	if len(m.rows) != len(m.memory.window) {
 		return false
 	}
@@ -85,17 +110,12 @@ func (m *matcher) repeats() bool {
 			return false
 		}
 	}
-	for i := range m.rows {
-		r := &m.rows[i]
-		m.decisions[i] = Decision{Key: r.key, First: m.taken[r.key], Change: Unchanged, Digest: r.digest, Reason: reasonSame}
-	}
-	m.rows = nil
 	return true
 }
 
-// recallRevisions recognises the rows that equal any revision of an entry: one
+// matchRevisions recognises the rows that equal any revision of an entry: one
 // that has come back, or one that a stale cache serves.
-func (m *matcher) recallRevisions() {
+func (m *matcher) matchRevisions() {
 	if len(m.candidates) == 0 {
 		return
 	}
@@ -108,83 +128,45 @@ func (m *matcher) recallRevisions() {
 			}
 		}
 	}
-	vouched := m.witnesses().id.steady() && !m.habits.has(idsChange)
-	// If a document has several revisions of an entry, the current one speaks.
+	// If a document has several revisions of an entry, the current one is its main row.
 	for _, currentOnly := range []bool{true, false} {
 		for i := range m.rows {
-			if !m.open(i) {
+			if !m.isOpen(i) {
 				continue
 			}
-			r := &m.rows[i]
-			needsID := m.poll.Strict && r.id != 0 || vouched && m.onlyIDTells(i)
-			c := m.bestHolder(r, holders[r.digest], needsID)
-			if c != nil && (!currentOnly || c.currentDigest() == r.digest) {
-				m.take(i, c.Key, inRevisions)
+			digest := m.rows[i].digest
+			if c := m.bestHolder(i, holders[digest]); c != nil && (!currentOnly || c.currentDigest() == digest) {
+				m.take(i, c.Key, c.slot, inRevisions)
 			}
 		}
 	}
 }
 
 // bestHolder chooses among the entries that have had the row's content.
-func (m *matcher) bestHolder(r *row, holders []*candidate, needsID bool) *candidate {
-	var best *candidate
-	for _, c := range holders[:min(len(holders), mostPerSignal)] {
-		if slices.Contains(c.Aliases, r.entry.ID) {
+func (m *matcher) bestHolder(i int, holders []*candidate) (best *candidate) {
+	for _, c := range holders[:min(len(holders), maxPerSignal)] {
+		if slices.Contains(c.Aliases, m.rows[i].entry.ID) {
 			return c
 		}
-		if !needsID && (best == nil || m.isTaken(best) && !m.isTaken(c)) {
+		if !m.needsID(i) && (best == nil || m.isTaken(best) && !m.isTaken(c)) {
 			best = c
 		}
 	}
 	return best
 }
 
-func (m *matcher) isTaken(c *candidate) bool {
-	_, taken := m.taken[c.Key]
-	return taken
-}
-
-// recallMerged follows each row of an entry that the owner merged by its own
-// gist, id or link, however unlike the entry's other rows it is.
-func (m *matcher) recallMerged() {
-	slots := make(map[uint64]int)
-	for at, s := range m.memory.window {
-		if w := s.watched(); w.merged && !m.claimed[at] {
-			slots[s.id], slots[w.link], slots[w.gist] = at, at, at
+// matchIDs recognises rows by their ids alone. An id that several entries have
+// had, as after a split, goes to the one in the last document, else the newest.
+func (m *matcher) matchIDs() {
+	byID := make(map[string]*candidate, len(m.candidates))
+	for _, c := range slices.Backward(m.candidates) {
+		for _, id := range c.Aliases {
+			byID[id] = c
 		}
 	}
-	delete(slots, 0)
 	for i := range m.rows {
-		if len(slots) == 0 || !m.open(i) {
-			continue
-		}
-		r := &m.rows[i]
-		handles := []uint64{r.gist()}
-		if m.holdersOf(byID, &r.profile).rows == 1 && !m.habits.has(idsReused) {
-			handles = append(handles, r.id)
-		}
-		if m.holdersOf(byLink, &r.profile).rows == 1 && !m.habits.has(linksReused) && !m.poll.Strict {
-			handles = append(handles, r.linkHash())
-		}
-		for _, handle := range handles {
-			if at, ok := slots[handle]; ok && !m.claimed[at] && m.byKey[m.memory.window[at].key] != nil {
-				m.claim(i, at, byOwner)
-				break
-			}
+		if c := byID[m.rows[i].entry.ID]; c != nil && m.isOpen(i) {
+			m.take(i, c.Key, c.slot, byStrictID)
 		}
 	}
-}
-
-func (p *profile) linkHash() uint64 { return uint64(p.signal(byLink)) }
-
-// gist is a hash of the entry's words, pictures and addresses without noise.
-func (p *profile) gist() uint64 {
-	hash := xxh3.New()
-	at := p.addresses()
-	parts := slices.Concat([]string{at.link.full, at.enclosure.stem}, p.title().words, p.text().words, p.summary().words, p.text().pictures, []string{p.text().folders})
-	for _, part := range parts {
-		_, _ = hash.WriteString(part) // a hash accepts everything
-		_, _ = hash.WriteString(" ")
-	}
-	return hash.Sum64()
 }

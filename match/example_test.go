@@ -39,9 +39,9 @@ func Example() {
 		}
 	}
 	// Output:
-	// 1 new: Winter timtable (not seen before)
-	// 2 new: The bells are back (not seen before)
-	// 1 updated: Winter timetable (same link; similar title)
-	// 2 updated: The bells are back (same title; similar link)
-	// 1 updated: Winter timetable (same title; similar link)
+	// 1 new: Winter timtable (It has not been seen before.)
+	// 2 new: The bells are back (It has not been seen before.)
+	// 1 updated: Winter timetable (The title changed. The link is the same.)
+	// 2 updated: The bells are back (The site moved to new.example. The title is the same.)
+	// 1 updated: Winter timetable (The site moved to new.example. The title is the same.)
 }

@@ -6,11 +6,12 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
 )
 
 const (
-	// foldReach is how many earlier rows with its id or title a row is compared with.
-	foldReach = 3
+	// maxFoldTries is how many earlier rows with its id or title a row is compared with.
+	maxFoldTries = 3
 	// How alike the texts of two rows with one id must be to make them one
 	// entry. Atom allows several revisions in a document; RSS does not.
 	atomRevisionLikeness = 0.4
@@ -23,13 +24,14 @@ func (m *matcher) fold() {
 	if !slices.ContainsFunc(m.rows, func(r row) bool { return r.key == 0 }) {
 		return
 	}
+	id, digest := func(r *row) uint64 { return r.id }, func(r *row) uint64 { return uint64(r.digest) }
 	if m.poll.Strict {
-		m.foldBy(func(r *row) uint64 { return r.id }, func(int, int) bool { return true })
-		m.foldBy(func(r *row) uint64 { return uint64(r.digest) }, func(i, j int) bool { return m.rows[i].id|m.rows[j].id == 0 })
+		m.foldBy(id, func(int, int) bool { return true })
+		m.foldBy(digest, func(i, j int) bool { return m.rows[i].id|m.rows[j].id == 0 })
 	} else {
-		m.foldBy(func(r *row) uint64 { return uint64(r.digest) }, m.listedTwice)
-		m.foldBy(func(r *row) uint64 { return r.id }, m.revisionsOfOne)
-		m.foldBy(titleAndDate, m.listedTwiceWithNoise)
+		m.foldBy(digest, m.isListedTwice)
+		m.foldBy(id, m.areRevisions)
+		m.foldBy(titleAndDate, m.isListedTwiceWithNoise)
 	}
 	for i := range m.rows {
 		m.rows[i].lead = m.leadOf(i)
@@ -37,7 +39,7 @@ func (m *matcher) fold() {
 }
 
 // foldBy joins rows that have the same nonzero bucket and pass the test.
-func (m *matcher) foldBy(bucket func(*row) uint64, one func(i, j int) bool) {
+func (m *matcher) foldBy(bucket func(*row) uint64, areOne func(i, j int) bool) {
 	// Rows of one bucket form a chain. Indexes count from 1, so that 0 ends it.
 	last, previous := make(map[uint64]int, len(m.rows)), make([]int, len(m.rows))
 	for i := range m.rows {
@@ -46,12 +48,12 @@ func (m *matcher) foldBy(bucket func(*row) uint64, one func(i, j int) bool) {
 			continue
 		}
 		previous[i], last[b] = last[b], i+1
-		for j, tries := previous[i]-1, 0; j >= 0 && tries < foldReach; j, tries = previous[j]-1, tries+1 {
+		for j, tries := previous[i]-1, 0; j >= 0 && tries < maxFoldTries; j, tries = previous[j]-1, tries+1 {
 			earlier, later := m.leadOf(j), m.leadOf(i)
 			if earlier == later {
 				break
 			}
-			if (m.rows[earlier].key == 0 || m.rows[later].key == 0) && one(j, i) {
+			if (m.rows[earlier].key == 0 || m.rows[later].key == 0) && areOne(j, i) {
 				m.join(earlier, later)
 				break
 			}
@@ -71,20 +73,20 @@ func (m *matcher) leadOf(i int) int {
 // the last document lacked, and then the first.
 func (m *matcher) join(lead, other int) {
 	a, b := &m.rows[lead], &m.rows[other]
-	order := lastTouched(b.entry).Compare(lastTouched(a.entry))
+	order := latestDate(b.entry).Compare(latestDate(a.entry))
 	if a.digest == b.digest && b.key != 0 || a.digest != b.digest && (order > 0 || order == 0 && a.slot >= 0) {
 		lead, a, b = other, b, a
 	}
 	b.lead = lead
 	if a.key == 0 && b.key != 0 {
 		a.key, a.basis = b.key, inGroup
-		m.taken[a.key] = lead
+		m.mainRows[a.key] = lead
 	}
 }
 
-func (m *matcher) listedTwice(i, j int) bool {
-	a, b := &m.rows[i], &m.rows[j]
-	return a.id == b.id || !m.onlyIDTells(i) || !m.onlyIDTells(j)
+// isListedTwice reports whether two rows with the same content are one entry.
+func (m *matcher) isListedTwice(i, j int) bool {
+	return m.rows[i].id == m.rows[j].id || !m.hasOnlyID(i) || !m.hasOnlyID(j)
 }
 
 func titleAndDate(r *row) uint64 {
@@ -94,54 +96,41 @@ func titleAndDate(r *row) uint64 {
 	return xxh3.HashStringSeed(r.entry.Title.Value, uint64(dateOf(r.entry).Unix()))
 }
 
-// listedTwiceWithNoise finds a story that a feed lists once for each of its
+// isListedTwiceWithNoise finds a story that a feed lists once for each of its
 // sections, with that section's category or tracking parameters.
-func (m *matcher) listedTwiceWithNoise(i, j int) bool {
+func (m *matcher) isListedTwiceWithNoise(i, j int) bool {
 	a, b := &m.rows[i], &m.rows[j]
-	return a.entry.Link != "" && a.addresses().link == b.addresses().link &&
-		a.addresses().enclosure == b.addresses().enclosure &&
-		slices.Equal(a.text().links, b.text().links) && slices.Equal(a.text().images, b.text().images) && !authorsDiffer(a.entry, b.entry) &&
-		slices.Equal(a.text().words, b.text().words) && a.gist() == b.gist() && m.listedTwice(i, j) && (a.id == b.id || a.linkNamesEntry())
+	linkA, linkB := a.addresses().link, b.addresses().link
+	if hasWordySlug(linkA) && (linkA.Query == "" || linkB.Query == "") {
+		linkA.Query, linkB.Query = "", ""
+	}
+	permalink := hasWordySlug(linkA) || numbersIn(linkA) != "" || a.hasSpecificLink() && dateOf(a.entry).Second() != 0
+	return a.entry.Link != "" && linkA == linkB && (a.id == b.id || permalink) && a.signal(byFile) == b.signal(byFile) && !authorsDiffer(a.entry, b.entry) &&
+		a.text().plain == b.text().plain && a.pictureNames() == b.pictureNames() && slices.Equal(content.Links(content.Text(a.entry)), content.Links(content.Text(b.entry)))
 }
 
-// revisionsOfOne tells two versions of an entry from two entries that were
-// given one id (RFC 4287, 4.1.1).
-func (m *matcher) revisionsOfOne(i, j int) bool {
+// areRevisions tells two versions of an entry from two entries that were given
+// one id (RFC 4287, 4.1.1).
+func (m *matcher) areRevisions(i, j int) bool {
 	a, b := &m.rows[i], &m.rows[j]
 	published := firstPublished(a.entry)
-	if !published.Equal(firstPublished(b.entry)) || authorsDiffer(a.entry, b.entry) ||
-		a.addresses().enclosure.stem != b.addresses().enclosure.stem {
+	if !published.Equal(firstPublished(b.entry)) || authorsDiffer(a.entry, b.entry) || a.signal(byFile) != b.signal(byFile) {
 		return false
 	}
-	sameLink, sameTitle := a.addresses().link.path == b.addresses().link.path, a.title().squeezed == b.title().squeezed
-	if !sameTitle && (!sameLink || varyNumbers(a.title(), b.title()) == substituted) {
+	sameLink, sameTitle := a.signal(byPath) == b.signal(byPath), a.signal(byTitle) == b.signal(byTitle)
+	if !sameTitle && (!sameLink || titleLikeness(a.title(), b.title()) < alike || variationOf(a.title(), b.title()) == otherNumbers) {
 		return false
 	}
-	atom := m.poll.Format == feed.Atom10 || m.poll.Format == feed.Atom03
-	revised := atom && !a.entry.Updated.Equal(b.entry.Updated)
-	if revised && sameLink && !published.IsZero() && (sameTitle || titleLikeness(a.title(), b.title()) >= alikeTitle) {
+	revised := (m.poll.Format == feed.Atom10 || m.poll.Format == feed.Atom03) && !a.entry.Updated.Equal(b.entry.Updated)
+	if revised && sameLink && !published.IsZero() {
 		return true
 	}
-	likeness := m.revisionLikeness(i, j)
+	// What other entries have too, such as a footer, does not count.
+	others := slices.DeleteFunc(m.neighbours(i), func(n *row) bool { return n.id == a.id && firstPublished(n.entry).Equal(published) })
+	likeness, _ := textLikeness(a.text(), b.text(), others)
 	if revised {
 		return likeness >= atomRevisionLikeness && (sameLink || !published.IsZero())
 	}
-	return sameLink && likeness >= rssRevisionLikeness && a.entry.Updated.Equal(b.entry.Updated) &&
-		(sameTitle || titleLikeness(a.title(), b.title()) >= rssRevisionLikeness && m.holdersOf(byID, &a.profile).rows == 2) &&
-		varyNumbers(a.text(), b.text()) != substituted && !a.text().showsOther(b.text())
-}
-
-// revisionLikeness compares the texts of two rows without what other entries
-// have too, such as a footer.
-func (m *matcher) revisionLikeness(i, j int) float64 {
-	a, b := &m.rows[i], &m.rows[j]
-	ours, theirs := a.text().gramSet(), b.text().gramSet()
-	if a.text().squeezed != b.text().squeezed {
-		for _, other := range m.neighbours(i) {
-			if other.id != a.id || !firstPublished(other.entry).Equal(firstPublished(a.entry)) {
-				ours, theirs = ours.without(other.text().gramSet()), theirs.without(other.text().gramSet())
-			}
-		}
-	}
-	return ours.similarity(theirs)
+	return sameLink && sameTitle && likeness >= rssRevisionLikeness && a.entry.Updated.Equal(b.entry.Updated) &&
+		variationOf(a.text(), b.text()) != otherNumbers && a.pictureNames() == b.pictureNames()
 }

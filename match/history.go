@@ -8,7 +8,7 @@ import (
 )
 
 // History follows one feed in memory. It is an [Archive] that applies the
-// matcher's decisions itself, and so also the reference for how to apply them.
+// matcher's decisions itself.
 //
 // The zero value is a feed that has had no entries. A History is not safe for
 // concurrent use.
@@ -58,7 +58,7 @@ func (h *History) Record(poll Poll) []Decision {
 		if d.Change == New {
 			h.entries[d.Key] = &Known{Key: d.Key, FirstSeen: poll.Time}
 		}
-		h.entries[d.Key].apply(d, &poll.Entries[i])
+		h.entries[d.Key].Apply(d, &poll.Entries[i])
 	}
 	return result.Decisions
 }
@@ -101,7 +101,9 @@ func (h *History) remember(memory Memory, filings []Filing) {
 	}
 }
 
-func (k *Known) apply(d Decision, row *feed.Entry) {
+// Apply changes the entry as a decision about one of its rows says. A new entry
+// starts with only Key and FirstSeen.
+func (k *Known) Apply(d Decision, row *feed.Entry) {
 	k.addAlias(row.ID)
 	switch d.Action {
 	case Add:
@@ -119,12 +121,15 @@ func (k *Known) apply(d Decision, row *feed.Entry) {
 	}
 }
 
+// maxRevisions bounds the cost of an entry that is edited at every poll.
+const maxRevisions = 32
+
 func (k *Known) addRevision(digest Digest) {
 	k.Current = 1
 	if n := len(k.Revisions); n > 0 {
 		k.Current = k.Revisions[n-1].Number + 1
 	}
-	k.Revisions = append(k.Revisions, Revision{Number: k.Current, Digest: digest})
+	k.Revisions = append(k.Revisions[max(0, len(k.Revisions)-maxRevisions+1):], Revision{Number: k.Current, Digest: digest})
 }
 
 // An entry whose id changes on every poll keeps its first and latest ids only.

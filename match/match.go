@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/scoring"
 )
 
 // Poll is one document of one feed at one time.
@@ -30,52 +31,61 @@ type Poll struct {
 // archive does.
 func Match(poll Poll, memory Memory, archive Archive) (*Result, error) {
 	if len(poll.Entries) == 0 {
-		return &Result{memory: memory}, nil
+		return &Result{memory: memory, unchanged: true}, nil
 	}
 	m := newMatcher(poll, memory)
-	m.recallWindow()
-	if m.repeats() {
-		return m.result(), nil
+
+	m.matchLastDocument() // exact.go: rows that the last document had too
+	if m.repeatsLastDocument() {
+		return m.unchangedResult(), nil
 	}
-	m.fold()
-	m.noticeReuse()
-	if err := m.gather(archive); err != nil {
+	m.fold() // fold.go: rows that are one entry
+	m.noticeSharedIDs()
+	if err := m.loadCandidates(archive); err != nil { // candidate.go
 		return nil, err
 	}
-	m.recallRevisions()
-	m.recallMerged()
+	m.matchRevisions() // exact.go: rows that equal an earlier revision
+	m.matchMerged()    // undo.go: rows of entries that the owner merged
 	if poll.Strict {
-		m.followIDs()
+		m.matchIDs() // exact.go
 	} else {
-		m.assign()
+		pairs := m.comparePairs()         // compare.go: what agrees in each pair
+		m.stats = m.collectStats(pairs)   // stats.go: what the other rows did
+		m.assign(pairs, judgeOf(archive)) // assign.go, features.go, policy.go
 	}
-	m.decide()
-	m.learn()
-	m.fileLeavers()
+	m.decide() // decide.go, noise.go, reason.go: what each row does to its entry
+	m.learn()  // habit.go
+	m.fileVanished()
 	return m.result(), nil
+}
+
+// judgeOf lets tools/matcheval put other weights in the place of the fitted ones.
+func judgeOf(archive Archive) scoring.Judge {
+	if judge, ok := archive.(scoring.Judge); ok {
+		return judge
+	}
+	return &scoring.Fitted
 }
 
 // matcher is the state of one call of Match.
 type matcher struct {
 	poll   Poll
 	memory Memory
-	habits habits // the memory's, as this poll revises them
+	habits habits       // the memory's, as this poll revises them
+	noise  []noisyPlace // likewise
 
 	rows      []row
 	decisions []Decision
-	claimed   []bool      // for each slot of the window, whether a row is it
-	taken     map[Key]int // the row that speaks for each recognised entry
+	claimed   []bool      // for each slot of the window, whether a row equals it
+	mainRows  map[Key]int // for each recognised entry, the one row that may change it
 
 	candidates []*candidate // those from the window first, in its order
 	byKey      map[Key]*candidate
 	found      map[Signal][]Key
-	census     [facetLimit]map[Signal]holders
+	counts     [facetLimit]map[Signal]valueCount
 	linkOwners map[string]Digest
-	// reusesSlots reports that most rows have the id, link or title of an entry.
-	reusesSlots bool
-	// acquainted counts the open rows that share a value of their own with an
-	// entry, and strangers those that do not.
-	acquainted, strangers int
+	dateOwners map[int64]Digest
+	stats      pollStats
 
 	filings []Filing
 }
@@ -86,7 +96,7 @@ type row struct {
 	digest Digest
 	id     uint64
 
-	// lead is the row that speaks for this one: itself, unless it was folded.
+	// lead is the row that stands for this one: itself, unless it was folded.
 	lead int
 	// key is the entry, or 0 while the row is not recognised.
 	key Key
@@ -95,12 +105,12 @@ type row struct {
 	basis basis
 	// pair is the comparison that decided, or for a new row the closest one.
 	pair *pair
-
-	jittered bool
-	watch    *watch
+	// difference is set if the row may change a known entry.
+	difference difference
+	recent     *recent
 }
 
-// basis is the ground on which a row was recognised.
+// basis is the step that recognised a row.
 type basis uint8
 
 const (
@@ -110,7 +120,7 @@ const (
 	inGroup            // it was folded with a recognised row
 	byOwner            // it continues a row of an entry that the owner merged
 	byStrictID
-	byWeight
+	byScore
 )
 
 const day = 24 * time.Hour
@@ -123,7 +133,7 @@ func newMatcher(poll Poll, memory Memory) *matcher {
 		rows:      make([]row, len(poll.Entries)),
 		decisions: make([]Decision, len(poll.Entries)),
 		claimed:   make([]bool, len(memory.window)),
-		taken:     make(map[Key]int, min(len(poll.Entries), len(memory.window))),
+		mainRows:  make(map[Key]int, min(len(poll.Entries), len(memory.window))),
 	}
 	var hash digester
 	for i := range poll.Entries {
@@ -133,22 +143,20 @@ func newMatcher(poll Poll, memory Memory) *matcher {
 	return m
 }
 
-// open reports whether the row still needs an entry of its own.
-func (m *matcher) open(i int) bool {
+// isOpen reports whether the row still needs an entry of its own.
+func (m *matcher) isOpen(i int) bool {
 	return m.rows[i].key == 0 && m.rows[i].lead == i
 }
 
-// take makes row i the entry. The first row to take an entry speaks for it.
-func (m *matcher) take(i int, key Key, why basis) {
-	m.rows[i].key, m.rows[i].basis = key, why
-	if _, taken := m.taken[key]; !taken {
-		m.taken[key] = i
-	}
+func (m *matcher) isTaken(c *candidate) bool {
+	_, taken := m.mainRows[c.Key]
+	return taken
 }
 
-// claim makes row i the successor of a slot of the last window.
-func (m *matcher) claim(i, at int, why basis) {
-	m.claimed[at] = true
-	m.rows[i].slot = at
-	m.take(i, m.memory.window[at].key, why)
+// take makes row i the entry. The first row to take an entry is its main row.
+func (m *matcher) take(i int, key Key, slot int, step basis) {
+	m.rows[i].key, m.rows[i].slot, m.rows[i].basis = key, slot, step
+	if _, taken := m.mainRows[key]; !taken {
+		m.mainRows[key] = i
+	}
 }

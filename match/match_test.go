@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/labelled"
 	"github.com/idemfeed/idem/match"
 )
 
@@ -22,8 +23,8 @@ func TestTraits(t *testing.T) {
 		"home page as link":  "different entries share a link",
 	} {
 		var history match.History
-		spoiler := faults[slices.IndexFunc(faults, func(f fault) bool { return f.name == name })]
-		for _, poll := range faultyFeed("en", 4, spoiler).polls {
+		spoiler := labelled.Faults[slices.IndexFunc(labelled.Faults, func(f labelled.Fault) bool { return f.Name == name })]
+		for _, poll := range labelled.FaultyFeed("en", 4, spoiler).Polls {
 			history.Record(poll.Poll)
 		}
 		if got := fmt.Sprint(history.Traits()); got != "["+string(want)+"]" {
@@ -33,14 +34,14 @@ func TestTraits(t *testing.T) {
 }
 
 func TestNoiseDoesNotGrowTheArchive(t *testing.T) {
-	for _, spoiler := range faults {
+	for _, spoiler := range labelled.Faults {
 		a := newArchive(t)
 		var filings, revisions int
 		for n := range 40 {
-			poll := match.Poll{Time: noon(3 + n)}
+			poll := match.Poll{Time: labelled.Noon(3 + n)}
 			for row := range 3 {
-				entry := post("en", row)
-				spoiler.spoil(&entry, place{poll: n, row: row, story: row, time: poll.Time})
+				entry := labelled.Post("en", row)
+				spoiler.Spoil(&entry, labelled.Place{Poll: n, Row: row, Story: row, Time: poll.Time})
 				poll.Entries = append(poll.Entries, entry)
 			}
 			a.apply(poll)
@@ -50,7 +51,7 @@ func TestNoiseDoesNotGrowTheArchive(t *testing.T) {
 		}
 		if len(a.entries) != 3 || len(a.filings) != filings || len(a.entries[1].Revisions) != revisions {
 			t.Errorf("%s: %d entries; filings grew from %d to %d, revisions from %d to %d",
-				spoiler.name, len(a.entries), filings, len(a.filings), revisions, len(a.entries[1].Revisions))
+				spoiler.Name, len(a.entries), filings, len(a.filings), revisions, len(a.entries[1].Revisions))
 		}
 	}
 }
@@ -79,15 +80,15 @@ func TestMediaAloneTellsEntriesApart(t *testing.T) {
 
 func TestEntryWithDroppedTextReturns(t *testing.T) {
 	a := newArchive(t)
-	old := post("en", 0)
+	old := labelled.Post("en", 0)
 	a.expect(1, []feed.Entry{old}, 1)
-	a.expect(2, []feed.Entry{post("en", 1)}, 2)
+	a.expect(2, []feed.Entry{labelled.Post("en", 1)}, 2)
 	pruned := a.entries[1]
 	pruned.Latest.Summary = feed.Text{}
 	a.entries[1] = pruned
 
 	old.ID, old.Link = "other", "https://town.example/1"
-	if d := a.expect(3, []feed.Entry{post("en", 1), old}, 2, 1)[1]; d.Edited {
+	if d := a.expect(3, []feed.Entry{labelled.Post("en", 1), old}, 2, 1)[1]; d.Edited {
 		t.Errorf("the same text counts as an edit: %+v", d)
 	}
 }
@@ -100,8 +101,8 @@ func (brokenArchive) Load([]match.Key) ([]match.Known, error) { return nil, errB
 
 func TestArchiveErrorIsReturned(t *testing.T) {
 	a := newArchive(t)
-	a.expect(1, []feed.Entry{post("en", 0)}, 1)
-	_, err := match.Match(match.Poll{Entries: []feed.Entry{post("en", 1)}}, a.recall(), brokenArchive{a})
+	a.expect(1, []feed.Entry{labelled.Post("en", 0)}, 1)
+	_, err := match.Match(match.Poll{Entries: []feed.Entry{labelled.Post("en", 1)}}, a.recall(), brokenArchive{a})
 	if !errors.Is(err, errBroken) {
 		t.Errorf("got %v", err)
 	}
@@ -109,8 +110,8 @@ func TestArchiveErrorIsReturned(t *testing.T) {
 
 func TestDamagedMemoryIsRefused(t *testing.T) {
 	a := newArchive(t)
-	a.expect(1, []feed.Entry{post("en", 1), post("en", 0)}, 1, 2)
-	a.expect(2, []feed.Entry{edited(post("en", 1)), post("en", 0)}, 1, 2)
+	a.expect(1, []feed.Entry{labelled.Post("en", 1), labelled.Post("en", 0)}, 1, 2)
+	a.expect(2, []feed.Entry{edited(labelled.Post("en", 1)), labelled.Post("en", 0)}, 1, 2)
 	damaged := [][]byte{append(slices.Clone(a.memory), 0), append([]byte{99}, a.memory[1:]...)}
 	for n := 1; n < len(a.memory); n++ {
 		damaged = append(damaged, a.memory[:n])

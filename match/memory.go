@@ -13,10 +13,13 @@ import "time"
 type Memory struct {
 	window []slot
 	habits habits
+	noise  []noisyPlace
 	// newest is the latest date in the window as a Unix time, or 0.
 	newest int64
 	// filed reports that the archive may hold filings, and is worth asking.
 	filed bool
+	// olderParser reports a memory of version 1, whose rows an earlier feed.Parse read.
+	olderParser bool
 }
 
 // slot is one row of the last document.
@@ -24,42 +27,33 @@ type slot struct {
 	key    Key
 	digest Digest
 	id     uint64
-	// passive marks a further row of an entry, which is not Known.Latest.
-	passive bool
-	// watch is nil for nearly all rows.
-	watch *watch
+	// secondary marks a further row of an entry, which is not Known.Latest.
+	secondary bool
+	// recent is nil for nearly all rows.
+	recent *recent
 }
 
-// watch is what is kept about a row that has changed lately, or was merged.
-type watch struct {
-	// jitters and rewrites count the polls in a row that brought such a difference.
-	jitters, rewrites uint8
-	// returns counts the returns to earlier revisions, the last at returned.
-	returns  uint8
-	returned int64
-	// before is the gist of revision beforeNumber, which the current one replaced.
-	before       uint64
-	beforeNumber int
+// recent is what is kept about a row that was edited or merged.
+type recent struct {
+	// changed is the Unix time of the last edit. returned reports that it went
+	// back to an earlier revision.
+	changed  int64
+	returned bool
+	// previous is the revision that the last edit replaced, and previousWording its wording.
+	previous        int
+	previousWording Signal
 	// merged marks a row of an entry that the owner made of several. Known.Latest
-	// describes only one of them, so each has its own link and gist here.
-	merged     bool
-	link, gist uint64
+	// describes only one of them, so each has its own link and wording here.
+	merged        bool
+	link, wording Signal
 }
 
-func (s *slot) watched() watch {
-	if s.watch == nil {
-		return watch{}
+// get returns a copy, or the zero value for nil.
+func (r *recent) get() recent {
+	if r == nil {
+		return recent{}
 	}
-	return *s.watch
-}
-
-// orNil returns nil if there is nothing to keep.
-func (w watch) orNil() *watch {
-	if w == (watch{}) {
-		return nil
-	}
-	kept := w
-	return &kept
+	return *r
 }
 
 // Keys returns the entries of the last document that had any, each once, in

@@ -6,14 +6,15 @@ import (
 	"fmt"
 )
 
-// memoryVersion is the first byte of an encoded Memory.
-const memoryVersion = 1
+// memoryVersion is the first byte of an encoded Memory. Version 1 lacks the
+// noisy places, and has two more bytes in a slot's recent changes.
+const memoryVersion = 2
 
 // The flags that precede each slot.
 const (
 	flagID = 1 << iota
-	flagPassive
-	flagWatch
+	flagSecondary
+	flagRecent
 	flagMerged
 )
 
@@ -29,24 +30,28 @@ func (m Memory) MarshalBinary() ([]byte, error) {
 	out = binary.AppendVarint(out, int64(len(m.window)))
 	var previous Key
 	for _, s := range m.window {
-		w := s.watched()
-		out = append(out, flag(s.id != 0, flagID)|flag(s.passive, flagPassive)|flag(s.watch != nil, flagWatch)|flag(w.merged, flagMerged))
+		r := s.recent.get()
+		out = append(out, flag(s.id != 0, flagID)|flag(s.secondary, flagSecondary)|flag(s.recent != nil, flagRecent)|flag(r.merged, flagMerged))
 		out = binary.AppendVarint(out, int64(s.key-previous))
 		out = binary.LittleEndian.AppendUint64(out, uint64(s.digest))
 		if s.id != 0 {
 			out = binary.LittleEndian.AppendUint64(out, s.id)
 		}
-		if s.watch != nil {
-			out = append(out, w.jitters, w.rewrites, w.returns)
-			out = binary.AppendVarint(out, w.returned)
-			out = binary.AppendVarint(out, int64(w.beforeNumber))
-			out = binary.LittleEndian.AppendUint64(out, w.before)
+		if s.recent != nil {
+			out = append(out, flag(r.returned, 1))
+			out = binary.AppendVarint(out, r.changed)
+			out = binary.AppendVarint(out, int64(r.previous))
+			out = binary.LittleEndian.AppendUint64(out, uint64(r.previousWording))
 		}
-		if w.merged {
-			out = binary.LittleEndian.AppendUint64(out, w.link)
-			out = binary.LittleEndian.AppendUint64(out, w.gist)
+		if r.merged {
+			out = binary.LittleEndian.AppendUint64(out, uint64(r.link))
+			out = binary.LittleEndian.AppendUint64(out, uint64(r.wording))
 		}
 		previous = s.key
+	}
+	out = binary.AppendVarint(out, int64(len(m.noise)))
+	for _, p := range m.noise {
+		out = append(binary.LittleEndian.AppendUint64(out, uint64(p.place)), p.belief)
 	}
 	return out, nil
 }
@@ -65,24 +70,26 @@ func (m *Memory) UnmarshalBinary(data []byte) error {
 		*m = Memory{}
 		return nil
 	}
-	in := decoder{rest: data}
-	if version := in.byte(); version != memoryVersion {
-		return fmt.Errorf("match: the stored memory of the feed has version %d, and this program reads version %d", version, memoryVersion)
+	in := decoder{version: data[0], rest: data[1:]}
+	if in.version < 1 || in.version > memoryVersion {
+		return fmt.Errorf("match: the stored memory of the feed has version %d, and this program reads up to version %d", in.version, memoryVersion)
 	}
 	decoded := Memory{filed: in.byte() != 0}
-	for i := range decoded.habits {
-		decoded.habits[i] = in.byte()
-	}
+	copy(decoded.habits[:], in.take(len(decoded.habits)))
 	decoded.newest = in.varint()
-	count := in.varint()
-	if count < 0 || count > int64(len(in.rest)) {
-		return errDamagedMemory
-	}
-	decoded.window = make([]slot, count)
+	decoded.window = make([]slot, in.count())
 	var previous Key
 	for i := range decoded.window {
 		decoded.window[i] = in.slot(previous)
 		previous = decoded.window[i].key
+	}
+	if decoded.olderParser = in.version == 1; decoded.olderParser {
+		// Version 1 had another habit in this byte. A feed that entries have left has had new ones.
+		decoded.habits[newNames] = flag(decoded.filed, habitCeiling)
+	} else {
+		for range in.count() {
+			decoded.noise = append(decoded.noise, noisyPlace{place(in.uint64()), in.byte()})
+		}
 	}
 	if in.short || len(in.rest) > 0 {
 		return errDamagedMemory
@@ -93,26 +100,41 @@ func (m *Memory) UnmarshalBinary(data []byte) error {
 
 // decoder returns zeros once the data has run out, and sets short.
 type decoder struct {
-	rest  []byte
-	short bool
+	version byte
+	rest    []byte
+	short   bool
 }
 
 func (d *decoder) slot(previous Key) slot {
 	flags := d.byte()
-	s := slot{key: previous + Key(d.varint()), digest: Digest(d.uint64()), passive: flags&flagPassive != 0}
+	s := slot{key: previous + Key(d.varint()), digest: Digest(d.uint64()), secondary: flags&flagSecondary != 0}
 	if flags&flagID != 0 {
 		s.id = d.uint64()
 	}
-	var w watch
-	if flags&flagWatch != 0 {
-		w.jitters, w.rewrites, w.returns = d.byte(), d.byte(), d.byte()
-		w.returned, w.beforeNumber, w.before = d.varint(), int(d.varint()), d.uint64()
+	if flags&flagRecent == 0 {
+		return s
 	}
+	if d.version == 1 {
+		d.take(2)
+	}
+	s.recent = &recent{returned: d.byte() != 0, changed: d.varint(), previous: int(d.varint()), previousWording: Signal(d.uint64())}
 	if flags&flagMerged != 0 {
-		w.merged, w.link, w.gist = true, d.uint64(), d.uint64()
+		s.recent.merged, s.recent.link, s.recent.wording = true, Signal(d.uint64()), Signal(d.uint64())
 	}
-	s.watch = w.orNil()
+	if d.version == 1 { // it hashed wordings in another way
+		s.recent.previousWording, s.recent.wording = 0, 0
+	}
 	return s
+}
+
+// count reads the length of a list, which cannot exceed the bytes that are left.
+func (d *decoder) count() int {
+	n := d.varint()
+	if n < 0 || n > int64(len(d.rest)) {
+		d.short = true
+		return 0
+	}
+	return int(n)
 }
 
 func (d *decoder) take(n int) []byte {

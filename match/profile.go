@@ -1,82 +1,78 @@
 package match
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
 )
 
 // profile holds an entry's values in the form in which they are compared. Each
-// part is worked out when it is first asked for, as most rows need none.
+// part is computed when it is first asked for, as most rows need none.
 type profile struct {
 	entry *feed.Entry
 
-	places  *places
-	heading *passage
-	body    *passage
-	lede    *passage
-	signals *[facetLimit]Signal
+	parsedAddresses                        *addresses
+	parsedTitle, parsedText, parsedSummary *passage
+	parsedPictures                         []string
+	signals                                *[facetLimit]Signal
 }
 
-// places are the addresses of an entry.
-type places struct {
-	id, link, enclosure address
-	length              int64 // of the enclosure
-	permalink           bool  // the id says no more than the link
+type addresses struct {
+	id, link, file content.Link
+	fileLength     int64
+	// ownID reports an id that is more than a copy of the link or the file's address.
+	ownID bool
 }
 
-// passage is a title or a text.
-type passage struct {
-	prose
-	squeezed string
-	pictures []string // sorted file names
-	folders  string   // the numbered folders of the first picture
-	grams    grams
-	figures  []string
-}
-
-func (p *profile) addresses() *places {
-	if p.places != nil {
-		return p.places
+func (p *profile) addresses() *addresses {
+	if p.parsedAddresses != nil {
+		return p.parsedAddresses
 	}
 	e := p.entry
-	p.places = &places{link: parseAddress(e.Link)}
-	if e.ID == e.Link {
-		p.places.id = p.places.link
-	} else {
-		p.places.id = parseAddress(e.ID)
+	a := &addresses{link: content.ParseLink(e.Link)}
+	if a.id = a.link; e.ID != e.Link {
+		a.id = content.ParseLink(e.ID)
 	}
-	files := filesOf(e)
-	if i := slices.IndexFunc(files, isMedia); i >= 0 {
-		p.places.enclosure, p.places.length = parseAddress(files[i].URL), files[i].Length
+	for _, file := range filesOf(e) {
+		if file.Medium != content.Picture {
+			a.file, a.fileLength = content.ParseLink(file.URL), file.Length
+			break
+		}
 	}
-	id := p.places.id.path
-	p.places.permalink = id != "" && (id == p.places.link.path || id == p.places.enclosure.path)
-	return p.places
+	local := a.id.Local()
+	a.ownID = e.ID != "" && local != a.link.Local() && local != a.file.Local() && e.ID != e.Title.Value
+	p.parsedAddresses = a
+	return a
+}
+
+// filesOf returns the enclosures. Other media count only for an entry that has
+// no text, since elsewhere they are thumbnails that come and go.
+func filesOf(e *feed.Entry) []content.File {
+	files := content.Files(e)
+	if e.Summary.Value == "" && e.Content.Value == "" {
+		return files
+	}
+	return slices.DeleteFunc(files, func(file content.File) bool { return file.Role != content.Enclosure })
 }
 
 func (p *profile) title() *passage {
-	if p.heading == nil {
-		p.heading = newPassage(readProse(p.entry.Title))
+	if p.parsedTitle == nil {
+		p.parsedTitle = newPassage(p.entry.Title)
 	}
-	return p.heading
+	return p.parsedTitle
 }
 
 // text returns the content, or the summary if there is none.
 func (p *profile) text() *passage {
-	if p.body != nil {
-		return p.body
+	if p.parsedText == nil {
+		p.parsedText = newPassage(content.Text(p.entry))
 	}
-	text := readProse(fullText(p.entry))
-	for _, enclosure := range filesOf(p.entry) {
-		if enclosure.URL != "" && !isMedia(enclosure) {
-			text.images = append(text.images, enclosure.URL)
-		}
-	}
-	p.body = newPassage(text)
-	return p.body
+	return p.parsedText
 }
 
 // summary returns the summary, or the content if there is none.
@@ -84,57 +80,131 @@ func (p *profile) summary() *passage {
 	if p.entry.Summary.Value == "" || p.entry.Content.Value == "" {
 		return p.text()
 	}
-	if p.lede == nil {
-		p.lede = newPassage(readProse(p.entry.Summary))
+	if p.parsedSummary == nil {
+		p.parsedSummary = newPassage(p.entry.Summary)
 	}
-	return p.lede
+	return p.parsedSummary
 }
 
-func newPassage(text prose) *passage {
-	p := &passage{prose: text, squeezed: squeeze(text.words...)}
-	for _, image := range text.images {
-		p.pictures = append(p.pictures, parseAddress(image).fileName())
-	}
-	slices.Sort(p.pictures)
-	if len(text.images) > 0 {
-		p.folders = parseAddress(text.images[0]).folderNumbers()
-	}
-	return p
-}
-
-// showsOther reports that both passages have pictures, and not the same ones.
-func (p *passage) showsOther(other *passage) bool {
-	return len(p.pictures) > 0 && len(other.pictures) > 0 && !slices.Equal(p.pictures, other.pictures) ||
-		otherFolders(p.folders, other.folders)
-}
-
-func (p *passage) gramSet() grams {
-	if p.grams == nil {
-		p.grams = gramsOf(p.squeezed)
-	}
-	return p.grams
-}
-
-// numbers returns the words that count something, in order.
-func (p *passage) numbers() []string {
-	if p.figures == nil {
-		p.figures = []string{}
-		for _, word := range p.words {
-			if isNumber(word) {
-				p.figures = append(p.figures, strings.TrimLeft(strings.Map(keepNumerals, word), "0"))
+// pictures returns the addresses of the pictures and players, in the text or beside it.
+func (p *profile) pictures() []string {
+	if p.parsedPictures == nil {
+		p.parsedPictures = append([]string{}, content.Embeds(content.Text(p.entry))...)
+		for _, file := range filesOf(p.entry) {
+			if file.Medium == content.Picture {
+				p.parsedPictures = append(p.parsedPictures, file.URL)
 			}
 		}
 	}
-	return p.figures
+	return p.parsedPictures
 }
 
-// fingerprint is equal for passages that read the same, and empty for one that
-// has nothing to read or see.
-func (p *passage) fingerprint() string {
-	if p.squeezed != "" {
-		return p.squeezed
+// pictureNames is equal for entries that show the same pictures, wherever those are kept.
+func (p *profile) pictureNames() string {
+	var names []string
+	for _, address := range p.pictures() {
+		link := content.ParseLink(address)
+		names = append(names, datedFolders(link)+fileName(link))
 	}
-	return strings.Join(p.pictures, " ")
+	slices.Sort(names)
+	return strings.Join(names, " ")
+}
+
+// passage is a title or a text.
+type passage struct {
+	plain  string // without markup
+	folded string // also without case, spaces and punctuation
+
+	parsedTokens   []token
+	parsedShingles content.Shingles
+}
+
+func newPassage(text feed.Text) *passage {
+	plain := content.Normalize(text)
+	return &passage{plain: plain, folded: content.Fold(plain)}
+}
+
+// maxShingled bounds the cost of comparing two texts to their openings.
+const maxShingled = 2048
+
+func (p *passage) shingles() content.Shingles {
+	if p.parsedShingles == nil {
+		p.parsedShingles = content.NewShingles(p.folded[:min(len(p.folded), maxShingled)])
+	}
+	return p.parsedShingles
+}
+
+func (p *passage) tokens() []token {
+	if p.parsedTokens == nil {
+		p.parsedTokens = tokenize(p.plain)
+	}
+	return p.parsedTokens
+}
+
+func hasNumeral(text string) bool { return strings.ContainsFunc(text, isNumeral) }
+
+func isNumeral(r rune) bool {
+	return unicode.IsDigit(r) || r >= '〇' && strings.ContainsRune("〇一二三四五六七八九十百", r)
+}
+
+// withoutTokens drops the fragment, and the parameters that look like a hash, a
+// nonce or a Unix time.
+func withoutTokens(link content.Link) content.Link {
+	const minTokenLength = 10
+	link.Fragment = ""
+	if link.Query != "" {
+		link.Query = strings.Join(slices.DeleteFunc(strings.Split(link.Query, "&"), func(parameter string) bool {
+			name, value, found := strings.Cut(parameter, "=")
+			if !found {
+				value = name
+			}
+			return strings.Contains(name, "token") || len(value) >= minTokenLength && hasNumeral(value) && !strings.Contains(value, "/")
+		}), "&")
+	}
+	return link
+}
+
+// fileName names the file that an address points at, wherever it is kept. The
+// query counts where a script, such as "embed?v=1", serves the file.
+func fileName(link content.Link) string {
+	if link.Path == "" {
+		return ""
+	}
+	name := path.Base(link.Path)
+	if link.Query != "" && slices.Contains([]string{"", ".php", ".asp", ".aspx", ".cgi", ".jsp"}, content.Extension(name)) && !hasNumeral(name) {
+		name += "?" + link.Query
+	}
+	return strings.ToLower(name)
+}
+
+// datedFolders returns the folders that are numbers, as in "/2024/03/noon.jpg".
+func datedFolders(link content.Link) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(path.Dir(link.Path), "/"), func(folder string) bool {
+		return folder == "" || strings.Trim(folder, "0123456789-") != ""
+	}), "/")
+}
+
+// hasWordySlug reports a path that ends in several words. They name an article,
+// so that a parameter after them is unlikely to.
+func hasWordySlug(link content.Link) bool {
+	const minLength = 16
+	return len(link.Slug()) >= minLength
+}
+
+// articleNumber returns the number in a link such as "/some-title-48213", which
+// stays when the words before it follow a new title.
+func articleNumber(link content.Link) string {
+	const minLength = 5
+	parts := strings.FieldsFunc(withoutTokens(link).Local(), func(r rune) bool { return !content.IsAlphanumeric(r) })
+	for _, part := range slices.Backward(parts) {
+		if len(part) < minLength || !strings.ContainsAny(part, "0123456789") {
+			continue
+		}
+		if _, err := time.Parse("20060102"[:min(len(part), 8)], part); err != nil {
+			return part
+		}
+	}
+	return ""
 }
 
 // firstPublished returns the date that an edit should leave alone, or zero.
@@ -153,8 +223,8 @@ func dateOf(e *feed.Entry) time.Time {
 	return e.Updated
 }
 
-// lastTouched returns the latest of an entry's dates.
-func lastTouched(e *feed.Entry) time.Time {
+// latestDate returns the latest of an entry's dates.
+func latestDate(e *feed.Entry) time.Time {
 	if date := dateOf(e); date.After(e.Updated) {
 		return date
 	}

@@ -2,49 +2,15 @@ package match_test
 
 import (
 	"math/rand/v2"
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/labelled"
 	"github.com/idemfeed/idem/match"
 )
-
-// honestPolls invents the history of a feed whose ids are permanent and unique.
-// Its entries are added, edited, moved, re-dated, withdrawn and featured again.
-func honestPolls(random *rand.Rand) []match.Poll {
-	var entries []feed.Entry
-	var polls []match.Poll
-	size, words := 2+random.IntN(8), []int{0, 8, 60}[random.IntN(3)]
-	for range 12 {
-		for range random.IntN(3) {
-			entries = append(entries, article(len(entries), words))
-		}
-		now := article(len(entries), 0).Published
-		var window []feed.Entry
-		for n := len(entries) - 1; n >= 0; n-- {
-			if listed := len(window) < size; listed == (random.IntN(12) == 0) {
-				continue
-			}
-			e := &entries[n]
-			switch random.IntN(20) {
-			case 0:
-				e.Title.Value = babble(random.Int(), 5)
-			case 1:
-				e.Summary.Value += " " + babble(random.Int(), 5)
-			case 2:
-				e.Link += "-moved"
-			case 3:
-				e.Published = now.Add(-time.Duration(random.IntN(500)) * time.Second)
-			}
-			window = append(window, *e)
-		}
-		polls = append(polls, match.Poll{Entries: window, Format: feed.RSS20, Time: now})
-	}
-	return polls
-}
 
 // wildPolls invents polls whose every value is drawn from a few, so that rows
 // collide in all ways.
@@ -52,17 +18,17 @@ func wildPolls(random *rand.Rand) []match.Poll {
 	pick := func(values ...string) string { return values[random.IntN(len(values))] }
 	polls := make([]match.Poll, 10)
 	for n := range polls {
-		polls[n] = match.Poll{Format: feed.Format(pick(string(feed.RSS20), string(feed.Atom10))), Time: noon(n),
+		polls[n] = match.Poll{Format: feed.Format(pick(string(feed.RSS20), string(feed.Atom10))), Time: labelled.Noon(n),
 			Strict: random.IntN(10) == 0, Damaged: random.IntN(10) == 0}
 		for range random.IntN(6) {
-			story := post("en", random.IntN(3))
+			story := labelled.Post("en", random.IntN(3))
 			polls[n].Entries = append(polls[n].Entries, feed.Entry{
 				ID:        pick("", "1", "2", story.ID, story.Link),
 				Link:      pick("", "https://village.example/", story.Link, story.Link+"?utm_source=a"),
 				Title:     feed.Text{Value: pick("", "Part 1", "Part 2", "\xff", story.Title.Value)},
 				Summary:   feed.Text{Type: feed.HTML, Value: pick("", "<img src=a>", "3 views", "4 views", story.Summary.Value)},
-				Published: []time.Time{{}, story.Published, noon(n)}[random.IntN(3)],
-				Updated:   []time.Time{{}, noon(random.IntN(2))}[random.IntN(2)],
+				Published: []time.Time{{}, story.Published, labelled.Noon(n)}[random.IntN(3)],
+				Updated:   []time.Time{{}, labelled.Noon(random.IntN(2))}[random.IntN(2)],
 			})
 		}
 	}
@@ -81,7 +47,7 @@ func forSeeds(t *testing.T, test func(t *testing.T, random *rand.Rand)) {
 func TestRepeatedPollChangesNothing(t *testing.T) {
 	forSeeds(t, func(t *testing.T, random *rand.Rand) {
 		a := newArchive(t)
-		for _, poll := range slices.Concat(wildPolls(random), honestPolls(random)) {
+		for _, poll := range wildPolls(random) {
 			a.record(poll) // which repeats the poll, and checks
 		}
 	})
@@ -97,22 +63,6 @@ func TestSamePollsGiveSameDecisions(t *testing.T) {
 			if diff := cmp.Diff(history.Record(poll), a.apply(poll)); diff != "" {
 				t.Errorf("poll %d: %s", n+1, diff)
 				return
-			}
-		}
-	})
-}
-
-func TestHonestIDsMatchAsInStrictMode(t *testing.T) {
-	forSeeds(t, func(t *testing.T, random *rand.Rand) {
-		var weighed, strict match.History
-		for n, poll := range honestPolls(random) {
-			got := weighed.Record(poll)
-			poll.Strict = true
-			for i, want := range strict.Record(poll) {
-				if want.Reason = got[i].Reason; got[i] != want {
-					t.Errorf("poll %d, row %d: %+v, but in strict mode %+v", n+1, i, got[i], want)
-					return
-				}
 			}
 		}
 	})

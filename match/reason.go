@@ -1,135 +1,129 @@
 package match
 
 import (
-	"slices"
-	"strconv"
+	"cmp"
 	"strings"
 
-	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/scoring"
 )
 
 const (
-	reasonSame       = "same content as before"
-	reasonUnseen     = "not seen before"
-	reasonFurtherRow = "listed more than once in the document"
+	reasonUnseen      = "It has not been seen before."
+	reasonUnchanged   = "Nothing has changed."
+	reasonOnlyID      = "The feed gave it another id. Nothing else has changed."
+	reasonListedAgain = "The feed lists it more than once."
+	reasonCutShort    = "The document was cut short in this entry."
 
-	noteNoise      = "only noise differs"
-	noteChurn      = "what differs changes on every poll"
-	noteReturned   = "back at an earlier revision"
-	noteAlternates = "the feed alternates between revisions"
-	noteCutShort   = "the document is cut short"
+	noteNoise    = "What differs also changes in most of this feed's entries."
+	noteReturned = "It is back at an earlier version."
+	noteStale    = "The server is sending an earlier version again."
 )
 
-// reasonForID explains a row of which only the id changed.
-func reasonForID(e *feed.Entry) string {
-	var kept []string
-	for _, value := range []struct {
-		name    string
-		present bool
-	}{
-		{"link", e.Link != ""}, {"enclosure", len(e.Enclosures) > 0}, {"title", e.Title.Value != ""},
-		{"date", !dateOf(e).IsZero()}, {"text", fullText(e).Value != ""},
-	} {
-		if value.present {
-			kept = append(kept, value.name)
-		}
+// reasonForKnown says what changed in an entry, and by what it was recognised.
+func (m *matcher) reasonForKnown(r *row, c *candidate, changed partSet, otherID bool, note string) string {
+	var move, evidence string
+	switch host := r.addresses().link.Host; {
+	case changed[linkPart] && host != "" && host != c.addresses().link.Host && r.signal(byLink) != 0 && c.signal(byLink) != 0 && !m.stats.tallies[linkValue].mostKept():
+		move = "The site moved to " + clip(host) + "."
+	case changed[linkPart]:
+		move = "Its link changed."
+	case otherID:
+		move = "The feed gave it another id."
 	}
-	return sentence("id changed", phrase("same ", kept, ""))
-}
-
-func (m *matcher) reasonForKnown(i int, c *candidate, note string) string {
-	r := &m.rows[i]
+	edits := sentence(named(changed[titlePart], "title"), named(changed[textPart], "text"), named(changed[picturesPart], "pictures"),
+		named(changed[filePart], "attachment"), named(changed[detailsPart], "author or categories"),
+		named(changed[addressesPart] && !changed[linkPart] && !changed.isVisible(), "links in it"))(" changed.", " changed.")
 	switch r.basis {
-	case inRevisions:
-		if r.entry.ID != c.entry.ID && note == "" {
-			return reasonForID(r.entry)
-		}
-		return sentence(reasonSame, note)
-	case inGroup:
-		return sentence("listed beside another revision of itself", note)
-	case byOwner:
-		return sentence("merged by the owner", note)
+	case byScore:
+		evidence = r.pair.agreements(changed)
 	case byStrictID:
-		return sentence("same id", note)
-	case unrecognised, inWindow, byWeight:
+		evidence = "The id is the same."
+	case byOwner:
+		evidence = "It was merged by hand."
+	case inGroup:
+		evidence = "The feed lists it beside its earlier version."
+	default:
+		evidence = named(note == "", "The feed has had it in these very words.")
 	}
-	changed, agreed := m.describe(r.pair)
-	return sentence(changed, agreed, r.pair.remark, note)
+	return join(move, edits, evidence, note)
 }
 
-// reasonForNew names the nearest miss, if there was one worth a word.
-func (m *matcher) reasonForNew(i int) string {
-	p := m.rows[i].pair
-	if p == nil || !slices.ContainsFunc([]finding{p.id, p.link, p.enclosure, p.title, p.text}, finding.singlesOut) {
+// agreements names what is the same in a pair, or failing that what is alike.
+func (p *pair) agreements(changed partSet) string {
+	is := func(f field, name string) string { return named(f.agreement == equal, name) }
+	same := sentence(named(p.id.agreement == equal && p.ownIDs, "id"), named(!changed[linkPart], is(p.link, "link")), is(p.file, "attachment"),
+		named(!changed[titlePart], is(p.title, "title")), is(p.date, "date"), named(!changed[textPart], is(p.text, "text")))(" is the same.", " are the same.")
+	if p.id.agreement == equal || (p.link.isUnique(equal) || p.support() >= 2) && same != "" {
+		return cmp.Or(same, "The id is the same.")
+	}
+	isAlike := func(f field, name string) string {
+		return named(f.agreement != equal && (f.agreement >= similar || f.likeness >= alike), name)
+	}
+	almost := sentence(isAlike(p.link, "link"), isAlike(p.title, "title"), isAlike(p.text, "text"))(" is almost the same.", " are almost the same.")
+	return cmp.Or(join(same, almost), "It takes the place of its earlier version.")
+}
+
+// reasonForNew names the closest known entry, if there is one worth a word.
+func reasonForNew(p *pair) string {
+	if p == nil || p.id.agreement != equal && !p.link.isUnique(equal) && !p.title.isUnique(equal) && !p.hasOwnText() {
 		return reasonUnseen
 	}
-	changed, agreed := m.describe(p)
-	return sentence("not entry "+strconv.FormatInt(int64(p.c.Key), 10)+", despite "+agreed, changed, p.remark)
-}
-
-// describe words what differs in a pair, and what agrees.
-func (m *matcher) describe(p *pair) (changed, agreed string) {
-	id := p.id
-	if m.rows[p.row].entry.ID != p.c.entry.ID && id.level != same {
-		id = finding{level: differs}
+	other := "an earlier entry"
+	if title := p.c.title().plain; title != "" {
+		other = "“" + clip(title) + "”"
 	}
-	var other, equal, similar []string
-	for _, value := range []struct {
-		name string
-		finding
-	}{{"id", id}, {"link", p.link}, {"enclosure", p.enclosure}, {"title", p.title}, {"date", p.date}, {"text", p.text}} {
-		switch {
-		case value.level == absent:
-		case value.level == same:
-			equal = append(equal, value.name)
-		case value.likeness >= alikeTitle:
-			similar = append(similar, value.name)
-		default:
-			other = append(other, value.name)
-		}
+	differs := func(f field, name string) string { return named(f.agreement == different, name) }
+	why := sentence(named(p.ownIDs, differs(p.id, "id")), differs(p.link, "link"), differs(p.file, "attachment"),
+		differs(p.title, "title"), differs(p.date, "date"), differs(p.text, "text"))(" differs.", " differ.")
+	if p.rule == scoring.NextItem {
+		why = "This feed shows only its latest entries, and this is the next."
 	}
-	return phrase("", other, " changed"), sentence(phrase("same ", equal, ""), phrase("similar ", similar, ""))
+	return join("It resembles "+other+", but is a new entry.", why)
 }
 
-// phrase lists names as "a, b and c" between two words, or is empty without any.
-func phrase(before string, names []string, after string) string {
-	switch n := len(names); n {
-	case 0:
-		return ""
-	case 1:
-		return before + names[0] + after
-	default:
-		return before + strings.Join(names[:n-1], ", ") + " and " + names[n-1] + after
-	}
-}
-
-func sentence(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
-}
-
-// remark says how the rest of the poll bore on a pair, if it did.
-func (s *scale) remark(p *pair) string {
-	switch {
-	case p.score < enough && s.isSuccessor(p):
-		return "the feed shows only its latest entries, and this is the next"
-	case p.score < enough && s.isSequel(p):
-		return "it is the next of a series"
-	case p.score < enough && s.isRerun(p):
-		return "a later date makes it a rerun"
-	case p.score < enough && s.turnover(p) > 0:
-		return "the feed replaces all its entries"
-	case p.score < enough:
-		return ""
-	case p.rank < enough:
-		return "the other entries kept their ids and links"
-	case s.isReissue(p):
-		return "it replaces that entry, which a rerun would not"
-	case s.looseDates && p.date.level == differs:
-		return "the other entries' dates changed too"
-	case s.looseIDs && p.id.level == differs:
-		return "the other entries' ids changed too"
-	case p.score-forPlace < enough && s.replaces(p):
-		return "it takes that entry's place"
+func named(holds bool, name string) string {
+	if holds {
+		return name
 	}
 	return ""
+}
+
+// sentence lists the names that are not empty as "The a, b and c", and returns
+// a function that adds the ending for one name or for several.
+func sentence(names ...string) func(one, several string) string {
+	return func(one, several string) string {
+		var list []string
+		for _, name := range names {
+			if name != "" {
+				list = append(list, name)
+			}
+		}
+		switch n := len(list); n {
+		case 0:
+			return ""
+		case 1:
+			return "The " + list[0] + one
+		default:
+			return "The " + strings.Join(list[:n-1], ", ") + " and " + list[n-1] + several
+		}
+	}
+}
+
+func join(sentences ...string) (text string) {
+	for _, s := range sentences {
+		if text != "" && s != "" {
+			text += " "
+		}
+		text += s
+	}
+	return text
+}
+
+// clip shortens a feed's text for use in a reason.
+func clip(text string) string {
+	const maxRunes = 60
+	if runes := []rune(text[:min(len(text), 4*maxRunes+4)]); len(runes) > maxRunes {
+		return string(runes[:maxRunes-1]) + "…"
+	}
+	return text
 }

@@ -13,22 +13,31 @@ type Result struct {
 	memory   Memory // the slots of new entries have no key yet
 	filings  []Filing
 	newCount int
+	// unchanged reports that there is nothing to store.
+	unchanged bool
+}
+
+// unchangedResult is the result of a document that repeats the last.
+func (m *matcher) unchangedResult() *Result {
+	for i := range m.rows {
+		r := &m.rows[i]
+		m.decisions[i] = Decision{Key: r.key, First: m.mainRows[r.key], Change: Unchanged, Digest: r.digest, Reason: reasonUnchanged}
+	}
+	return &Result{Decisions: m.decisions, memory: m.memory, unchanged: true}
 }
 
 func (m *matcher) result() *Result {
-	result := &Result{Decisions: m.decisions, memory: m.memory, filings: m.filings}
-	if m.rows == nil {
-		return result
-	}
+	result := &Result{Decisions: m.decisions, filings: m.filings}
 	result.memory = Memory{
 		window: make([]slot, len(m.rows)),
 		habits: m.habits,
+		noise:  m.noise,
 		newest: newestDate(m.rows, m.poll.Time),
 		filed:  m.memory.filed || len(m.filings) > 0,
 	}
 	for i := range m.rows {
 		r := &m.rows[i]
-		result.memory.window[i] = slot{key: r.key, digest: r.digest, id: r.id, passive: m.speaker(i) != i, watch: r.watch}
+		result.memory.window[i] = slot{key: r.key, digest: r.digest, id: r.id, secondary: m.mainRow(i) != i, recent: r.recent}
 		if m.decisions[i].Change == New {
 			result.newCount++
 		}

@@ -1,61 +1,85 @@
 package match_test
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"testing"
-	"time"
 
-	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/labelled"
 	"github.com/idemfeed/idem/match"
 )
 
-// scenario is a labelled history. Rows with one label are one entry.
-type scenario struct {
-	name  string
-	polls []labelledPoll
-}
-
-type labelledPoll struct {
-	match.Poll
-	labels []string
-	wants  []want
-}
-
-// want is what a row's decision must be. Empty fields are not checked.
-type want struct{ outcome, reason string }
-
 // TestScenarios runs the histories in testdata, whose README gives the notation.
 func TestScenarios(t *testing.T) {
-	for _, s := range readScenarios(t) {
-		t.Run(s.name, func(t *testing.T) { s.check(t) })
+	for _, file := range []string{"apart", "same", "changes", "reasons"} {
+		for _, h := range read(t, "testdata/"+file+".txt") {
+			t.Run(h.Name, func(t *testing.T) { check(t, h) })
+		}
 	}
 }
 
-func (s scenario) check(t *testing.T) {
+// A scenario that the matcher has learned to solve belongs with the others.
+func TestUnsolvedScenariosAreUnsolved(t *testing.T) {
+	for _, h := range read(t, "testdata/unsolved.txt") {
+		if len(mistakesIn(h)) == 0 {
+			t.Errorf("%q is solved; move it to apart.txt or same.txt", h.Name)
+		}
+	}
+}
+
+func TestPairsOfFaults(t *testing.T) {
+	for _, h := range labelled.WithFaults() {
+		for _, mistake := range mistakesIn(h) {
+			t.Errorf("%s: %s", h.Name, mistake.Text)
+		}
+	}
+}
+
+// Where ids have been unique and steady, the matcher does no harm.
+func TestHonestIDsAreFollowed(t *testing.T) {
+	for seed := range uint64(300) {
+		h := labelled.WithHonestIDs(seed)
+		for _, mistake := range mistakesIn(h) {
+			t.Errorf("%s: %s", h.Name, mistake.Text)
+		}
+	}
+}
+
+func read(t *testing.T, name string) []labelled.History {
 	t.Helper()
-	a := newArchive(t)
-	keys, labels := map[string]match.Key{}, map[match.Key]string{}
-	for n, poll := range s.polls {
-		for i, d := range a.record(poll.Poll) {
-			label := poll.labels[i]
-			if key, seen := keys[label]; seen && key != d.Key {
-				t.Fatalf("poll %d: %s is a duplicate: %s", n+1, label, d.Reason)
-			}
-			if other, used := labels[d.Key]; used && other != label {
-				t.Fatalf("poll %d: %s is lost as %s: %s", n+1, label, other, d.Reason)
-			}
-			keys[label], labels[d.Key] = d.Key, label
-			if i >= len(poll.wants) {
-				continue
-			}
-			if w := poll.wants[i]; w.outcome != "" && w.outcome != outcome(d) || w.reason != "" && w.reason != d.Reason {
-				t.Errorf("poll %d: %s is %s: %s; want %+v", n+1, label, outcome(d), d.Reason, w)
+	histories, err := labelled.Read(name)
+	if err != nil || len(histories) == 0 {
+		t.Fatalf("no scenarios in %s: %v", name, err)
+	}
+	return histories
+}
+
+func mistakesIn(h labelled.History) []labelled.Mistake {
+	var history match.History
+	var scorer labelled.Scorer
+	for _, poll := range h.Polls {
+		scorer.Add(poll, history.Record(poll.Poll))
+	}
+	return scorer.Mistakes
+}
+
+func check(t *testing.T, h labelled.History) {
+	t.Helper()
+	checkWith(t, h, newArchive(t).record)
+}
+
+func checkWith(t *testing.T, h labelled.History, record func(match.Poll) []match.Decision) {
+	t.Helper()
+	var scorer labelled.Scorer
+	for n, poll := range h.Polls {
+		decisions := record(poll.Poll)
+		scorer.Add(poll, decisions)
+		for i, want := range poll.Wants {
+			if d := decisions[i]; want.Outcome != "" && want.Outcome != outcome(d) || want.Reason != "" && want.Reason != d.Reason {
+				t.Errorf("poll %d: %s is %s: %s; want %+v", n+1, poll.Labels[i], outcome(d), d.Reason, want)
 			}
 		}
+	}
+	for _, mistake := range scorer.Mistakes {
+		t.Error(mistake.Text)
 	}
 }
 
@@ -66,138 +90,8 @@ func outcome(d match.Decision) string {
 	if d.Edited {
 		text += " edited"
 	}
+	if d.Noise {
+		text += " noise"
+	}
 	return text
-}
-
-func readScenarios(t testing.TB) []scenario {
-	t.Helper()
-	files, err := filepath.Glob("testdata/*.txt")
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no scenarios: %v", err)
-	}
-	var all []scenario
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, text := range strings.Split("\n"+string(data), "\n== ")[1:] {
-			all = append(all, parseScenario(t, text))
-		}
-	}
-	return all
-}
-
-func parseScenario(t testing.TB, text string) scenario {
-	t.Helper()
-	lines := strings.Split(text, "\n")
-	s := scenario{name: lines[0]}
-	latest := map[string]feed.Entry{}
-	var everyRow []string
-	for _, line := range lines[1:] {
-		fields := strings.Split(strings.TrimSpace(line), " | ")
-		head := strings.Fields(fields[0])
-		switch {
-		case len(head) == 0 || head[0] == "#":
-		case head[0] == "*":
-			everyRow = fields[1:]
-		case head[0] == "@":
-			s.polls = append(s.polls, labelledPoll{Poll: parsePoll(t, head[1:])})
-		default:
-			poll := &s.polls[len(s.polls)-1]
-			for _, name := range head {
-				label, source, copied := strings.Cut(name, "<")
-				if !copied {
-					source = label
-				}
-				entry, known := latest[source]
-				if n, err := strconv.Atoi(source[min(2, len(source)):]); !known && err == nil {
-					entry = post(source[:2], n)
-				}
-				w := setFields(t, &entry, slices.Concat(everyRow, fields[1:]))
-				latest[label] = entry
-				poll.Entries, poll.labels, poll.wants = append(poll.Entries, entry), append(poll.labels, label), append(poll.wants, w)
-			}
-		}
-	}
-	return s
-}
-
-func parsePoll(t testing.TB, words []string) match.Poll {
-	t.Helper()
-	poll := match.Poll{Format: feed.RSS20, Time: parseTime(t, words[0])}
-	for _, word := range words[1:] {
-		switch word {
-		case "atom":
-			poll.Format = feed.Atom10
-		case "strict":
-			poll.Strict = true
-		case "damaged":
-			poll.Damaged = true
-		default:
-			t.Fatalf("unknown kind of poll %q", word)
-		}
-	}
-	return poll
-}
-
-// parseTime reads a duration since the epoch, with days: "3d8h15m".
-func parseTime(t testing.TB, text string) time.Time {
-	t.Helper()
-	if text == "" {
-		return time.Time{}
-	}
-	days, rest, _ := strings.Cut(text, "d")
-	n, err := strconv.Atoi(days)
-	if err != nil {
-		t.Fatal(err)
-	}
-	since, err := time.ParseDuration("0h" + rest)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return epoch.AddDate(0, 0, n).Add(since)
-}
-
-// setFields applies "name=value" fields, and returns what they want of the decision.
-func setFields(t testing.TB, e *feed.Entry, fields []string) (w want) {
-	t.Helper()
-	for _, field := range fields {
-		name, value, _ := strings.Cut(field, "=")
-		with := func(old string) string { return strings.ReplaceAll(value, "$", old) }
-		switch name {
-		case "id":
-			e.ID = with(e.ID)
-		case "link":
-			e.Link = with(e.Link)
-		case "permalink":
-			e.Link = with(e.Link)
-			e.ID = e.Link
-		case "title":
-			e.Title = feed.Text{Type: feed.PlainText, Value: with(e.Title.Value)}
-		case "text":
-			e.Summary = feed.Text{Type: feed.HTML, Value: with(e.Summary.Value)}
-		case "content":
-			e.Content = feed.Text{Type: feed.HTML, Value: with(e.Summary.Value)}
-		case "date":
-			e.Published = parseTime(t, value)
-		case "updated":
-			e.Updated = parseTime(t, value)
-		case "author":
-			e.Authors = []feed.Person{{Name: value}}
-		case "category":
-			e.Categories = []feed.Category{{Term: value}}
-		case "file":
-			url, length, _ := strings.Cut(value, " ")
-			size, _ := strconv.ParseInt(length, 10, 64) // optional
-			e.Enclosures = []feed.Enclosure{{URL: url, Type: "audio/mpeg", Length: size}}
-		case "want":
-			w.outcome = value
-		case "why":
-			w.reason = value
-		default:
-			t.Fatalf("unknown field %q", field)
-		}
-	}
-	return w
 }

@@ -3,8 +3,11 @@ package match
 import (
 	"encoding/binary"
 	"strconv"
+	"strings"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/idemfeed/idem/internal/content"
 )
 
 // facet is one kind of value by which an entry can be recognised. Its number
@@ -14,16 +17,16 @@ type facet uint8
 const (
 	byDigest facet = iota + 1
 	byID
-	byPath
+	byPath // the link without its host
 	byTitle
 	byText
-	byFile
+	byFileName
 	byIDPath
 	byLink
-	byStem
-	bySerial
+	byStem // the path without fragment and tokens
+	byNumber
 	bySlug
-	byEnclosure
+	byFile
 	byDate
 	byOpening
 	byTitleAndDate
@@ -35,9 +38,9 @@ var (
 	// filedFacets are the ones that an archive keeps besides ids and digests.
 	// Each costs a row for every entry, so there are just enough to find an
 	// entry of which several values changed while it was away.
-	filedFacets = []facet{byPath, byTitle, byText, byFile}
-	// indexedFacets pair rows with the entries that have been loaded.
-	indexedFacets = []facet{byIDPath, byPath, byStem, bySerial, bySlug, byFile, byTitle, byDate, byTitleAndDate, byText, byOpening, byWording}
+	filedFacets = []facet{byPath, byTitle, byText, byFileName}
+	// pairedFacets pair rows with the entries that have been loaded.
+	pairedFacets = []facet{byID, byIDPath, byPath, byStem, byNumber, bySlug, byFileName, byTitle, byDate, byTitleAndDate, byText, byOpening}
 )
 
 // openingBytes is how much of a text's start finds it after an edit further down.
@@ -59,29 +62,32 @@ func (p *profile) value(f facet) string {
 	case byID:
 		return p.entry.ID
 	case byIDPath:
-		return p.addresses().id.path
+		return pathOf(withoutTokens(p.addresses().id))
 	case byLink:
-		return p.addresses().link.full
+		return p.addresses().link.String()
 	case byPath:
-		return p.addresses().link.path
+		return pathOf(p.addresses().link)
 	case byStem:
-		return p.addresses().link.stem
-	case bySerial:
-		return p.addresses().link.serial()
+		return pathOf(withoutTokens(p.addresses().link))
+	case byNumber:
+		return articleNumber(p.addresses().link)
 	case bySlug:
-		return p.addresses().link.slug
-	case byEnclosure:
-		return p.addresses().enclosure.path
-	case byFile:
-		if enclosure := p.addresses().enclosure; enclosure.full != "" {
-			return enclosure.fileName()
+		if link := p.addresses().link; link.Fragment == "" && (link.Query == "" || hasWordySlug(link)) {
+			return link.Slug()
 		}
+	case byFile:
+		return p.addresses().file.Local()
+	case byFileName:
+		return fileName(p.addresses().file)
 	case byTitle:
-		return p.title().squeezed
+		return p.title().folded
 	case byText:
-		return p.text().fingerprint()
+		if text := p.text().folded; text != "" {
+			return text
+		}
+		return p.pictureNames()
 	case byOpening:
-		text := p.text().squeezed
+		text := p.text().folded
 		return text[:min(len(text), openingBytes)]
 	case byDate:
 		if date := dateOf(p.entry); !date.IsZero() {
@@ -91,11 +97,21 @@ func (p *profile) value(f facet) string {
 		if date := p.value(byDate); date != "" {
 			return date + " " + p.value(byTitle)
 		}
-	case byWording:
-		return strconv.FormatUint(p.gist(), 16)
+	case byWording: // all that a reader sees, but for dates and noise in addresses
+		return strings.Join([]string{p.value(byLink), p.value(byFileName), p.title().plain, p.text().plain, p.summary().plain, p.pictureNames()}, "\n")
 	case byDigest, facetLimit:
 	}
 	return ""
+}
+
+// pathOf returns a link without its host, in the form in which it is filed. Home
+// pages keep their hosts, as they have nothing else in common.
+func pathOf(link content.Link) string {
+	link.Query = strings.ReplaceAll(link.Query, "&", "?")
+	if local := link.Local(); local != "/" {
+		return local
+	}
+	return link.String()
 }
 
 func signalOf(f facet, value string) Signal {
@@ -112,7 +128,7 @@ func (d Digest) signal() Signal {
 }
 
 // filingsFor returns what lets an entry be found once it is out of the window.
-// Values that the feed changes on every poll are left out, as they never recur.
+// Ids that the feed changes on every poll are left out, as they never recur.
 func filingsFor(c *candidate, learned habits) []Filing {
 	var filings []Filing
 	file := func(signal Signal) {
@@ -120,11 +136,7 @@ func filingsFor(c *candidate, learned habits) []Filing {
 			filings = append(filings, Filing{Signal: signal, Key: c.Key})
 		}
 	}
-	current := c.currentDigest()
-	file(current.signal())
-	if latest := c.latestDigest; latest != current && !learned.noisy() {
-		file(latest.signal())
-	}
+	file(c.currentDigest().signal())
 	if !learned.has(idsChange) {
 		for _, id := range c.Aliases {
 			file(signalOf(byID, id))
@@ -134,4 +146,46 @@ func filingsFor(c *candidate, learned habits) []Filing {
 		file(c.signal(f))
 	}
 	return filings
+}
+
+// valueCount counts who has one value: the entries of this document, and those
+// of the last that changed or vanished. Older entries do not count, or one wrong
+// duplicate would make its values look common ever after.
+type valueCount struct{ rows, former int }
+
+// isUnique reports whether the profile's value singles an entry out.
+func (m *matcher) isUnique(f facet, p *profile) bool {
+	if m.counts[f] == nil {
+		m.counts[f] = m.countValues(f)
+	}
+	count := m.counts[f][countedSignal(f, p)]
+	return max(count.rows, count.former) <= 1
+}
+
+func (m *matcher) countValues(f facet) map[Signal]valueCount {
+	counts := make(map[Signal]valueCount, len(m.rows))
+	for i := range m.rows {
+		if m.rows[i].lead == i {
+			signal := countedSignal(f, &m.rows[i].profile)
+			counts[signal] = valueCount{rows: counts[signal].rows + 1}
+		}
+	}
+	for _, c := range m.candidates {
+		if c.slot >= 0 {
+			signal := countedSignal(f, &c.profile)
+			counts[signal] = valueCount{rows: counts[signal].rows, former: counts[signal].former + 1}
+		}
+	}
+	return counts
+}
+
+// countedSignal takes texts as they are written, which spares reading the
+// markup of every unchanged row.
+func countedSignal(f facet, p *profile) Signal {
+	if f == byText {
+		if text := content.Text(p.entry).Value; text != "" {
+			return signalOf(f, text)
+		}
+	}
+	return p.signal(f)
 }

@@ -11,7 +11,7 @@ var habitNames = map[habit]string{
 	idsChange:   "ids-change",
 	linksChange: "links-change",
 	datesChange: "dates-change",
-	textJitters: "text-jitters",
+	newNames:    "new-names",
 	idsReused:   "ids-reused",
 	linksReused: "links-reused",
 }
@@ -54,8 +54,8 @@ func (s Snapshot) History() *History {
 	return h
 }
 
-// Habits returns how firmly each way of misbehaving is believed of the feed,
-// under names that later versions understand. It is empty for a feed that behaves.
+// Habits returns how firmly each habit is believed of the feed, under names
+// that later versions understand.
 func (h *History) Habits() map[string]int {
 	beliefs := map[string]int{}
 	for habit, name := range habitNames {

@@ -18,10 +18,10 @@ func (m Memory) Split(from, to Known) (Memory, []Filing) {
 		}
 		// A row that neither has is the split revision with noise, unless it was
 		// never the entry's latest state.
-		if has(target, s.digest) || !has(source, s.digest) && !s.passive && !source.pruned {
+		if has(target, s.digest) || !has(source, s.digest) && !s.secondary && !source.pruned {
 			s.key = to.Key
 		}
-		s.watch = nil
+		s.recent = nil
 	}
 	return m, slices.Concat(allFilings(source), allFilings(target))
 }
@@ -40,14 +40,13 @@ func (m Memory) Merge(into, gone Known) (Memory, []Filing) {
 		if s.key != into.Key && s.key != gone.Key {
 			continue
 		}
-		w := s.watched()
-		w = watch{merged: true, link: w.link, gist: w.gist}
+		merged := &recent{merged: true, link: s.recent.get().link, wording: s.recent.get().wording}
 		for _, c := range []*candidate{joined, former} {
 			if c.latestDigest == s.digest {
-				w.link, w.gist = c.linkHash(), c.gist()
+				merged.link, merged.wording = c.signal(byLink), c.signal(byWording)
 			}
 		}
-		s.key, s.passive, s.watch = into.Key, s.digest != joined.latestDigest, &w
+		s.key, s.secondary, s.recent = into.Key, s.digest != joined.latestDigest, merged
 	}
 	former.Key = into.Key
 	return m, slices.Concat(allFilings(joined), allFilings(former))
@@ -59,4 +58,47 @@ func allFilings(c *candidate) []Filing {
 		filings = append(filings, Filing{Signal: revision.Digest.signal(), Key: c.Key})
 	}
 	return filings
+}
+
+// matchMerged follows each row of an entry that the owner merged by its own
+// wording, id or link, however unlike the entry's other rows it is.
+func (m *matcher) matchMerged() {
+	slots := make(map[Signal]int)
+	for at, s := range m.memory.window {
+		if r := s.recent.get(); r.merged && !m.claimed[at] && m.byKey[s.key] != nil {
+			slots[Signal(s.id)], slots[r.link], slots[r.wording] = at, at, at
+		}
+	}
+	delete(slots, 0)
+	for i := range m.rows {
+		if len(slots) == 0 || !m.isOpen(i) {
+			continue
+		}
+		r := &m.rows[i]
+		values := []Signal{r.signal(byWording)}
+		if m.isUnique(byID, &r.profile) && !m.habits.has(idsReused) {
+			values = append(values, Signal(r.id))
+		}
+		if m.isUnique(byLink, &r.profile) && !m.habits.has(linksReused) && !m.poll.Strict {
+			values = append(values, r.signal(byLink))
+		}
+		for _, value := range values {
+			if at, ok := slots[value]; ok && !m.claimed[at] {
+				m.claimed[at] = true
+				if m.take(i, m.memory.window[at].key, at, byOwner); m.isEditedRow(r) {
+					m.mainRows[r.key] = i
+				}
+				break
+			}
+		}
+	}
+}
+
+// isEditedRow reports whether a row of a merged entry reads otherwise than it did.
+func (m *matcher) isEditedRow(r *row) bool {
+	s := m.memory.window[r.slot]
+	if s.recent.wording == 0 {
+		return !s.secondary
+	}
+	return s.recent.wording != r.signal(byWording)
 }

@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/labelled"
 	"github.com/idemfeed/idem/match"
 )
 
 func (a *archive) expect(day int, rows []feed.Entry, want ...match.Key) []match.Decision {
 	a.t.Helper()
-	decisions := a.record(match.Poll{Entries: rows, Format: feed.RSS20, Time: noon(day)})
+	decisions := a.record(match.Poll{Entries: rows, Format: feed.RSS20, Time: labelled.Noon(day)})
 	for i, d := range decisions {
 		if d.Key != want[i] {
 			a.t.Fatalf("day %d: row %d is entry %d, want %d: %s", day, i, d.Key, want[i], d.Reason)
@@ -25,7 +26,7 @@ func edited(e feed.Entry) feed.Entry {
 }
 
 func TestLaterPollsRespectSplit(t *testing.T) {
-	other, first, second := post("en", 0), post("en", 1), post("en", 2)
+	other, first, second := labelled.Post("en", 0), labelled.Post("en", 1), labelled.Post("en", 2)
 	second.ID, second.Link, second.Published = first.ID, first.Link, first.Published
 	a := newArchive(t)
 	a.expect(2, []feed.Entry{first, other}, 1, 2)
@@ -45,7 +46,7 @@ func TestLaterPollsRespectSplit(t *testing.T) {
 }
 
 func TestLaterPollsRespectMerge(t *testing.T) {
-	other, first, second := post("en", 0), post("en", 1), post("en", 2)
+	other, first, second := labelled.Post("en", 0), labelled.Post("en", 1), labelled.Post("en", 2)
 	a := newArchive(t)
 	a.expect(2, []feed.Entry{first, second, other}, 1, 2, 3)
 

@@ -42,7 +42,7 @@ func TestAReturnToAnEarlierRevisionAddsNone(t *testing.T) {
 	f.mark(library.Read, 1)
 	f.poll(blog, edited(first, "This will be taken back."))
 
-	equal(t, "changes", kindsOf(f.ingest(blog, atom("", first)).Changes), kinds{model.Updated})
+	equal(t, "changes", kindsOf(f.ingest(blog, atom("", post("blog.example", 1), first)).Changes), kinds{model.Updated, model.New})
 	equal(t, "revisions", len(f.history(1)), 2)
 	equal(t, "current revision", f.entry(1).Revision, 1)
 	equal(t, "updated, though the text is the one that was read", f.list(model.Filter{Updated: true}), nil)
@@ -93,7 +93,7 @@ func TestExplainGivesEachIDAndReason(t *testing.T) {
 	f.ok(err)
 	equal(t, "aliases", []string{explanation.Aliases[0].ID, explanation.Aliases[1].ID}, []string{before.ID, after.ID})
 	equal(t, "changes", kindsOf(explanation.Changes), kinds{model.New, model.Reidentified})
-	if reason := explanation.Changes[1].Reason; !strings.Contains(reason, "id changed") {
+	if reason := explanation.Changes[1].Reason; !strings.Contains(reason, "another id") {
 		t.Errorf("the reason is %q", reason)
 	}
 	equal(t, "duplicates spared", f.feed(blog).Spared, 1)

@@ -1,4 +1,4 @@
-package match_test
+package labelled
 
 import (
 	"fmt"
@@ -44,21 +44,21 @@ var stories = map[string][]story{
 	},
 }
 
-// epoch is when the tests' feeds begin.
-var epoch = time.Date(2024, time.May, 1, 0, 0, 0, 0, time.UTC)
+// Epoch is when the invented feeds begin.
+var Epoch = time.Date(2024, time.May, 1, 0, 0, 0, 0, time.UTC)
 
-// post returns story n as a well-behaved feed would give it. Story n appears on
+// Post returns story n as a well-behaved feed would give it. Story n appears on
 // day n, in the morning.
-func post(language string, n int) feed.Entry {
+func Post(language string, n int) feed.Entry {
 	s := stories[language][n]
 	return feed.Entry{
 		ID:        fmt.Sprintf("post-%d", 100+n),
 		Link:      "https://village.example/news/" + s.slug + "/",
 		Title:     feed.Text{Type: feed.PlainText, Value: s.title},
 		Summary:   feed.Text{Type: feed.HTML, Value: s.text},
-		Published: epoch.AddDate(0, 0, n).Add(8*time.Hour + time.Duration(7+n*251)*time.Second),
+		Published: Epoch.AddDate(0, 0, n).Add(8*time.Hour + time.Duration(7+n*251)*time.Second),
 	}
 }
 
-// noon returns the time of a poll on day n.
-func noon(n int) time.Time { return epoch.AddDate(0, 0, n).Add(12 * time.Hour) }
+// Noon returns the time of a poll on day n.
+func Noon(n int) time.Time { return Epoch.AddDate(0, 0, n).Add(12 * time.Hour) }
