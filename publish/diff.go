@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/idemfeed/idem/feed"
@@ -195,7 +194,7 @@ func (c *comparison) describeEntries() {
 	seen := map[match.Key]bool{}
 	for i, d := range c.decisions {
 		e := &c.after.Entries[i]
-		difference := Difference{Index: i, Change: Change(d.Change), ID: e.ID, Title: e.Title.Plain(), Reason: nameKeys(d.Reason, c.titleOf)}
+		difference := Difference{Index: i, Change: Change(d.Change), ID: e.ID, Title: e.Title.Plain(), Reason: d.Reason}
 		if old := c.old(i); old != nil {
 			difference.OldID = old.ID
 		}
@@ -208,26 +207,18 @@ func (c *comparison) describeEntries() {
 	for i := range c.report.Entries {
 		d := &c.report.Entries[i]
 		if when, ok := tombstones[d.ID]; ok && !later(ownDate(&c.after.Entries[i]), when) {
-			d.Change, d.Reason = Deleted, "it has a tombstone"
+			d.Change, d.Reason = Deleted, "It has a tombstone."
 		}
 	}
 	for j, key := range c.oldKeys {
 		if e := &c.before.Entries[j]; !seen[key] {
-			difference := Difference{Index: -1, Change: Absent, OldID: e.ID, Title: e.Title.Plain(), Reason: "it has left the feed, which deletes nothing"}
+			difference := Difference{Index: -1, Change: Absent, OldID: e.ID, Title: e.Title.Plain(), Reason: "It has left the feed, which deletes nothing."}
 			if _, ok := tombstones[e.ID]; ok {
-				difference.Change, difference.Reason = Deleted, "it has a tombstone"
+				difference.Change, difference.Reason = Deleted, "It has a tombstone."
 			}
 			seen[key], c.report.Entries = true, append(c.report.Entries, difference)
 		}
 	}
-}
-
-func (c *comparison) titleOf(key match.Key) string {
-	if rows := c.olds[key]; len(rows) > 0 {
-		e := &c.before.Entries[rows[0]]
-		return strconv.Quote(cmp.Or(e.Title.Plain(), readerID(e)))
-	}
-	return ""
 }
 
 func (c *comparison) findChangedIDs() {

@@ -3,9 +3,7 @@ package publish
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/feedid"
@@ -37,12 +35,6 @@ func (d *draft) matchRows() {
 
 	d.rows = make([]draftRow, len(decisions))
 	for i, decision := range decisions {
-		decision.Reason = nameKeys(decision.Reason, func(key match.Key) string {
-			if k, ok := known[key]; ok {
-				return d.idOf(k.entry)
-			}
-			return ""
-		})
 		r := &d.rows[i]
 		r.Entry, r.Decision = d.doc.Entries[i], decision
 		if k, ok := known[decision.Key]; ok {
@@ -77,19 +69,6 @@ func (d *draft) snapshot() (match.Snapshot, map[match.Key]knownRow) {
 	return snapshot, known
 }
 
-var keyInReason = regexp.MustCompile(`\bentry \d+\b`)
-
-// nameKeys replaces the keys in a reason, which mean nothing to a publisher.
-func nameKeys(reason string, name func(match.Key) string) string {
-	return keyInReason.ReplaceAllStringFunc(reason, func(mention string) string {
-		key, _ := strconv.ParseInt(mention[len("entry "):], 10, 64) // a failure gives no known key
-		if name := name(match.Key(key)); name != "" {
-			return name
-		}
-		return "an earlier entry"
-	})
-}
-
 // applyOverrides replaces the matcher's decisions by those in Same and New.
 func (b *build) applyOverrides() error {
 	same := slices.Sorted(maps.Keys(b.Same))
@@ -122,7 +101,7 @@ func (b *build) applyOverrides() error {
 	return nil
 }
 
-const overruledReason = "overruled by the publisher"
+const overruledReason = "The publisher overruled the match."
 
 func (d *draft) overruleAsNew(i int) {
 	r := &d.rows[i]

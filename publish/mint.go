@@ -62,7 +62,7 @@ func (d *draft) assignEntries(index entryIndex, taken map[string]bool) {
 		} else {
 			id, note := d.idFor(&r.Entry, taken)
 			r.entry = &entry{id: id, iri: iriOf(d.ledger.scope, id)}
-			r.Reason, added = sentence(r.Reason, note), append(added, r.entry)
+			r.Reason, added = sentences(r.Reason, note), append(added, r.entry)
 			taken[id], taken[r.entry.iri] = true, true
 			index.add(indexedRow{entry: r.entry, content: &r.Entry, current: true})
 		}

@@ -191,8 +191,13 @@ func selfOf(f *feed.Feed) string {
 }
 
 // sentence joins the parts that are not empty.
-func sentence(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+// sentences joins the parts that are not empty, each as a sentence.
+func sentences(parts ...string) string {
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	for i, part := range parts {
+		parts[i] = strings.ToUpper(part[:1]) + strings.TrimSuffix(part[1:], ".") + "."
+	}
+	return strings.Join(parts, " ")
 }
 
 func count(n int, one, many string) string {

@@ -177,5 +177,5 @@ func (d *draft) decisions(window []*listing) []Decision {
 }
 
 func (d *draft) decision(index int, e *entry, content *feed.Entry, o outcome) Decision {
-	return Decision{Index: index, Change: o.change, ID: d.idOf(e), DraftID: content.ID, Title: content.Title.Plain(), Reason: o.reason}
+	return Decision{Index: index, Change: o.change, ID: d.idOf(e), DraftID: content.ID, Title: content.Title.Plain(), Reason: sentences(o.reason)}
 }

@@ -126,18 +126,18 @@ func (d *draft) updateListing(u *update) {
 		l.restore(l.withdrawn, d.Now)
 		o = outcome{change: Restored, reason: "it is back in the draft", notable: true}
 	case (edit || u.redated) && d.Minor:
-		o.reason = sentence(o.reason, "a minor edit, so its dates stay")
+		o.reason = sentences(o.reason, "a minor edit, so its dates stay")
 	case edit && !u.entry.isEpisode():
 		l.updated, l.edited = advance(l.updated, dateOfEdit(l), d.Now), true
-		o.reason, o.notable = sentence(o.reason, "edited, so its date moves"), true
+		o.reason, o.notable = sentences(o.reason, "edited, so its date moves"), true
 	case u.redated && l.follow(before, after):
 		o.reason, o.notable = "the draft gives it another date", true
 	case edit:
-		o.reason, o.notable = sentence(o.reason, "edited, but an episode keeps its date"), true
+		o.reason, o.notable = sentences(o.reason, "edited, but an episode keeps its date"), true
 	case u.text != nil && u.text.differs:
-		o.reason = sentence(o.reason, "many entries changed at once, so its dates stay")
+		o.reason = sentences(o.reason, "many entries changed at once, so its dates stay")
 	case !sameValue(withoutIDAndDates(before), withoutIDAndDates(after)):
-		o.reason = sentence(o.reason, "no edit, so its dates stay")
+		o.reason = sentences(o.reason, "no edit, so its dates stay")
 	case before.ID != after.ID:
 		o.change = Reidentified
 	default:
@@ -182,7 +182,7 @@ func (d *draft) addListings(updates []*update) {
 			if ownDate(l.content()).IsZero() || first.edited && !d.adopting {
 				l.dates = first.dates
 			}
-			o.reason = sentence("the same entry as in the feed "+first.feed.name, o.reason)
+			o.reason = sentences("the same entry as in the feed "+first.feed.name, o.reason)
 		}
 		switch live := readerID(l.content()); {
 		case d.adopting && live != "" && live != d.idOf(e) && !usedIDs[live] && (feedid.Valid(live) || !needsIRIs(d.format)):

@@ -34,7 +34,7 @@ type Rule string
 const (
 	NoRule    Rule = ""
 	TrustedID Rule = "TrustedID"
-	Reissue Rule = "Reissue"
+	Reissue   Rule = "Reissue"
 	UnknownID Rule = "UnknownID"
 	Rerun     Rule = "Rerun"
 	NextItem  Rule = "NextItem"
