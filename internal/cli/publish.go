@@ -278,7 +278,7 @@ func (p *publishCommand) printDecisions(decisions []publish.Decision) {
 			table.Note("in the draft: " + cmp.Or(d.DraftID, "no id"))
 		}
 		if !d.Served && !isRemoval(d.Change) {
-			d.Reason += "; not served"
+			d.Reason += " It is not served."
 		}
 		table.Note("(" + d.Reason + ")")
 	}
