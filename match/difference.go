@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -110,6 +111,9 @@ func (d *difference) addWords(p part, now, before *passage) {
 		}
 		for _, i := range numbers {
 			places := slices.DeleteFunc(numberPlaces(p, a, i), func(at place) bool { return uses[at] > 1 })
+			if len(places) == 0 { // as in a row of figures
+				places = append(places, placeOf(p, "number from the end "+strconv.Itoa(len(a)-i), nil, 0, 0))
+			}
 			*d = append(*d, spot{part: p, starts: places, ends: places})
 		}
 	}

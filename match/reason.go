@@ -22,8 +22,10 @@ const (
 // reasonForKnown says what changed in an entry, and by what it was recognised.
 func (m *matcher) reasonForKnown(r *row, c *candidate, changed partSet, otherID bool, note string) string {
 	var move, evidence string
-	switch host := r.addresses().link.Host; {
-	case changed[linkPart] && host != "" && host != c.addresses().link.Host && r.signal(byLink) != 0 && c.signal(byLink) != 0 && !m.stats.tallies[linkValue].mostKept():
+	host, formerHost := r.addresses().link.Host, c.addresses().link.Host
+	allMoved := !m.stats.tallies[linkValue].mostKept() && (otherID || r.signal(bySlug) == c.signal(bySlug))
+	switch {
+	case changed[linkPart] && allMoved && host != formerHost && host != "" && formerHost != "":
 		move = "The site moved to " + clip(host) + "."
 	case changed[linkPart]:
 		move = "Its link changed."

@@ -1,12 +1,13 @@
 package match
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/idemfeed/idem/internal/content"
 )
 
-// token is a word, a sign, or a number such as "1,204" or "12:00:07". A number
+// token is a word, a sign, or a number such as "1,204" or "2025-03-01". A number
 // includes the word after it, which changes with it in "1 comment" and "2 hours".
 type token struct {
 	text   string
@@ -30,7 +31,7 @@ func tokenize(plain string) []token {
 	return tokens
 }
 
-func isSeparator(word string) bool { return word == "," || word == "." || word == ":" }
+func isSeparator(word string) bool { return len(word) == 1 && strings.Contains(",.:-/", word) }
 
 func isWord(word string) bool {
 	r, _ := utf8.DecodeRuneInString(word)
