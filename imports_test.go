@@ -24,12 +24,15 @@ var mayImport = map[string]string{
 	"feedid":   "internal/content/tracking",
 	"feed":     "feedid internal/xmlscan",
 	"check":    "feed feedid internal/xmlscan",
-	"match":    "feed internal/content",
+	"match":    "feed internal/content internal/scoring",
 	"publish":  "feed feedid match internal/xmlscan internal/content/tracking internal/content",
 	".":        "feed match internal/engine internal/library internal/model",
 	"postgres": ". internal/cluster",
 
+	"match/storetest":           "feed match",
 	"internal/content/tracking": "",
+	"internal/labelled":         "feed match",
+	"internal/scoring":          "",
 
 	"internal/background": "",
 	"internal/xmlscan":    "",
@@ -79,6 +82,8 @@ var mayImport = map[string]string{
 
 	"cmd/idem":          "internal/cli",
 	"examples/bot":      ".",
+	"examples/reader":   "feed match",
+	"tools/matcheval":   "match internal/labelled internal/scoring",
 	"packaging/release": "internal/cli",
 	"tools/test":        "",
 
