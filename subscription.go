@@ -35,6 +35,7 @@ type Subscription struct {
 	Public         bool   `json:"public,omitempty"`
 	UserAgent      string `json:"user_agent,omitempty"`
 	HasCredentials bool   `json:"has_credentials,omitempty"`
+	Paused         bool   `json:"paused,omitempty"`
 
 	Entries int `json:"entries"`
 	Unread  int `json:"unread"`
@@ -55,21 +56,23 @@ type Subscription struct {
 	// last one's cause in plain words.
 	Failures int    `json:"failures,omitempty"`
 	Error    string `json:"error,omitempty"`
+	// Warning says why entries may be missing although the polls succeed.
+	Warning string `json:"warning,omitempty"`
 }
 
 func subscriptionOf(s model.Subscription) Subscription {
 	return Subscription{
 		ID: FeedID(s.ID), Address: s.Address, Title: s.Title, Site: s.Site, Folders: s.Folders, State: FeedState(s.State),
-		Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent, HasCredentials: s.HasCredentials,
+		Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent, HasCredentials: s.HasCredentials, Paused: s.Paused,
 		Entries: s.Entries, Unread: s.Unread, Spared: s.Spared, Learned: s.Learned, OfferedMove: s.OfferedMove,
-		Added: s.Added, LastEntry: s.LastEntry, LastPoll: s.LastPoll, NextPoll: s.NextPoll, Failures: s.Failures, Error: s.Error,
+		Added: s.Added, LastEntry: s.LastEntry, LastPoll: s.LastPoll, NextPoll: s.NextPoll, Failures: s.Failures, Error: s.Error, Warning: s.Warning,
 	}
 }
 
 // Polled reports whether Sync requests this feed. It does not for one that is
-// gone, or whose documents only come from Ingest.
+// gone or paused, or whose documents only come from Ingest.
 func (s Subscription) Polled() bool {
-	return model.Subscription{State: model.FeedState(s.State), Address: s.Address}.Polled()
+	return model.Subscription{State: model.FeedState(s.State), Address: s.Address, Paused: s.Paused}.Polled()
 }
 
 // InFolder reports whether the feed is in that folder or one below it.
@@ -90,12 +93,22 @@ type Settings struct {
 	UserAgent *string
 	// Credentials are sent to the feed's present host, and to no other.
 	Credentials *Credentials
+	// Headers, such as Cookie, are sent as Credentials are. Each replaces the stored
+	// one of its name. An empty value removes that one, and an empty map all.
+	Headers *map[string]string
+	// Items is a CSS selector. The address is then a web page, and each match an entry.
+	Items *string
+	// Paused stops polling the feed.
+	Paused *bool
+	// Interval is the time between the feed's polls. With 0, Idem chooses it.
+	Interval *time.Duration
 }
 
 func (s Settings) internal() model.Settings {
 	return model.Settings{
 		Title: s.Title, Folders: s.Folders, Strict: s.Strict, Public: s.Public,
 		UserAgent: s.UserAgent, Credentials: (*model.Credentials)(s.Credentials),
+		Headers: (*model.Headers)(s.Headers), Items: s.Items, Paused: s.Paused, Interval: s.Interval,
 	}
 }
 

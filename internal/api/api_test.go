@@ -51,15 +51,17 @@ func manageFeeds(c *client) {
 	page := origin.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<!doctype html><link rel=alternate type=application/atom+xml href=/feed><link rel=alternate type=application/atom+xml href=/more>`)
 	})
+	expect(t, "feeds of a preview", len(ask[library.Preview](c, "POST /feeds/preview", `{"feed":"`+page+`"}`).Feeds), 2)
 	added := ask[subscribed](c, "POST /feeds", `{"feed":"`+page+`","folders":["Nature"]}`)
 	expect(t, "subscribed", []any{added.Address, added.Title, added.Unread, added.Already, len(added.Others)}, []any{address, "Bees", 2, false, 1})
 	expect(t, "again", ask[subscribed](c, "POST /feeds", `{"feed":"`+address+`"}`).Already, true)
 	expect(t, "no feed there", c.send("POST /feeds", `{"feed":"`+origin.URL+`/none"}`).Code, http.StatusUnprocessableEntity)
 
-	edited := c.send("PATCH /feeds/1", `{"title":"Hives","username":"ann","password":"hunter2"}`).Body.String()
+	edited := c.send("PATCH /feeds/1", `{"title":"Hives","username":"ann","password":"hunter2","headers":{"Cookie":"hunter2"},"interval_seconds":600}`).Body.String()
 	expect(t, "the password shows", strings.Contains(edited, "hunter2"), false)
 	f := ask[model.Subscription](c, "GET /feeds/1", "")
-	expect(t, "edited", []any{f.Title, f.Folders, f.HasCredentials}, []any{"Hives", []string{"Nature"}, true})
+	expect(t, "edited", []any{f.Title, f.Folders, f.HasCredentials, f.Headers, f.IntervalSeconds}, []any{"Hives", []string{"Nature"}, true, []string{"Cookie"}, int64(600)})
+	expect(t, "older pages", ask[fetchedOlder](c, "POST /feeds/1/older", "").Pages, 0)
 
 	expect(t, "moved", ask[model.Subscription](c, "POST /feeds/1/move", `{"feed":"`+origin.URL+`/new"}`).Address, origin.URL+"/new")
 	expect(t, "a failing poll", strings.Contains(ask[polled](c, "POST /feeds/1/poll", "").Error, "404"), true)

@@ -96,11 +96,15 @@ func (c call) unsubscribe(in feedID) (none, error) { return none{}, c.library.Re
 
 type moving struct {
 	feedID
-	Address string `json:"feed" doc:"The new address. If it is subscribed to already, the two subscriptions become that one."`
+	Address string `json:"feed" doc:"The new address of the feed, or of a page that links it. If it is subscribed to already, the two subscriptions become that one."`
 }
 
 func (c call) moveFeed(in moving) (model.Subscription, error) {
-	return c.library.Move(c.ctx, in.ID, in.Address)
+	address, err := c.library.FindMoveTarget(c.ctx, in.ID, in.Address)
+	if err != nil {
+		return model.Subscription{}, err
+	}
+	return c.library.Move(c.ctx, in.ID, address)
 }
 
 type polled struct {

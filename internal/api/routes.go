@@ -26,11 +26,13 @@ var routes = []route{
 
 	operation("GET /feeds", ok, "listFeeds", call.listFeeds, "List the subscriptions"),
 	operation("POST /feeds", created, "subscribe", call.subscribe, "Subscribe by the address of a feed or page, and make the first poll"),
+	operation("POST /feeds/preview", ok, "previewFeed", call.previewFeed, "Show what subscribing would give, and store nothing"),
 	operation("GET /feeds/{id}", ok, "getFeed", call.getFeed, "Get a subscription with its health"),
 	operation("PATCH /feeds/{id}", ok, "editFeed", call.editFeed, "Change a subscription's settings"),
 	operation("DELETE /feeds/{id}", noContent, "unsubscribe", call.unsubscribe, "Unsubscribe"),
 	operation("POST /feeds/{id}/move", ok, "moveFeed", call.moveFeed, "Give a feed a new address, and keep its history"),
 	operation("POST /feeds/{id}/poll", ok, "pollFeed", call.pollFeed, "Poll a feed now"),
+	operation("POST /feeds/{id}/older", ok, "fetchOlder", call.fetchOlder, "Take the entries of a feed's older pages, as backlog"),
 	operation("GET /feeds/{id}/activity", ok, "getActivity", call.getActivity, "Count a feed's entries by day"),
 	operation("POST /poll", ok, "pollAll", call.pollAll, "Poll every feed now"),
 	operation("GET /opml", ok, "exportOPML", call.exportOPML, "Export the subscriptions"),

@@ -62,6 +62,9 @@ func (l *Library) Preview(ctx context.Context, address string, settings model.Se
 	return previewOf(c, found), nil
 }
 
+// Credentials returns those with which the address was requested, or nil.
+func (p Preview) Credentials() *model.Credentials { return p.settings.Credentials }
+
 // AddPreviewed is Add for what Preview has fetched, and makes no request.
 func (l *Library) AddPreviewed(ctx context.Context, preview Preview) (Added, error) {
 	c, err := l.newCandidate(ctx, preview.address, preview.settings)

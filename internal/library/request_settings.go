@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -60,8 +61,10 @@ func withRequestSettings(wanted store.FeedSettings, address string, settings mod
 		if !fetch.SharesCredentials(wanted.CredentialsFor, address) { // those of a former host must not reach this one
 			wanted.Credentials, wanted.Headers, wanted.CredentialsFor = model.Credentials{}, "", address
 		}
-		if settings.Credentials != nil {
-			wanted.Credentials = *settings.Credentials
+		if c, old := settings.Credentials, wanted.Credentials; c != nil && settings.MergeCredentials {
+			wanted.Credentials = model.Credentials{Username: cmp.Or(c.Username, old.Username), Password: cmp.Or(c.Password, old.Password)}
+		} else if c != nil {
+			wanted.Credentials = *c
 		}
 		if settings.Headers != nil {
 			wanted.Headers = mergeHeaders(wanted.Headers, *settings.Headers)

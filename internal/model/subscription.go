@@ -105,6 +105,8 @@ type Settings struct {
 	UserAgent *string
 	// Credentials are sent to the feed's present host, and to no other.
 	Credentials *Credentials
+	// MergeCredentials makes an empty user name or password keep the stored one.
+	MergeCredentials bool
 	// Headers are secret, and are sent as Credentials are. Each replaces the
 	// stored one of its name. An empty value removes that one, and an empty map all.
 	Headers *Headers

@@ -3,8 +3,6 @@ package web
 import (
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
@@ -21,13 +19,6 @@ type healthPage struct {
 	model.Subscription
 	Chart      chart
 	Local, Due bool
-}
-
-// editPage has a feed as its form shows it, which after a refusal is as it was typed.
-type editPage struct {
-	model.Subscription
-	FolderLines string
-	NewAddress  string
 }
 
 func feedAddress(id model.FeedID) string { return "/feeds/" + decimal(id) }
@@ -79,70 +70,6 @@ func (h *reader) health(w http.ResponseWriter, r *http.Request) error {
 }
 
 func listOfFeed(id model.FeedID) *listing { return &listing{scope: scope{Feed: id}, Show: showAll} }
-
-func (h *reader) editForm(w http.ResponseWriter, r *http.Request) error {
-	f, err := h.pathFeed(r)
-	if err != nil {
-		return err
-	}
-	return h.showEditForm(w, r, f, f.Address, nil)
-}
-
-func (h *reader) showEditForm(w http.ResponseWriter, r *http.Request, f model.Subscription, address string, problem error) error {
-	body := editPage{Subscription: f, FolderLines: strings.Join(f.Folders, "\n"), NewAddress: address}
-	return h.render(w, r, page{Template: "edit", Title: "Edit " + f.Title, List: listOfFeed(f.ID), Body: body, Problem: problem})
-}
-
-func (h *reader) edit(w http.ResponseWriter, r *http.Request) error {
-	f, err := h.pathFeed(r)
-	if err != nil {
-		return err
-	}
-	var settings model.Settings
-	// A title that was left as it is may be the feed's own, and must go on following the feed.
-	if title := field(r, "title"); title != f.Title {
-		f.Title, settings.Title = title, &title
-	}
-	f.Folders = slices.Collect(strings.Lines(r.FormValue("folders")))
-	for i, line := range f.Folders {
-		f.Folders[i] = strings.TrimSpace(line)
-	}
-	f.Strict, f.Public, f.UserAgent = r.Form.Has("strict"), r.Form.Has("public"), field(r, "user_agent")
-	settings.Folders, settings.Strict, settings.Public, settings.UserAgent = &f.Folders, &f.Strict, &f.Public, &f.UserAgent
-	if settings.Credentials = credentialsOf(r); settings.Credentials == nil && r.Form.Has("forget") {
-		settings.Credentials = &model.Credentials{}
-	}
-	if _, err := h.library.Edit(r.Context(), f.ID, settings); err != nil {
-		return h.showEditForm(w, r, f, f.Address, err)
-	}
-	return h.redirect(w, r, saved.at(feedAddress(f.ID)))
-}
-
-// credentialsOf returns nil if none were typed.
-func credentialsOf(r *http.Request) *model.Credentials {
-	credentials := model.Credentials{Username: field(r, "feed_user"), Password: r.FormValue("feed_password")}
-	if credentials == (model.Credentials{}) {
-		return nil
-	}
-	return &credentials
-}
-
-func (h *reader) move(w http.ResponseWriter, r *http.Request) error {
-	f, err := h.pathFeed(r)
-	if err != nil {
-		return err
-	}
-	address := field(r, "address")
-	target, err := h.library.Move(r.Context(), f.ID, address)
-	if err != nil {
-		return h.showEditForm(w, r, f, address, err)
-	}
-	// The page that follows then tells whether the new address works.
-	if _, err := h.library.Sync(r.Context(), library.SyncOptions{Feeds: []model.FeedID{target.ID}}); err != nil {
-		return err
-	}
-	return h.redirect(w, r, moved.at(feedAddress(target.ID)))
-}
 
 func (h *reader) poll(w http.ResponseWriter, r *http.Request) error {
 	f, err := h.pathFeed(r)

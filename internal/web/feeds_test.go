@@ -24,8 +24,10 @@ func TestSubscribing(t *testing.T) {
 
 	refused := s.get("/").press("Subscribe", "address", origin.URL+"/missing", "folder", "Local")
 	refused.hasStatus(http.StatusUnprocessableEntity).says("404 Not Found")
-	refused.press("Subscribe", "address", page).says("Subscribed to Harbour News").press("Subscribe too").says("Letters", "brought 1 entry")
-	equal(t, "the folder, which was typed once", s.feed(2).Folders, []string{"Local"})
+	choice := refused.press("Subscribe", "address", page).says("several feeds", "Harbour News", "/letters")
+	equal(t, "subscriptions before the choice", len(must(s.engine.Feeds(t.Context()))), 0)
+	choice.press("Subscribe").says("Harbour News", "brought 1 entry")
+	equal(t, "the folder, which was typed once", s.feed(1).Folders, []string{"Local"})
 	s.get("/subscribe").press("Subscribe", "address", news).says("already subscribed")
 }
 

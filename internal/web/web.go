@@ -104,6 +104,7 @@ func routes() map[string]action {
 		"GET /feeds/{id}/edit":         (*reader).editForm,
 		"POST /feeds/{id}/edit":        (*reader).edit,
 		"POST /feeds/{id}/move":        (*reader).move,
+		"POST /feeds/{id}/older":       (*reader).fetchOlder,
 		"POST /feeds/{id}/poll":        (*reader).poll,
 		"POST /feeds/{id}/unsubscribe": (*reader).unsubscribe,
 		"POST /poll":                   (*reader).pollAll,
