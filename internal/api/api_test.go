@@ -51,7 +51,7 @@ func manageFeeds(c *client) {
 	page := origin.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<!doctype html><link rel=alternate type=application/atom+xml href=/feed><link rel=alternate type=application/atom+xml href=/more>`)
 	})
-	expect(t, "feeds of a preview", len(ask[library.Preview](c, "POST /feeds/preview", `{"feed":"`+page+`"}`).Feeds), 2)
+	expect(t, "feeds of a preview", len(ask[library.Preview](c, "POST /preview", `{"feed":"`+page+`"}`).Feeds), 2)
 	added := ask[subscribed](c, "POST /feeds", `{"feed":"`+page+`","folders":["Nature"]}`)
 	expect(t, "subscribed", []any{added.Address, added.Title, added.Unread, added.Already, len(added.Others)}, []any{address, "Bees", 2, false, 1})
 	expect(t, "again", ask[subscribed](c, "POST /feeds", `{"feed":"`+address+`"}`).Already, true)

@@ -26,7 +26,7 @@ var routes = []route{
 
 	operation("GET /feeds", ok, "listFeeds", call.listFeeds, "List the subscriptions"),
 	operation("POST /feeds", created, "subscribe", call.subscribe, "Subscribe by the address of a feed or page, and make the first poll"),
-	operation("POST /feeds/preview", ok, "previewFeed", call.previewFeed, "Show what subscribing would give, and store nothing"),
+	operation("POST /preview", ok, "previewFeed", call.previewFeed, "Show what subscribing would give, and store nothing"),
 	operation("GET /feeds/{id}", ok, "getFeed", call.getFeed, "Get a subscription with its health"),
 	operation("PATCH /feeds/{id}", ok, "editFeed", call.editFeed, "Change a subscription's settings"),
 	operation("DELETE /feeds/{id}", noContent, "unsubscribe", call.unsubscribe, "Unsubscribe"),
