@@ -3,6 +3,8 @@ package clean
 import (
 	"bytes"
 	"flag"
+	"fmt"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -17,7 +19,7 @@ import (
 // A seed for the property test, which -rapid.seed overrides.
 var _ = flag.Set("rapid.seed", "1")
 
-func TestVeil(t *testing.T) {
+func TestRedactorFindsAddressesAndTokens(t *testing.T) {
 	for _, c := range []struct {
 		address, site string
 		hidden, shown []string
@@ -41,6 +43,12 @@ func TestVeil(t *testing.T) {
 		{"https://blog.example/tags/top-10-of-2024-in-5-charts.xml", "", nil, []string{"https://blog.example/top-10-of-2024-in-5-charts"}},
 		{"https://blog.example/monkey/island/feed", "", nil, []string{"https://blog.example/monkey/island/1"}},
 		{"https://pod.example/rss/my-secret/all.xml", "https://pod.example/", []string{"https://pod.example/rss/my-secret/1"}, nil},
+		{"https://pod.example/rss?u=opensesame&v=731905&lang=de-CH-1996", "", []string{"Log in with opensesame", "/stop?v=731905"}, []string{"731905 bees", "de-CH-1996"}},
+		{"https://pod.example/rss?plum.tree~ladder", "", []string{"/stop?u=plum.tree%7Eladder"}, nil},
+		{"https://pod.example/rss?u=opensesame", "https://pod.example/?u=opensesame", []string{"/stop?u=opensesame"}, nil},
+		{"https://pod.example/rss?show=beekeeping", "https://pod.example/beekeeping", nil, []string{"https://pod.example/beekeeping/1"}},
+		{"https://news.example/international/rightsholders/2024-01-15/1234567.rss", "", nil, []string{"international rightsholders 2024-01-15 1234567"}},
+		{"https://relay.example/theharbourbeesdaily", "https://theharbourbeesdaily.example/", nil, []string{"https://theharbourbeesdaily.example/1"}},
 		{"local:notes", "", nil, []string{"local:notes"}},
 	} {
 		redactor := NewRedactor(c.site, c.address)
@@ -54,7 +62,27 @@ func TestVeil(t *testing.T) {
 	}
 }
 
-func TestVeilTakesOutOnlyWhatReveals(t *testing.T) {
+func TestATokenIsFoundWhateverItsCharacters(t *testing.T) {
+	alphabets := []string{"0123456789", "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789abcdef", "абвгдежзиклмн"}
+	rapid.Check(t, func(t *rapid.T) {
+		token := rapid.StringOfN(rapid.RuneFrom([]rune(rapid.SampledFrom(alphabets).Draw(t, "alphabet"))), 16, 40, -1).Draw(t, "token")
+		for _, address := range []string{"/rss?u=%s", "/rss?%s", "/%s/rss", "/rss/%s.xml"} {
+			address = "https://pod.example" + fmt.Sprintf(address, url.PathEscape(token))
+			if !NewRedactor("https://pod.example/", address).Reveals("https://cdn.example/1.mp3?t=" + token) {
+				t.Fatalf("the token of %s is not found", address)
+			}
+		}
+	})
+}
+
+func TestRedactorRemovesPasswordsAndCookies(t *testing.T) {
+	got := Redactor{}.With("plum-tree", "theme=dark; session=c2VzYW1lMQ==").Text("dark session plum-tree /stop?s=c2VzYW1lMQ%3D%3D")
+	if want := "dark session […] […]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestRedactorRemovesOnlyTheSecret(t *testing.T) {
 	got := NewRedactor("", "https://blog.example/feed?a=1&key=abc").HTML(
 		`<p>Yours: https://blog.example/feed?a=1&amp;key=abc &lt;3 <a href="https://blog.example/1?key=abc" title="one">1</a></p>`)
 	if want := `<p>Yours: […] &lt;3 <a title="one">1</a></p>`; got != want {
