@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	_ "time/tzdata" // so that TZ works where the system has no zone files, as in the container
 
 	"github.com/idemfeed/idem/internal/cli"
 )

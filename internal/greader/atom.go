@@ -2,6 +2,7 @@ package greader
 
 import (
 	"bytes"
+	"html"
 	"slices"
 	"time"
 
@@ -36,7 +37,7 @@ func (c *call) streamAtom() error {
 func atomEntry(it item) feed.Entry {
 	entry := feed.Entry{
 		ID:        it.ID,
-		Title:     feed.Text{Value: it.Title},
+		Title:     feed.Text{Value: html.UnescapeString(it.Title)},
 		Content:   feed.Text{Type: feed.HTML, Value: it.Summary.Content},
 		Published: time.Unix(it.Published, 0).UTC(),
 		Updated:   time.Unix(it.Updated, 0).UTC(),

@@ -13,8 +13,11 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// maxFormSize has room for the 10,000 parameters that net/url allows, if they are item ids.
-const maxFormSize = 1 << 20
+// These limits have room for the longest page of ids, in their longest spelling.
+const (
+	maxFormSize   = 8 << 20
+	maxParameters = maxIDs + 100
+)
 
 // form is the parameters of a request's body, and then those of its query.
 type form struct{ url.Values }
@@ -31,12 +34,28 @@ func readForm(w http.ResponseWriter, r *http.Request, limit int64) (form, error)
 	if err != nil {
 		return form{}, face.BadBody(err)
 	}
-	// NetNewsWire leaves a semicolon in a title or address unescaped, which net/url refuses.
-	values, err := url.ParseQuery(strings.ReplaceAll(string(body)+"&"+r.URL.RawQuery, ";", "%3B"))
-	if err != nil {
-		return form{}, face.BadBody(err)
+	return parseForm(string(body) + "&" + r.URL.RawQuery)
+}
+
+// parseForm accepts what apps send and url.ParseQuery refuses: a semicolon, more
+// than 10,000 parameters, and a value that was not escaped, such as "100% Go".
+func parseForm(text string) (form, error) {
+	values, count := url.Values{}, 0
+	for parameter := range strings.SplitSeq(text, "&") {
+		if count++; count > maxParameters {
+			return form{}, face.Refusef(http.StatusRequestEntityTooLarge, "the request has more than the limit of %d parameters", maxParameters)
+		}
+		name, value, _ := strings.Cut(parameter, "=")
+		values.Add(unescape(name), unescape(value))
 	}
 	return form{values}, nil
+}
+
+func unescape(text string) string {
+	if decoded, err := url.QueryUnescape(text); err == nil {
+		return decoded
+	}
+	return text
 }
 
 // required returns the values of a parameter that must have one.
@@ -60,7 +79,7 @@ func (f form) number(name string) (int64, error) {
 }
 
 // instant returns the first and the last microsecond of a parameter that counts
-// from 1970, or zero times if it is absent or 0. Its length tells its unit.
+// from 1970, or zero times if it is absent or 0. The unit follows from its size.
 func (f form) instant(name string) (first, last time.Time, err error) {
 	n, err := f.number(name)
 	if n == 0 {

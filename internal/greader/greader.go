@@ -17,6 +17,9 @@ import (
 	"github.com/idemfeed/idem/internal/library"
 )
 
+// FreshRSSPrefix goes before every path in the requests of apps that take the server for FreshRSS.
+const FreshRSSPrefix = "/api/greader.php"
+
 const (
 	loginPath  = "/accounts/ClientLogin"
 	apiPath    = "/reader/api/0/"
@@ -62,20 +65,23 @@ type call struct {
 	// library is that of the account which sent the request. It is nil for a login.
 	library *library.Library
 	gate    *auth.Gate
+	base    face.Base
 	w       http.ResponseWriter
 	r       *http.Request
 	form    form
 }
 
 // New returns the handler of /accounts/ClientLogin and of the paths below
-// /reader/. It must get paths as they were sent, not cleaned: the name of a
-// stream may hold an address.
-func New(libraries *library.Service, gate *auth.Gate, logger *slog.Logger) http.Handler {
+// /reader/, with or without FreshRSSPrefix. It must get paths as they were sent,
+// not cleaned: the name of a stream may hold an address.
+//
+// It accepts no cookies, so it needs no protection against cross-site requests.
+func New(libraries *library.Service, gate *auth.Gate, base face.Base, logger *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// NetNewsWire next asks for what has arrived since this header's time,
 		// which therefore must not be later than the listing.
 		w.Header().Set("Date", time.Now().UTC().Format(http.TimeFormat))
-		c := &call{gate: gate, w: w, r: r}
+		c := &call{gate: gate, base: base, w: w, r: r}
 		if err := c.dispatch(libraries); err != nil {
 			status, message := face.Explain(logger, r, err)
 			http.Error(w, message, status)
@@ -119,6 +125,9 @@ func (c *call) dispatch(libraries *library.Service) (err error) {
 }
 
 func findRoute(path string) (_ route, stream string, found bool) {
+	if rest, prefixed := strings.CutPrefix(path, FreshRSSPrefix); prefixed {
+		path = "/" + strings.TrimLeft(rest, "/")
+	}
 	for _, route := range routes {
 		if path == strings.TrimSuffix(route.path, "/") {
 			return route, "", true

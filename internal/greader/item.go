@@ -1,7 +1,9 @@
 package greader
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/internal/content"
@@ -13,7 +15,7 @@ import (
 // item is an entry as apps get it. No list may be null.
 type item struct {
 	ID        string `json:"id"`
-	Title     string `json:"title"`
+	Title     string `json:"title"` // HTML
 	Author    string `json:"author"`
 	Published int64  `json:"published"`
 	Updated   int64  `json:"updated"`
@@ -69,18 +71,19 @@ func (c *call) items(keys []model.Key) ([]item, error) {
 				return nil, err
 			}
 		}
-		items[i] = itemOf(entry, feeds[entry.ListedIn])
+		items[i] = c.itemOf(entry, feeds[entry.ListedIn])
 	}
 	return items, nil
 }
 
-func itemOf(entry model.Entry, f model.Subscription) item {
+var escapeHTML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
+
+func (c *call) itemOf(entry model.Entry, f model.Subscription) item {
 	it := item{
-		ID: longID(entry.Key), Title: entry.Title, Author: entry.Author,
+		ID: longID(entry.Key), Title: escapeHTML(entry.Title), Author: entry.Author,
 		Published: entry.Date.Unix(), Updated: entry.Date.Unix(),
 		CrawlTime: entry.Arrived.UnixMilli(), Timestamp: entry.Arrived.UnixMicro(),
 		Summary:    itemText{face.HTML(entry)},
-		Canonical:  []link{},
 		Categories: []string{readingList.id()},
 		Origin:     origin{StreamID: feedID(f.ID), Title: f.Title, Site: sanitize.URL(f.Site)},
 		Enclosures: []enclosure{},
@@ -88,9 +91,9 @@ func itemOf(entry model.Entry, f model.Subscription) item {
 	if updated := entry.Content.Updated; updated.After(entry.Date) && updated.Before(time.Now()) {
 		it.Updated = updated.Unix()
 	}
-	if address := sanitize.URL(entry.Link); address != "" {
-		it.Canonical = []link{{Href: address, Type: "text/html"}}
-	}
+	// Apps take the first link without checking that there is one.
+	address := cmp.Or(sanitize.URL(entry.Link), c.base.URL(c.r, "/entries/"+shortID(entry.Key)))
+	it.Canonical = []link{{Href: address, Type: "text/html"}}
 	it.Alternate = it.Canonical
 	// What is not on the unread list must not look unread.
 	if entry.Read || entry.Muted || entry.Status != model.StatusLive {

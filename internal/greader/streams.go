@@ -14,6 +14,9 @@ const (
 	maxItems = 1000
 )
 
+// maxItemsByID bounds one request for the contents of items.
+const maxItemsByID = 10_000
+
 // page is some items of a stream.
 type page struct {
 	ID           string `json:"id"`
@@ -41,6 +44,9 @@ func (c *call) itemIDs() error {
 }
 
 func (c *call) itemContents() error {
+	if len(c.form.Values["i"]) > maxItemsByID {
+		return model.Invalidf("ask for at most %d items at a time", maxItemsByID)
+	}
 	keys, err := c.existingKeys()
 	if err != nil {
 		return err
@@ -52,7 +58,7 @@ func (c *call) itemContents() error {
 	return face.WriteJSON(c.w, http.StatusOK, page{ID: readingList.id(), Updated: time.Now().Unix(), Items: items})
 }
 
-// existingKeys leaves out unknown ids, lest one that an app has kept too long fail a batch.
+// existingKeys leaves out unknown ids, so that one stale id does not fail a batch.
 func (c *call) existingKeys() ([]model.Key, error) {
 	keys, err := c.form.keys()
 	if err != nil {

@@ -74,13 +74,14 @@ func TestAnItem(t *testing.T) {
 	}
 	links := []hrefAnswer{{Href: "https://a.example/posts/1", Type: "text/html"}}
 	want := itemAnswer{
-		ID: long + "0000000000000001", Title: "Q&A <1>", Author: "Ann", Published: enginetest.Epoch.Unix(), Updated: enginetest.Epoch.Unix(),
+		ID: long + "0000000000000001", Title: "Q&amp;A &lt;1&gt;", Author: "Ann", Published: enginetest.Epoch.Unix(), Updated: enginetest.Epoch.Unix(),
 		CrawlTimeMsec: "1700000000000", TimestampUsec: "1700000000000005", Summary: items[0].Summary, Canonical: links, Alternate: links,
 		Categories: []string{all}, Enclosure: []hrefAnswer{{"https://a.example/1.mp3", "audio/mpeg", 12}},
 	}
 	want.Origin.StreamID, want.Origin.Title, want.Origin.HTMLURL = "feed/1", "A", "https://site.example/"
 	expect(t, "item", items[0], want)
-	expect(t, "links of an entry with no safe one", items[1].Alternate, []hrefAnswer{})
+	expect(t, "links of an entry with no safe one", items[1].Alternate, []hrefAnswer{{Href: a.url + "/entries/2", Type: "text/html"}})
+	expect(t, "whether Atom has the title escaped once", strings.Contains(a.do("GET /reader/atom/feed%2F1", ""), "<title>Q&amp;A &lt;1"), true)
 }
 
 func TestAnAppSeesEachEntryOnce(t *testing.T) {
@@ -114,7 +115,34 @@ func TestSubscribingByEdit(t *testing.T) {
 	address := enginetest.NewOrigin(t).Serve("/feed", enginetest.Atom("<title>Bees</title>"))
 	a.write("subscription/edit", "ac=subscribe&s=feed/"+address+"&t=Hives&a=user/-/label/Nature")
 	a.write("subscription/edit", "ac=edit&s=feed/"+address+"&a=user/-/label/Food&t=")
-	expect(t, "subscriptions", a.subscriptions(), []string{"feed/1 Hives [Food] [Nature]"})
+	expect(t, "subscriptions", a.subscriptions(), []string{"feed/1 Hives [Food]"})
+}
+
+func TestEditingKeepsTheFoldersThatAreNotNamed(t *testing.T) {
+	a := newApp(t).logIn("")
+	a.ingest("a", nil, "Inbox", "Friends")
+	a.write("subscription/edit", "ac=edit&s=feed/1&t=Plot")
+	a.write("subscription/edit", "ac=edit&s=feed/1&r=user/-/label/Inbox&a=user/-/label/100% C++")
+	expect(t, "subscriptions", a.subscriptions(), []string{"feed/1 Plot [100% C++] [Friends]"})
+}
+
+func TestEverySubscriptionHasAnIcon(t *testing.T) {
+	a := newApp(t).logIn("")
+	a.ingest("a", nil)
+	for _, name := range []string{"https://b.example/rss?token=sesame", "notes"} {
+		_, err := a.engine.Ingest(t.Context(), name, enginetest.Atom(""), enginetest.Epoch)
+		a.must(err)
+	}
+	type icon struct{ IconURL string }
+	expect(t, "icons", ask[struct{ Subscriptions []icon }](a, "GET /api/greader.php//reader/api/0/subscription/list", "").Subscriptions,
+		[]icon{{"https://site.example/favicon.ico"}, {"https://b.example/favicon.ico"}, {a.url + "/static/logo.svg"}})
+}
+
+func TestAWholePageOfIDsCanBeMarked(t *testing.T) {
+	a := newApp(t).logIn("")
+	a.ingest("a", enginetest.Posts("a.example", 0, 3))
+	a.write("edit-tag", "a="+isRead+"&i=1"+strings.Repeat("&i=9", maxIDs-2)+"&i=3")
+	a.expectIDs("xt="+isRead, "2")
 }
 
 func TestBadRequestsNameTheCauseAndChangeNothing(t *testing.T) {
@@ -140,7 +168,8 @@ func TestBadRequestsNameTheCauseAndChangeNothing(t *testing.T) {
 		{"POST edit-tag", "i=1", 400, "give a tag"},
 		{"POST edit-tag", "i=1&a=read", 400, "no stream"},
 		{"POST edit-tag", "i=1&a=" + isRead + "&a=" + isStarred + "&r=" + isStarred, 400, "both"},
-		{"POST edit-tag", "i=1&a=" + isRead + "&T=%", 400, "escape"},
+		{"POST edit-tag", "a=" + isRead + strings.Repeat("&i=1", maxParameters), 413, "limit"},
+		{"POST stream/items/contents", strings.Repeat("&i=1", maxItemsByID+1), 400, "at most"},
 		{"POST edit-tag", "a=" + isRead + strings.Repeat("&i=1", maxFormSize/4), 413, "limit"},
 		{"POST mark-all-as-read", "", 400, "parameter s"},
 		{"POST mark-all-as-read", "s=" + all + "&ts=now", 400, "parameter ts"},

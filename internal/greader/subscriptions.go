@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -17,7 +18,7 @@ type subscription struct {
 	Title      string `json:"title"`
 	Address    string `json:"url"`
 	Site       string `json:"htmlUrl"`
-	Icon       string `json:"iconUrl"` // always empty, so apps look for the site's own
+	Icon       string `json:"iconUrl"`
 	Categories []tag  `json:"categories"`
 }
 
@@ -28,11 +29,24 @@ func (c *call) listSubscriptions() error {
 	}
 	list := make([]subscription, len(feeds))
 	for i, f := range feeds {
-		list[i] = subscription{ID: feedID(f.ID), Title: f.Title, Address: f.Address, Site: sanitize.URL(f.Site), Categories: folderTags(f.Folders)}
+		list[i] = subscription{
+			ID: feedID(f.ID), Title: f.Title, Address: f.Address, Site: sanitize.URL(f.Site), Icon: c.iconOf(f), Categories: folderTags(f.Folders),
+		}
 	}
 	return face.WriteJSON(c.w, http.StatusOK, struct {
 		Subscriptions []subscription `json:"subscriptions"`
 	}{list})
+}
+
+// iconOf returns the usual address of the site's icon, or else Idem's logo.
+// Some apps fail on an empty address.
+func (c *call) iconOf(f model.Subscription) string {
+	for _, address := range []string{f.Site, f.Address} {
+		if u, err := url.Parse(address); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+			return u.Scheme + "://" + u.Host + "/favicon.ico"
+		}
+	}
+	return c.base.URL(c.r, "/static/logo.svg")
 }
 
 // findFeed takes what follows "feed/" in the name of a stream.
@@ -141,11 +155,16 @@ func (c *call) edit(edits []feedEdit) error {
 		return err
 	}
 	for i, edit := range edits {
-		// The folders first, since only they can be refused.
-		if err := c.library.Refile(c.r.Context(), ids[i], edit.add, edit.remove); err != nil {
-			return err
+		settings := model.Settings{Title: edit.title}
+		switch {
+		case len(edit.remove) > 0:
+			if err := c.library.Refile(c.r.Context(), ids[i], edit.add, edit.remove); err != nil {
+				return err
+			}
+		case len(edit.add) > 0: // Capy Reader and RSS Guard move a feed by naming only its new folder.
+			settings.Folders = &edit.add
 		}
-		if _, err := c.library.Edit(c.r.Context(), ids[i], model.Settings{Title: edit.title}); err != nil {
+		if _, err := c.library.Edit(c.r.Context(), ids[i], settings); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,9 @@ type mount struct {
 	name    string
 	prefix  string
 	handler http.Handler
+	// crossSite lets cross-site writes through to a face that requires a token in
+	// every request. Apps that are built on a browser engine mark theirs as cross-site.
+	crossSite bool
 	// refuse, unless nil, words a refusal in the face's own format.
 	refuse func(w http.ResponseWriter, message string, status int)
 }
@@ -38,7 +41,7 @@ func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []m
 	if s.config.Role == Worker {
 		return append(operations, mount{name: "none", handler: http.HandlerFunc(noFaces)})
 	}
-	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, logger))
+	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, s.config.Base, logger))
 	jsonAPI := api.New(api.Options{
 		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
 	})
@@ -47,9 +50,10 @@ func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []m
 	})
 	return append(operations, []mount{
 		// The APIs.
+		{name: "greader", prefix: "/accounts/ClientLogin", handler: apps, crossSite: true},
+		{name: "greader", prefix: "/reader/", handler: apps, crossSite: true},
+		{name: "greader", prefix: greader.FreshRSSPrefix, handler: apps, crossSite: true},
 		{name: "api", prefix: "/api/", handler: gzhttp.GzipHandler(jsonAPI), refuse: api.Refuse},
-		{name: "greader", prefix: "/accounts/ClientLogin", handler: apps},
-		{name: "greader", prefix: "/reader/", handler: apps},
 
 		// Clean feeds.
 		{name: "clean", prefix: model.SharePrefix, handler: cleanFeeds(e.Outputs, s.config.Base, logger)},

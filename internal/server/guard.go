@@ -33,7 +33,7 @@ func newGuard(config Config, gate *auth.Gate, onLoopback bool) (*guard, error) {
 	return g, nil
 }
 
-func (g *guard) check(r *http.Request) error {
+func (g *guard) check(r *http.Request, allowCrossSite bool) error {
 	if name := hostName(r.Host); g.ownNames != nil && !auth.IsLoopback(name) && !slices.Contains(g.ownNames, name) {
 		return face.Refusef(http.StatusForbidden, "this server does not answer for the host %q; to serve that name, start it with --base-url and a password", name)
 	}
@@ -48,7 +48,7 @@ func (g *guard) check(r *http.Request) error {
 		}
 		break
 	}
-	if g.crossSite.Check(r) != nil {
+	if !allowCrossSite && g.crossSite.Check(r) != nil {
 		return face.Refusef(http.StatusForbidden, "a page of another site sent this request, so it may not change anything; behind a proxy, check --base-url")
 	}
 	if r.ContentLength > maxBodySize {

@@ -62,7 +62,7 @@ func TestForeignHostsAndProxiesAreRefused(t *testing.T) {
 
 	reachable, err := newGuard(Config{Password: password}, nil, false)
 	must(t, err)
-	must(t, reachable.check(httptest.NewRequest(http.MethodGet, "http://nas.example/", nil)))
+	must(t, reachable.check(httptest.NewRequest(http.MethodGet, "http://nas.example/", nil), false))
 }
 
 func TestASecondAccountClosesAServerWithoutAPassword(t *testing.T) {
@@ -89,7 +89,7 @@ func TestCrossSiteWritesAreRefused(t *testing.T) {
 	for _, header := range []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Site: same-site", "Origin: https://example.org", "Origin: null"} {
 		n.expect(403, "another site", "POST /entries/1/mark", "mark=read", formHeader, header)
 		n.expect(403, "another site", "POST /api/v1/marks/all", "", header)
-		n.expect(403, "another site", "POST /accounts/ClientLogin", "", header)
+		n.expect(401, "GoogleLogin", "POST /api/greader.php/reader/api/0/mark-all-as-read", "s=feed/1", formHeader, header)
 		n.expect(200, `"unread":1`, "GET /api/v1/counts", "", header)
 	}
 	n.expect(303, "", "POST /entries/1/mark", "mark=read", formHeader, "Origin: "+n.url)
