@@ -27,7 +27,8 @@ func (e *Engine) Remove(ctx context.Context, address string) error {
 	return e.library.Remove(ctx, f.ID)
 }
 
-// Edit changes a feed's settings.
+// Edit changes a feed's settings. It fails with ErrInvalid, and changes nothing, if a
+// new title or leaving a folder would let a share or webhook send the feed.
 func (e *Engine) Edit(ctx context.Context, address string, settings Settings) (Subscription, error) {
 	f, err := e.library.FindFeed(ctx, address)
 	if err != nil {
@@ -38,7 +39,9 @@ func (e *Engine) Edit(ctx context.Context, address string, settings Settings) (S
 }
 
 // Move gives a feed a new address, and keeps its history and what was read.
-// Permanent redirects do this by themselves.
+// Permanent redirects do this by themselves. It fails with ErrInvalid, and changes
+// nothing, if the address is that of another subscription or a share or webhook
+// would send more; "idem move" asks about that.
 func (e *Engine) Move(ctx context.Context, from, to string) (Subscription, error) {
 	f, err := e.library.FindFeed(ctx, from)
 	if err != nil {

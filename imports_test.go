@@ -60,7 +60,7 @@ var mayImport = map[string]string{
 	"internal/index":       service + "internal/query",
 	"internal/ingest":      service + "match internal/clean internal/copies internal/fetch internal/index internal/schedule",
 	"internal/poller":      service + "match internal/discover internal/fetch internal/ingest internal/schedule internal/scrape internal/websub",
-	"internal/library":     service + "internal/copies internal/fetch internal/index internal/ingest internal/opml internal/poller internal/schedule internal/scrape internal/query internal/worddiff",
+	"internal/library":     service + "internal/clean internal/copies internal/fetch internal/index internal/ingest internal/opml internal/poller internal/schedule internal/scrape internal/query internal/worddiff",
 	"internal/output":      service + "internal/clean internal/copies internal/ingest internal/library internal/version",
 	"internal/webhook":     service + "internal/clean internal/fetch internal/library internal/output",
 	"internal/maintenance": service + "internal/index internal/library internal/newfile",
@@ -78,7 +78,7 @@ var mayImport = map[string]string{
 	"internal/server": face + "internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/websub internal/web",
 	"internal/cli": face + "internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
-		"internal/discover internal/planet internal/server internal/terminal internal/xmlscan",
+		"internal/discover internal/planet internal/server internal/terminal internal/webhook internal/xmlscan",
 
 	"cmd/idem":          "internal/cli",
 	"examples/bot":      ".",

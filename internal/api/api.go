@@ -20,6 +20,7 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -28,6 +29,7 @@ import (
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/output"
 	"github.com/idemfeed/idem/internal/webhook"
 )
@@ -74,7 +76,8 @@ type (
 	opmlFile struct{}
 	// problem is the answer to a request that failed.
 	problem struct {
-		Error string `json:"error"`
+		Error        string   `json:"error"`
+		Consequences []string `json:"consequences,omitempty" doc:"With the status 409: what the change would do. Repeat the request with confirm=true to agree."`
 	}
 )
 
@@ -116,7 +119,11 @@ func New(options Options) http.Handler {
 			}
 			if err != nil {
 				status, message := face.Explain(options.Logger, r, err)
-				Refuse(w, message, status)
+				answer := problem{Error: message}
+				if needed, ok := errors.AsType[*model.ConfirmationError](err); ok {
+					answer.Consequences = needed.Consequences
+				}
+				_ = face.WriteJSON(w, status, answer) // strings can always be encoded
 			}
 		})
 	}
@@ -144,5 +151,5 @@ func New(options Options) http.Handler {
 
 // Refuse is http.Error in the API's format.
 func Refuse(w http.ResponseWriter, message string, status int) {
-	_ = face.WriteJSON(w, status, problem{message}) // a string can always be encoded
+	_ = face.WriteJSON(w, status, problem{Error: message}) // a string can always be encoded
 }

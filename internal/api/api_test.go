@@ -21,7 +21,7 @@ func TestEveryOperation(t *testing.T) {
 	for name, story := range map[string]func(*client){
 		"empty": emptyLists, "feeds": manageFeeds, "folders": manageFolders, "reading": readAndMark,
 		"paging": pageWhileMarking, "identity": correctIdentity, "rules": manageRules, "outputs": manageOutputs,
-		"users": manageUsers,
+		"users": manageUsers, "hooks": testAndSkip,
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t)

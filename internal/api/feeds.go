@@ -81,6 +81,7 @@ func (c call) subscribe(in subscribing) (subscribed, error) {
 
 type editing struct {
 	feedID
+	confirmation
 	settings
 }
 
@@ -89,14 +90,15 @@ func (c call) editFeed(in editing) (model.Subscription, error) {
 	if err != nil {
 		return model.Subscription{}, err
 	}
-	return c.library.Edit(c.ctx, in.ID, settings)
+	return in.library(c).Edit(c.ctx, in.ID, settings)
 }
 
 func (c call) unsubscribe(in feedID) (none, error) { return none{}, c.library.Remove(c.ctx, in.ID) }
 
 type moving struct {
 	feedID
-	Address string `json:"feed" doc:"The new address of the feed, or of a page that links it. If it is subscribed to already, the two subscriptions become that one."`
+	confirmation
+	Address string `json:"feed" doc:"The new address of the feed, or of a page that links it. If it is subscribed to already, the two subscriptions become that one, which needs confirm=true."`
 }
 
 func (c call) moveFeed(in moving) (model.Subscription, error) {
@@ -104,7 +106,7 @@ func (c call) moveFeed(in moving) (model.Subscription, error) {
 	if err != nil {
 		return model.Subscription{}, err
 	}
-	return c.library.Move(c.ctx, in.ID, address)
+	return in.library(c).Move(c.ctx, in.ID, address)
 }
 
 type polled struct {

@@ -30,8 +30,13 @@ type named struct {
 	Name string `path:"name" doc:"Write a slash as %2F."`
 }
 
-type renaming struct {
+type confirmedName struct {
 	named
+	confirmation
+}
+
+type renaming struct {
+	confirmedName
 	To string `json:"name" doc:"The new name."`
 }
 
@@ -39,9 +44,9 @@ func (c call) renameFolder(in renaming) (none, error) {
 	if len(opml.SplitFolder(in.To)) == 0 {
 		return none{}, model.Invalidf("a folder needs a name; DELETE dissolves it")
 	}
-	return none{}, c.library.RenameFolder(c.ctx, in.Name, in.To)
+	return none{}, in.library(c).RenameFolder(c.ctx, in.Name, in.To)
 }
 
-func (c call) dissolveFolder(in named) (none, error) {
-	return none{}, c.library.RenameFolder(c.ctx, in.Name, "")
+func (c call) dissolveFolder(in confirmedName) (none, error) {
+	return none{}, in.library(c).RenameFolder(c.ctx, in.Name, "")
 }

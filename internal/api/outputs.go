@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 // share is a clean feed with its secret address in each format.
@@ -30,12 +31,12 @@ func (c call) listShares(none) (shareList, error) {
 	return shareList{shares}, err
 }
 
-type sharing struct {
+type newShare struct {
 	Title string `json:"title,omitempty" doc:"The default is that of the view, feed or folder."`
 	scope
 }
 
-func (c call) addShare(in sharing) (share, error) {
+func (c call) addShare(in newShare) (share, error) {
 	added, err := c.Outputs.AddShare(c.ctx, c.library, in.Title, model.Scope(in.scope))
 	return c.withAddresses(added), err
 }
@@ -57,13 +58,19 @@ func (c call) listHooks(none) (hookList, error) {
 	return hookList{face.List(hooks)}, err
 }
 
-type hooking struct {
+type newHook struct {
 	Address string `json:"address" doc:"Where each change is sent."`
 	scope
+	On       model.HookEvents `json:"on,omitempty" enum:"changes new starred" doc:"The default is changes, or new for a hook with a template or a body."`
+	Template string           `json:"template,omitempty" doc:"The service whose format to send: apprise, discord, gotify, matrix, ntfy, slack or telegram."`
+	Body     string           `json:"body,omitempty" doc:"A template of your own for the body."`
+	Headers  []string         `json:"headers,omitempty" doc:"Each is written as Name: value."`
 }
 
-func (c call) addHook(in hooking) (model.Hook, error) {
-	return c.Webhooks.Add(c.ctx, c.library, in.Address, model.Scope(in.scope))
+func (c call) addHook(in newHook) (model.Hook, error) {
+	return c.Webhooks.Add(c.ctx, c.library, webhook.Spec{
+		Address: in.Address, Scope: model.Scope(in.scope), On: in.On, Template: in.Template, Body: in.Body, Headers: in.Headers,
+	})
 }
 
 type hookID struct {
@@ -76,4 +83,13 @@ func (c call) removeHook(in hookID) (none, error) {
 
 func (c call) retryHook(in hookID) (none, error) {
 	return none{}, c.Webhooks.Retry(c.ctx, c.library, in.ID)
+}
+
+func (c call) testHook(in hookID) (none, error) {
+	return none{}, c.Webhooks.Test(c.ctx, c.library, in.ID)
+}
+
+func (c call) skipChange(in hookID) (none, error) {
+	_, err := c.Webhooks.Skip(c.ctx, c.library, in.ID)
+	return none{}, err
 }

@@ -59,6 +59,8 @@ var routes = []route{
 	operation("GET /hooks", ok, "listHooks", call.listHooks, "List the webhooks with their health"),
 	operation("POST /hooks", created, "addHook", call.addHook, "Add a webhook, and get its secret"),
 	operation("DELETE /hooks/{id}", noContent, "removeHook", call.removeHook, "Remove a webhook"),
+	operation("POST /hooks/{id}/test", noContent, "testHook", call.testHook, "Send a webhook a made-up entry"),
+	operation("POST /hooks/{id}/skip", noContent, "skipChange", call.skipChange, "Drop the change that a failing webhook is stuck at"),
 	operation("POST /hooks/{id}/retry", noContent, "retryHook", call.retryHook, "Try a failing webhook again now"),
 
 	operation("GET /account", ok, "getAccount", call.getAccount, "Get the account that the token belongs to"),

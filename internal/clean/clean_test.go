@@ -128,7 +128,7 @@ func TestAnyEntryGivesAValidFeed(t *testing.T) {
 		for _, format := range []feed.Format{feed.Atom10, feed.RSS20, feed.JSON11} {
 			entry := member.Entry(model.Entry{Content: content, Date: time.Unix(1e9, 0).UTC()}, identity.In(format), time.Time{})
 			var out bytes.Buffer
-			if err := (&Feed{Format: format, ID: Derive("feed"), Title: "Feed", Link: member.Site, Entries: []Entry{entry}}).Write(&out); err != nil {
+			if err := (&Feed{Format: format, ID: Derive("feed"), Title: "Feed", Link: member.Site, Entries: []Entry{entry}}).Write(&out, nil); err != nil {
 				t.Fatal(err)
 			}
 			for _, finding := range check.Document(out.Bytes()).Findings {

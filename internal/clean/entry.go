@@ -23,9 +23,9 @@ type Entry struct {
 	feed.Entry
 	// Member is the subscription that brought it.
 	Member Member
-	// Withheld reports that its link or an enclosure was left out, since it
-	// would have given the subscription's address away.
-	Withheld bool
+	// Redacted reports that its link or an enclosure was left out, since it holds
+	// the subscription's address or a token.
+	Redacted bool
 }
 
 // Entry returns one of the member's entries under its id in the clean feed.
@@ -64,11 +64,11 @@ func (m Member) Entry(stored model.Entry, id string, edited time.Time) Entry {
 		out.Authors = []feed.Person{{Name: m.Text(cmp.Or(stored.Author, m.Title))}}
 	}
 	out.Source = m.source(e.Source, out.Updated)
-	withheld := m.redactor.Reveals(e.Link) || slices.ContainsFunc(e.Enclosures, func(e feed.Enclosure) bool { return m.redactor.Reveals(e.URL) })
-	return Entry{Entry: out, Member: m, Withheld: withheld}
+	redacted := m.redactor.Reveals(e.Link) || slices.ContainsFunc(e.Enclosures, func(e feed.Enclosure) bool { return m.redactor.Reveals(e.URL) })
+	return Entry{Entry: out, Member: m, Redacted: redacted}
 }
 
-// updatedOf prefers the publisher's word, but not for a time that had yet to come.
+// updatedOf uses the publisher's date, unless that was in the future when it was read.
 func updatedOf(stored model.Entry, edited time.Time) time.Time {
 	updated := stored.Content.Updated.UTC()
 	if updated.IsZero() || updated.After(cmp.Or(edited, stored.Arrived)) {

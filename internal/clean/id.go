@@ -18,7 +18,7 @@ const derivedScope = "https://github.com/idemfeed/idem/clean"
 // Identity is fixed when an entry arrives, and gives its id in every clean feed.
 type Identity struct {
 	// First is the publisher's first id. It is empty if there was none, if a
-	// different entry had it, or if it gives the subscription's address away.
+	// different entry had it, or if it holds the subscription's address or a token.
 	First string
 	// Seed is what a derived id is made from.
 	Seed int64

@@ -2,6 +2,7 @@ package clean
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/idemfeed/idem/feedid"
@@ -19,12 +20,15 @@ type Member struct {
 	Feed string
 
 	redactor Redactor
+	// ids is the same whether or not the feed is public, since ids must not change.
+	ids Redactor
 }
 
-// NewMember describes a subscription, given the id that its documents have and
-// the addresses that it has had before.
-func NewMember(s model.Subscription, id string, former []string) Member {
-	m := Member{ID: id, redactor: NewRedactor(s.Site, append(former[:len(former):len(former)], s.Address)...)}
+// NewMember describes a subscription, given the id that its documents have, the
+// addresses that it has had before, and its password and cookies.
+func NewMember(s model.Subscription, id string, former []string, secrets ...string) Member {
+	m := Member{ID: id, ids: NewRedactor(s.Site, append(slices.Clip(former), s.Address)...)}
+	m.redactor = m.ids.With(secrets...)
 	if s.Public {
 		m.redactor, m.Feed = m.redactor.Except(s.Address), webAddress(s.Address)
 	}
@@ -34,6 +38,9 @@ func NewMember(s model.Subscription, id string, former []string) Member {
 	}
 	return m
 }
+
+// HasToken reports whether an entry's id holds a token from one of the member's addresses.
+func (m Member) HasToken(id string) bool { return Redactor{tokens: m.ids.tokens}.Reveals(id) }
 
 // Text returns plain text from the member's feed as others may see it.
 func (m Member) Text(text string) string { return m.redactor.Text(text) }

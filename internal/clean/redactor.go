@@ -46,6 +46,12 @@ func NewRedactor(site string, addresses ...string) Redactor {
 	return r
 }
 
+// AddressHasToken reports whether an address seems to hold a token.
+func AddressHasToken(address string) bool {
+	r := NewRedactor("", address)
+	return len(r.tokens)+len(r.directories) > 0
+}
+
 // Except returns the Redactor without the parts of an address that is public.
 func (r Redactor) Except(public string) Redactor {
 	public = fold(public)
@@ -81,9 +87,6 @@ func (r Redactor) Reveals(text string) bool {
 	return slices.ContainsFunc(r.tokens, contains) || slices.ContainsFunc(r.directories, contains) ||
 		slices.ContainsFunc(r.addresses, func(address string) bool { return endsIn(text, address) })
 }
-
-// HasToken is Reveals for tokens alone.
-func (r Redactor) HasToken(text string) bool { return Redactor{tokens: r.tokens}.Reveals(text) }
 
 // endsIn reports whether text has the address other than as the start of a longer path.
 func endsIn(text, address string) bool {

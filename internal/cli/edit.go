@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -27,7 +28,7 @@ removes one header, and --header '' all.
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeFrom(feedChoices),
 	}
-	flags := a.newSettingFlags(cmd)
+	flags, confirmer := a.newSettingFlags(cmd), a.newConfirmer(cmd)
 	join := cmd.Flags().StringArray("add-folder", nil, "put it in this `folder` too")
 	leave := cmd.Flags().StringArray("remove-folder", nil, "take it out of this `folder`")
 	for _, flag := range []string{"add-folder", "remove-folder"} {
@@ -57,7 +58,12 @@ removes one header, and --header '' all.
 				kept := slices.DeleteFunc(f.Folders, func(folder string) bool { return slices.Contains(*leave, folder) })
 				settings.Folders = new(slices.Concat(kept, *join))
 			}
-			if f, err = db.Edit(ctx, f.ID, settings); err != nil {
+			id := f.ID
+			err := confirmer.run(ctx, db, func(lib *library.Library) (err error) {
+				f, err = lib.Edit(ctx, id, settings)
+				return err
+			})
+			if err != nil {
 				return err
 			}
 			a.printf("Changed %s.\n", nameOf(f))
@@ -68,7 +74,8 @@ removes one header, and --header '' all.
 }
 
 func (a *app) moveCommand() *cobra.Command {
-	return &cobra.Command{
+	var confirmer *confirmer
+	cmd := &cobra.Command{
 		Use:   "move FEED [URL]",
 		Short: "Give a feed a new address, and keep its history",
 		Long: `Move polls a feed at a new address from the next sync on. Its entries are still
@@ -76,7 +83,8 @@ recognised, and stay read or starred. Without a URL, it accepts the address that
 the feed itself announces, which 'idem feeds' shows. Given a web page, it finds
 the page's feed.
 
-A permanent redirect moves a feed by itself.`,
+If you already follow the new address, it asks before it merges the two
+subscriptions. A permanent redirect moves a feed by itself.`,
 		Example:           "  idem move https://example.org/rss https://example.net/feed.xml",
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: firstOnly(a.completeFrom(feedChoices)),
@@ -97,7 +105,11 @@ A permanent redirect moves a feed by itself.`,
 			if target, err = db.FindMoveTarget(ctx, f.ID, target); err != nil {
 				return err
 			}
-			moved, err := db.Move(ctx, f.ID, target)
+			var moved model.Subscription
+			err = confirmer.run(ctx, db, func(lib *library.Library) (err error) {
+				moved, err = lib.Move(ctx, f.ID, target)
+				return err
+			})
 			if err != nil {
 				return err
 			}
@@ -109,6 +121,8 @@ A permanent redirect moves a feed by itself.`,
 			return nil
 		}),
 	}
+	confirmer = a.newConfirmer(cmd)
+	return cmd
 }
 
 func (a *app) removeCommand() *cobra.Command {

@@ -3,22 +3,15 @@ package cli
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/opml"
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
 const folderAdvice = "'idem folder' lists the folders"
-
-// folderRow counts what is in a folder and the folders below it.
-type folderRow struct {
-	Name   string `json:"name"`
-	Feeds  int    `json:"feeds"`
-	Unread int    `json:"unread"`
-}
 
 func (a *app) folderCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -26,56 +19,56 @@ func (a *app) folderCommand() *cobra.Command {
 		Aliases: []string{"folders"},
 		Short:   "List, rename and remove folders",
 		Long: `A folder exists while a feed is in it: 'idem add' and 'idem edit' put feeds
-there. A slash separates levels, as in News/Local.`,
+there. A slash separates levels, as in News/Local.
+
+Views, rules, shares and hooks follow a folder that is renamed. If one of them
+would then get more feeds, rename and remove name those feeds and ask first.`,
 		Example: `  idem folder
   idem folder rename Tech Work/Tech`,
 	}
-	collection[folderRow]{
+	collection[library.Folder]{
 		one: "folder", many: "folders", advice: "'idem edit FEED --add-folder NAME' makes one",
-		load:    folderRows,
+		load:    func(ctx context.Context, db *database) ([]library.Folder, error) { return db.Folders(ctx) },
 		columns: []terminal.Column{{Title: "FEEDS", Right: true}, {Title: "UNREAD", Right: true}, {Title: "FOLDER", Shrink: 1}},
-		cells:   func(f folderRow) []string { return []string{decimal(f.Feeds), decimal(f.Unread), f.Name} },
+		cells:   func(f library.Folder) []string { return []string{decimal(f.Feeds), decimal(f.Unread), f.Name} },
 	}.attach(a, cmd)
-	cmd.AddCommand(&cobra.Command{
+	cmd.AddCommand(a.folderRenameCommand(), a.folderRemoveCommand())
+	return cmd
+}
+
+func (a *app) folderRenameCommand() *cobra.Command {
+	cmd := &cobra.Command{
 		Use:               "rename OLD NEW",
 		Short:             "Rename a folder, with those below it",
 		Example:           "  idem folder rename Tech Work/Tech",
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.completeFrom(folderChoices),
-		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
-			if strings.Trim(args[1], "/ \t") == "" {
-				return errors.New("a folder needs a name; 'idem folder remove' removes one")
-			}
-			return ifNotFound(db.RenameFolder(ctx, args[0], args[1]), folderAdvice)
-		}),
-	}, &cobra.Command{
+	}
+	confirmer := a.newConfirmer(cmd)
+	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+		if len(opml.SplitFolder(args[1])) == 0 {
+			return errors.New("a folder needs a name; 'idem folder remove' removes one")
+		}
+		return renameFolder(ctx, db, confirmer, args[0], args[1])
+	})
+	return cmd
+}
+
+func (a *app) folderRemoveCommand() *cobra.Command {
+	cmd := &cobra.Command{
 		Use:               "remove NAME",
 		Short:             "Remove a folder, and keep its feeds",
 		Example:           "  idem folder remove Tech",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: firstOnly(a.completeFrom(folderChoices)),
-		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
-			return ifNotFound(db.RenameFolder(ctx, args[0], ""), folderAdvice)
-		}),
+	}
+	confirmer := a.newConfirmer(cmd)
+	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+		return renameFolder(ctx, db, confirmer, args[0], "")
 	})
 	return cmd
 }
 
-func folderRows(ctx context.Context, db *database) ([]folderRow, error) {
-	counts, err := db.Counts(ctx)
-	if err != nil {
-		return nil, err
-	}
-	feeds, err := db.Feeds(ctx)
-	var rows []folderRow
-	for _, name := range library.FoldersOf(feeds) {
-		row := folderRow{Name: name, Unread: counts.Folders[name]}
-		for _, f := range feeds {
-			if f.InFolder(name) {
-				row.Feeds++
-			}
-		}
-		rows = append(rows, row)
-	}
-	return rows, err
+func renameFolder(ctx context.Context, db *database, c *confirmer, from, to string) error {
+	return ifNotFound(c.run(ctx, db, func(lib *library.Library) error { return lib.RenameFolder(ctx, from, to) }), folderAdvice)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 // flakyReceiver fails at random, before or after it has dealt with a delivery.
@@ -95,7 +96,7 @@ func TestEveryChangeIsDeliveredInOrderThroughFailuresAndKills(t *testing.T) {
 	}
 	publish(0)
 	receiver := &flakyReceiver{t: t, random: rand.New(rand.NewPCG(7, 2)), ids: map[model.Seq]string{}}
-	hook, err := e.Webhooks.Add(ctx, e.Library, enginetest.NewOrigin(t).Handle("/hook", receiver.ServeHTTP), model.Scope{})
+	hook, err := e.Webhooks.Add(ctx, e.Library, webhook.Spec{Address: enginetest.NewOrigin(t).Handle("/hook", receiver.ServeHTTP)})
 	ok(err)
 	serve := func(fuse int) *exec.Cmd {
 		server := exec.CommandContext(ctx, "idem", "--db", database, "serve", "--listen", "127.0.0.1:0")

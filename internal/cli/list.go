@@ -86,11 +86,7 @@ func (l *listing) run(ctx context.Context, db *database, filter model.Filter) er
 		return err
 	}
 	if l.format != "" {
-		document, err := l.cleanFeed(ctx, db, filter, l.format)
-		if err != nil {
-			return l.scope.advise(err)
-		}
-		return l.printDocument(escapeOf(l.format), document.Write)
+		return l.scope.advise(l.printCleanFeed(ctx, db, filter, l.format))
 	}
 	if *l.asJSON {
 		return l.each(ctx, db, filter, func(entry model.Entry) error { return l.printJSON(entry) })

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/planet"
 )
@@ -46,10 +47,11 @@ with --template.`,
 		if err := site.Write(args[0]); err != nil {
 			return err
 		}
-		a.warnOfWithheld(site.Feed)
+		var redacted clean.Redactions
+		redacted.Add(site.Feed.Entries...)
 		a.notef("Wrote %s of %s to %s.", count(min(len(site.Feed.Entries), site.Limit), "entry", "entries"),
 			count(len(site.Members), "member", "members"), args[0])
-		return nil
+		return a.warnOfOmissions(ctx, db, shown.Filter(), redacted.Titles())
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		base, err := face.ParseBase(*baseURL)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -17,8 +18,8 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// sharedAt is a share with its addresses.
-type sharedAt struct {
+// shareRow is a share with its addresses.
+type shareRow struct {
 	model.Share
 	Atom string `json:"atom"`
 	RSS  string `json:"rss"`
@@ -32,7 +33,10 @@ func (a *app) shareCommand() *cobra.Command {
 		Short:   "Serve clean feeds to other readers at secret addresses",
 		Long: `A share is a feed, folder or view that 'idem serve' gives out as a clean feed:
 each entry once, under an id that never changes. Whoever has its address can read
-it, until you revoke it. The address ends in .atom; .rss and .json work too.`,
+it, until you revoke it. The address ends in .atom; .rss and .json work too.
+
+A feed that needs a password or a cookie is left out, unless the share names that
+feed itself or you have run 'idem edit FEED --public'.`,
 		Example: `  idem share add --folder News
   idem share
   idem share revoke 1`,
@@ -44,13 +48,13 @@ it, until you revoke it. The address ends in .atom; .rss and .json work too.`,
 		base, err = face.ParseBase(cmp.Or(*baseURL, os.Getenv(variableFor("base-url")), "http://"+defaultListen))
 		return err
 	}
-	locate := func(s model.Share) sharedAt {
+	locate := func(s model.Share) shareRow {
 		server := base.Origin() + base.Path()
-		return sharedAt{s, server + s.Path("atom"), server + s.Path("rss"), server + s.Path("json")}
+		return shareRow{s, server + s.Path("atom"), server + s.Path("rss"), server + s.Path("json")}
 	}
-	collection[sharedAt]{
+	collection[shareRow]{
 		one: "share", many: "shares", advice: "'idem share add' makes one",
-		load: func(ctx context.Context, db *database) (located []sharedAt, err error) {
+		load: func(ctx context.Context, db *database) (located []shareRow, err error) {
 			shares, err := db.Outputs.Shares(ctx, db.Library)
 			for _, s := range shares {
 				located = append(located, locate(s))
@@ -58,9 +62,9 @@ it, until you revoke it. The address ends in .atom; .rss and .json work too.`,
 			return located, err
 		},
 		columns: []terminal.Column{{Title: "SHARE", Right: true}, titleColumn, {Title: "OF", Shrink: 1}, {Title: "ADDRESS"}},
-		cells:   func(s sharedAt) []string { return []string{decimal(s.ID), s.Title, describeScope(s.Scope), s.Atom} },
+		cells:   func(s shareRow) []string { return []string{decimal(s.ID), s.Title, describeScope(s.Scope), s.Atom} },
 	}.attach(a, cmd)
-	revoke := a.numberedCommand("share", "revoke", "Make a share's address useless", func(ctx context.Context, db *database, id int64) error {
+	revoke := a.numberedCommand("share", "revoke", "Remove a share, so that its address no longer works", func(ctx context.Context, db *database, id int64) error {
 		return db.Outputs.RevokeShare(ctx, db.Library, model.ShareID(id))
 	})
 	revoke.Aliases = []string{"remove"}
@@ -68,7 +72,7 @@ it, until you revoke it. The address ends in .atom; .rss and .json work too.`,
 	return cmd
 }
 
-func (a *app) shareAddCommand(locate func(model.Share) sharedAt) *cobra.Command {
+func (a *app) shareAddCommand(locate func(model.Share) shareRow) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add [--feed FEED] [--folder FOLDER] [--view VIEW]",
 		Short: "Make a secret address, and print it",
@@ -94,40 +98,59 @@ func (a *app) shareAddCommand(locate func(model.Share) sharedAt) *cobra.Command 
 		}
 		a.printf("%s\n", locate(share).Atom)
 		a.notef("Share %d, %q, is there while 'idem serve' runs; 'idem share revoke %d' ends it.", share.ID, share.Title, share.ID)
-		return a.previewWithheld(ctx, db, shared)
+		return a.previewShare(ctx, db, shared)
 	})
 	return cmd
 }
 
-// previewWithheld warns of what the newest entries of a scope will lack.
-func (a *app) previewWithheld(ctx context.Context, db *database, scope model.Scope) error {
+// previewShare warns of what the newest entries of a scope will lack.
+func (a *app) previewShare(ctx context.Context, db *database, scope model.Scope) error {
 	filter := scope.Filter()
 	filter.Limit = 1000
-	_, err := a.cleanFeed(ctx, db, filter, feed.Atom10)
+	return a.writeCleanFeed(ctx, db, io.Discard, filter, feed.Atom10)
+}
+
+// printCleanFeed prints the entries that a filter selects as a clean feed.
+func (a *app) printCleanFeed(ctx context.Context, db *database, filter model.Filter, format feed.Format) error {
+	return a.writeCleanFeed(ctx, db, escapingWriter{a, escapeOf(format)}, filter, format)
+}
+
+// escapingWriter is app.writeEscaped as a writer. Each write must hold whole characters.
+type escapingWriter struct {
+	app *app
+	as  escape
+}
+
+func (w escapingWriter) Write(text []byte) (int, error) {
+	return len(text), w.app.writeEscaped(text, w.as)
+}
+
+func (a *app) writeCleanFeed(ctx context.Context, db *database, w io.Writer, filter model.Filter, format feed.Format) error {
+	listed, err := db.Outputs.List(ctx, db.Library, filter, format)
+	if err != nil {
+		return err
+	}
+	redacted, err := listed.Write(w, clean.Links{})
+	if err != nil {
+		return err
+	}
+	return a.warnOfOmissions(ctx, db, filter, redacted)
+}
+
+// warnOfOmissions names the feeds that a filter selects but that are withheld, and those with redacted entries.
+func (a *app) warnOfOmissions(ctx context.Context, db *database, filter model.Filter, redacted []string) error {
+	for _, title := range redacted {
+		a.warnf("links or enclosures of %q are left out, since they hold part of its address; if that is no secret, use 'idem edit --public'", title)
+	}
+	withheld, err := db.Withheld(ctx, filter)
+	for _, f := range withheld {
+		a.warnf("%q is left out, since it needs a password or a cookie; to pass it on, use --feed %d or 'idem edit %[2]d --public'", f.Title, f.ID)
+	}
 	return err
 }
 
-// cleanFeed returns the entries that a filter selects, and warns of what they lack.
-func (a *app) cleanFeed(ctx context.Context, db *database, filter model.Filter, format feed.Format) (*clean.Feed, error) {
-	listed, err := db.Outputs.List(ctx, db.Library, filter, format)
-	if err != nil {
-		return nil, err
-	}
-	document, err := listed.Document()
-	if err == nil {
-		a.warnOfWithheld(document)
-	}
-	return document, err
-}
-
-func (a *app) warnOfWithheld(document *clean.Feed) {
-	for _, title := range document.Withheld() {
-		a.warnf("links or enclosures of %q are left out, since they hold part of its address; if that is no secret, use 'idem edit --public'", title)
-	}
-}
-
 // forOthers returns the scope of a share, a planet or a hook. An empty value is
-// refused, so that an unset variable in a script does not give every feed away.
+// refused, so that an unset variable in a script does not publish every feed.
 func (s *scope) forOthers(ctx context.Context, db *database, cmd *cobra.Command) (model.Scope, error) {
 	for _, name := range []string{"feed", "folder", "view"} {
 		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {

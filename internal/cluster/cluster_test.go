@@ -19,6 +19,7 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/pgtest"
 	"github.com/idemfeed/idem/internal/poller"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 // run does a node's background work until the test ends or stop is called.
@@ -45,7 +46,7 @@ func TestTwoNodesDeliverEachChangeOnce(t *testing.T) {
 	database, origin := pgtest.Database(t), enginetest.NewOrigin(t)
 	e, _ := run(t, database, engine.Options{})
 	run(t, database, engine.Options{})
-	_, err := e.Webhooks.Add(t.Context(), e.Library, origin.Handle("/hook", func(http.ResponseWriter, *http.Request) {}), model.Scope{})
+	_, err := e.Webhooks.Add(t.Context(), e.Library, webhook.Spec{Address: origin.Handle("/hook", func(http.ResponseWriter, *http.Request) {})})
 	ok(t, err)
 	const news = 10
 	for n := range news + 1 { // the first poll is a back catalogue

@@ -8,6 +8,7 @@ import (
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 // rows returns the lines of a dump.
@@ -31,7 +32,7 @@ func TestRemovingAnAccountDeletesAllThatOnlyItHad(t *testing.T) {
 	other.ok(other.SaveView(other.ctx, model.View{Name: "xyzzy", Query: "xyzzy"}))
 	_, errRule := other.AddMute(other.ctx, "xyzzy")
 	_, errShare := other.Outputs.AddShare(other.ctx, other.Library, "xyzzy", model.Scope{})
-	_, errHook := other.Webhooks.Add(other.ctx, other.Library, origin.URL+"/xyzzy", model.Scope{})
+	_, errHook := other.Webhooks.Add(other.ctx, other.Library, webhook.Spec{Address: origin.URL + "/xyzzy", On: model.OnStarred})
 	_, _, errToken := other.Accounts.NewToken(other.ctx, other.Account().ID, model.ForAPI, "xyzzy", 0)
 	other.ok(errors.Join(errRule, errShare, errHook, errToken))
 	lastSeq := other.changes()[len(other.changes())-1].Seq

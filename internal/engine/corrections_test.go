@@ -120,7 +120,7 @@ func TestASplitEntryIsListedWhereItsFeedHasMoved(t *testing.T) {
 	f.poll(blog, article)
 	f.poll(blog, edited(article, "Nougat."))
 	f.poll(category)
-	joined, err := f.Move(f.ctx, f.feed(blog).ID, category)
+	joined, err := f.Confirmed().Move(f.ctx, f.feed(blog).ID, category)
 	f.ok(err)
 	split, err := f.Split(f.ctx, 1, 0)
 	f.ok(err)

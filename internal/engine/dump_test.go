@@ -14,6 +14,7 @@ import (
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/pgtest"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 func unwatched(int, int) {}
@@ -54,8 +55,9 @@ func (f *fixture) furnish() (secret string) {
 	f.ok(err)
 	_, err = f.Outputs.AddShare(f.ctx, f.Library, "Shared", model.Scope{})
 	f.ok(err)
-	_, err = f.Webhooks.Add(f.ctx, f.Library, "http://127.0.0.1:0/hook", model.Scope{})
+	_, err = f.Webhooks.Add(f.ctx, f.Library, webhook.Spec{Address: "http://127.0.0.1:0/hook", On: model.OnStarred})
 	f.ok(err)
+	f.mark(library.Star, arrived[2])
 	_, secret, err = f.Accounts.NewToken(f.ctx, model.OwnerID, model.ForAPI, "script", 0)
 	f.ok(err)
 	return secret

@@ -82,7 +82,7 @@ func New(ctx context.Context, s *store.Store, options Options) (*Engine, error) 
 	e.Webhooks = webhook.New(s, e.Libraries, e.client, now)
 	e.Maintenance = maintenance.New(s, e.Libraries, now)
 	e.Run = e.runInProcess
-	if err := ingester.RefreshHashes(ctx); err != nil {
+	if err := errors.Join(ingester.RefreshHashes(ctx), e.Libraries.BindReleasedQueries(ctx)); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil

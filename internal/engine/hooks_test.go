@@ -1,6 +1,9 @@
 package engine_test
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +16,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/webhook"
 )
@@ -28,7 +32,9 @@ type inbox struct {
 	attempts []http.Header
 }
 
-func (f *fixture) inbox(scope model.Scope) *inbox {
+func (f *fixture) inbox(scope model.Scope) *inbox { return f.inboxFor(webhook.Spec{Scope: scope}) }
+
+func (f *fixture) inboxFor(spec webhook.Spec) *inbox {
 	f.t.Helper()
 	in := &inbox{fixture: f}
 	address := enginetest.NewOrigin(f.t).Handle("/hook", func(w http.ResponseWriter, r *http.Request) {
@@ -42,7 +48,8 @@ func (f *fixture) inbox(scope model.Scope) *inbox {
 		}
 	})
 	var err error
-	in.hook, err = f.Webhooks.Add(f.ctx, f.Library, strings.Replace(address, "//", "//ann:sesame@", 1), scope)
+	spec.Address = strings.Replace(address, "//", "//ann:sesame@", 1)
+	in.hook, err = f.Webhooks.Add(f.ctx, f.Library, spec)
 	f.ok(err)
 	return in
 }
@@ -75,7 +82,7 @@ func (in *inbox) due() bool {
 	return len(due) > 0
 }
 
-func TestAHookIsSparedBackCatalogues(t *testing.T) {
+func TestAHookGetsNoBacklog(t *testing.T) {
 	f := newFixture(t)
 	in := f.inbox(model.Scope{})
 	f.poll(blog, posts("blog.example", 0, 30)...)
@@ -89,7 +96,7 @@ func TestAHookIsSparedBackCatalogues(t *testing.T) {
 	equal(t, "due at the end", in.due(), false)
 }
 
-func TestAHookFollowsItsViewAndHearsOfAnArticleOnce(t *testing.T) {
+func TestAHookFollowsItsViewAndGetsAnArticleOnce(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, post("blog.example", 0))
 	f.poll(planet, post("planet.example", 0))
@@ -110,7 +117,7 @@ func TestADeliveryIsSignedAndHoldsNoPrivateAddress(t *testing.T) {
 	f := newFixture(t)
 	const address = "https://blog.example/feed?token=opensesame"
 	f.poll(address, post("blog.example", 0))
-	in := f.inbox(model.Scope{})
+	in := f.inboxFor(webhook.Spec{Headers: []string{"x-key: sesame"}})
 	news := post("blog.example", 1)
 	news.ID, news.Link = address+"#1", "#1"
 	f.poll(address, edited(news, "<script>alert(1)</script>"))
@@ -123,9 +130,12 @@ func TestADeliveryIsSignedAndHoldsNoPrivateAddress(t *testing.T) {
 			t.Errorf("the body is %s", body)
 		}
 		got := in.attempts[i]
-		want, err := webhook.Headers(in.hook.Secret, got.Get("Webhook-Id"), f.now(), []byte(body))
+		key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(in.hook.Secret, "whsec_"))
 		f.ok(err)
-		equal(t, "the signature", got.Get("Webhook-Signature"), want.Get("Webhook-Signature"))
+		mac := hmac.New(sha256.New, key)
+		fmt.Fprintf(mac, "%s.%d.%s", got.Get("Webhook-Id"), f.now().Unix(), body)
+		equal(t, "the signature", got.Get("Webhook-Signature"), "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
+		equal(t, "the hook's own header", got.Get("X-Key"), "sesame")
 		equal(t, "the credentials", got.Get("Authorization"), "Basic YW5uOnNlc2FtZQ==")
 	}
 	hooks, err := f.Webhooks.List(f.ctx, f.Library)
@@ -152,7 +162,11 @@ func TestAFailingHookBacksOffAndLosesNothing(t *testing.T) {
 		waits = append(waits, hook.NextTry.Sub(f.now()))
 		f.wait(waits[len(waits)-1])
 	}
-	equal(t, "the first and last waits", append(waits[:2:2], waits[10:]...), []time.Duration{2e9, 4e9, 2048e9, time.Hour, time.Hour})
+	for i, wait := range waits {
+		if longest := min(2*time.Second<<i, time.Hour); wait > longest || wait < longest*3/4-time.Microsecond {
+			t.Errorf("wait %d is %v, want a little under %v", i, wait, longest)
+		}
+	}
 	equal(t, "the id of the last attempt", in.attempts[len(in.attempts)-1].Get("Webhook-Id"), in.attempts[0].Get("Webhook-Id"))
 
 	_, err := f.Webhooks.Skip(f.ctx, f.Library, in.hook.ID)
@@ -161,7 +175,7 @@ func TestAFailingHookBacksOffAndLosesNothing(t *testing.T) {
 		w.Header().Set("Retry-After", "90")
 		http.Redirect(w, r, "/elsewhere", http.StatusFound)
 	}
-	if hook := in.deliver(); hook.NextTry.Sub(f.now()) != 90*time.Second || !strings.Contains(hook.Error, "redirects are not followed") {
+	if hook := in.deliver(); hook.NextTry.Sub(f.now()).Round(10*time.Second) != 90*time.Second || !strings.Contains(hook.Error, "redirects are not followed") {
 		t.Errorf("after a redirect with Retry-After the hook is %+v", hook)
 	}
 	in.refuse = nil
@@ -196,4 +210,84 @@ func TestSeveralProcessesDeliverEachChangeOnce(t *testing.T) {
 	}
 	processes.Wait()
 	in.expect("of four processes", want...)
+}
+
+// failOnce refuses the next request, and meanwhile runs a change.
+func (in *inbox) failOnce(meanwhile func() error) {
+	in.refuse = func(w http.ResponseWriter, _ *http.Request) {
+		if err := meanwhile(); err != nil {
+			in.t.Error(err)
+		}
+		in.refuse = nil
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}
+}
+
+func TestAHookLosesNothingWhenItsFolderIsRenamedDuringARetry(t *testing.T) {
+	f := newSharingFixture(t)
+	in := f.inbox(model.Scope{Folder: "Open"})
+	f.poll(blog, post("blog.example", 2))
+	in.failOnce(func() error { return f.RenameFolder(f.ctx, "Open", "Ours") })
+	in.expect("after the rename", "new 3")
+}
+
+func TestAChangeCanBeSkippedDuringARetry(t *testing.T) {
+	f := newSharingFixture(t)
+	in := f.inbox(model.Scope{})
+	f.poll(blog, post("blog.example", 2))
+	f.poll(blog, post("blog.example", 3))
+	in.refuse = func(w http.ResponseWriter, _ *http.Request) {
+		in.failOnce(func() error {
+			_, err := f.Webhooks.Skip(f.ctx, f.Library, in.hook.ID)
+			return err
+		})
+		w.WriteHeader(http.StatusBadRequest)
+	}
+	in.deliver()
+	in.expect("after skipping", "new 4")
+}
+
+func TestAHookStopsAt410UntilItIsRetried(t *testing.T) {
+	f := newSharingFixture(t)
+	in := f.inbox(model.Scope{})
+	f.poll(blog, post("blog.example", 2))
+	in.refuse = func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGone) }
+	in.deliver()
+	f.wait(48 * time.Hour)
+	hook, err := f.Webhooks.Drain(f.ctx, f.Library, in.hook.ID)
+	f.ok(err)
+	equal(t, "stopped, due and attempts", []any{hook.Stopped, in.due(), len(in.attempts)}, []any{true, false, 1})
+	in.refuse = nil
+	f.ok(f.Webhooks.Retry(f.ctx, f.Library, in.hook.ID))
+	in.expect("after a retry", "new 3")
+}
+
+func TestHooksFireOnTheirEvents(t *testing.T) {
+	f := newSharingFixture(t)
+	f.mark(library.Star, 1)
+	onNew := f.inboxFor(webhook.Spec{On: model.OnNew})
+	onStar := f.inboxFor(webhook.Spec{On: model.OnStarred, Scope: model.Scope{Folder: "Open"}})
+	f.poll(blog, edited(post("blog.example", 0), "More."), post("blog.example", 2), post("blog.example", 3))
+	onNew.expect("of new entries", "new 3", "new 4")
+	onStar.expect("without a new star")
+	f.mark(library.Star, 1, 2, 4)
+	f.mark(library.Star, 3)
+	equal(t, "due after starring", onStar.due(), true)
+	onStar.expect("of stars in the folder", "starred 4", "starred 3")
+	equal(t, "due afterwards", onStar.due(), false)
+	_, err := f.AddRule(f.ctx, model.StarAction, "quokka", false)
+	f.ok(err)
+	f.poll(blog, edited(post("blog.example", 4), "A quokka."))
+	onStar.expect("of a rule's star", "starred 5")
+}
+
+func TestATestIsSentAndChangesNothing(t *testing.T) {
+	f := newFixture(t)
+	in := f.inbox(model.Scope{})
+	in.failOnce(func() error { return nil })
+	if err := f.Webhooks.Test(f.ctx, f.Library, in.hook.ID); !errors.Is(err, model.ErrUnreachable) || in.deliver().Failures != 0 {
+		t.Errorf("a refused test gave %v", err)
+	}
+	f.ok(f.Webhooks.Test(f.ctx, f.Library, in.hook.ID))
+	in.expect("of a test", "test 0")
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/idemfeed/idem/check"
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/output"
@@ -35,7 +36,7 @@ func (f *fixture) share(scope model.Scope) model.Share {
 
 func (f *fixture) fetch(share model.Share, format feed.Format) served {
 	f.t.Helper()
-	return f.written(f.Outputs.Shared(f.ctx, share.Secret, format))
+	return f.written(f.Outputs.Shared(f.ctx, share.Secret, format, 0))
 }
 
 func (f *fixture) everything(format feed.Format) served {
@@ -43,14 +44,13 @@ func (f *fixture) everything(format feed.Format) served {
 	return f.written(f.Outputs.List(f.ctx, f.Library, model.Filter{}, format))
 }
 
-// written also holds every document to the validator.
+// written also validates the document.
 func (f *fixture) written(built *output.Feed, err error) served {
 	f.t.Helper()
 	f.ok(err)
-	document, err := built.Document()
-	f.ok(err)
 	var out bytes.Buffer
-	f.ok(document.Write(&out))
+	_, err = built.Write(&out, clean.Links{})
+	f.ok(err)
 	for _, finding := range check.Document(out.Bytes()).Findings {
 		if finding.Severity == check.Error {
 			f.t.Errorf("the clean feed is invalid: %+v\n%s", finding, &out)
@@ -234,7 +234,7 @@ func TestAShareHoldsThirtyDaysOfArrivals(t *testing.T) {
 	f.mark(library.Star, old...)
 	equal(t, "old entries that were starred", len(f.fetch(f.share(model.Scope{View: "stars"}), feed.JSON11).Entries), 60)
 	f.ok(f.Outputs.RevokeShare(f.ctx, f.Library, share.ID))
-	if _, err := f.Outputs.Shared(f.ctx, share.Secret, feed.Atom10); !errors.Is(err, model.ErrNotFound) {
+	if _, err := f.Outputs.Shared(f.ctx, share.Secret, feed.Atom10, 0); !errors.Is(err, model.ErrNotFound) {
 		t.Errorf("a revoked share gave %v", err)
 	}
 }

@@ -133,7 +133,7 @@ func TestMovingOntoAnotherSubscriptionLosesNothing(t *testing.T) {
 	equal(t, "a redirect only offers the merge", [2]string{f.feed(old).Address, f.feed(old).OfferedMove}, [2]string{old, target})
 	equal(t, "unread while they are apart", len(f.unread()), 3)
 
-	_, err := f.Move(f.ctx, f.feed(old).ID, target)
+	_, err := f.Confirmed().Move(f.ctx, f.feed(old).ID, target)
 	f.ok(err)
 	feeds, err := f.Feeds(f.ctx)
 	f.ok(err)

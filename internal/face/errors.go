@@ -36,6 +36,9 @@ func Explain(logger *slog.Logger, r *http.Request, err error) (status int, messa
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than the limit of %d bytes", tooLarge.Limit)
 	}
+	if needed, ok := errors.AsType[*model.ConfirmationError](err); ok {
+		return http.StatusConflict, needed.Error()
+	}
 	switch {
 	case errors.Is(err, model.ErrUnreachable):
 		return http.StatusUnprocessableEntity, err.Error()

@@ -62,7 +62,7 @@ func narrowByState(filter *model.Filter, s state, wanted bool) {
 	case read, keptUnread, fresh:
 		if (s == read) == wanted {
 			// An app that went by this list would take a copy left out of it for unread.
-			filter.Read, filter.Copies = true, true
+			filter.NotUnread, filter.Copies = true, true
 		} else {
 			filter.Unread, filter.Hidden = true, true // an app takes what is not listed for read
 		}

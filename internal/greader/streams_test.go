@@ -8,6 +8,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/model"
 )
 
 func TestStreamsAndFilters(t *testing.T) {
@@ -103,7 +104,8 @@ func TestAnAppSeesEachEntryOnce(t *testing.T) {
 	_, err := a.engine.AddMute(t.Context(), fmt.Sprintf("%q", posts[1].Title))
 	a.must(err)
 	a.expectIDs("xt="+isRead, "")
-	_, err = a.engine.Move(t.Context(), 1, origin.URL+"/planet")
+	a.expectIDs("s="+isRead, "4 3 2 1")
+	_, err = a.engine.Confirmed().Move(t.Context(), 1, origin.URL+"/planet")
 	a.must(err)
 	muted := ask[itemsAnswer](a, "POST stream/items/contents", "i=2").Items[0]
 	expect(t, "a muted entry looks read", slices.Contains(muted.Categories, isRead), true)
@@ -199,4 +201,15 @@ func TestBadRequestsNameTheCauseAndChangeNothing(t *testing.T) {
 	a.auth = valid
 	a.expectIDs("xt="+isRead, "2 1")
 	expect(t, "subscriptions", a.subscriptions(), []string{"feed/1 A [News]"})
+}
+
+func TestAnAppCannotWidenAShare(t *testing.T) {
+	a := newApp(t).logIn("")
+	a.ingest("a", nil, "Open")
+	a.ingest("b", nil, "Private")
+	_, err := a.engine.Outputs.AddShare(t.Context(), a.engine.Library, "", model.Scope{Folder: "Open"})
+	a.must(err)
+	status, text := a.send("POST rename-tag", "s=user/-/label/Open&dest=user/-/label/Private")
+	expect(t, "the answer", []any{status, strings.Contains(text, `"B" (feed 2)`)}, []any{409, true})
+	expect(t, "subscriptions", a.subscriptions(), []string{"feed/1 A [Open]", "feed/2 B [Private]"})
 }

@@ -48,6 +48,8 @@ type Library struct {
 	account model.Account
 	// publicOnly forbids requests to private addresses.
 	publicOnly bool
+	// confirmed means that the user has agreed to the consequences of a change.
+	confirmed bool
 }
 
 // For returns the library of an account that uses the server. Only an

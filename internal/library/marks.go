@@ -34,10 +34,13 @@ func (l *Library) Mark(ctx context.Context, mark Mark, keys ...model.Key) error 
 		if keys, err = withCopies(tx.AccountReader, keys); err != nil {
 			return err
 		}
-		if mark == Unread {
+		switch mark {
+		case Unread:
 			return tx.MarkUnread(keys)
+		case Star:
+			return star(tx, keys, l.parts.Now())
 		}
-		return tx.Star(keys, mark == Star)
+		return tx.Star(keys, false)
 	})
 }
 

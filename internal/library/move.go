@@ -3,8 +3,11 @@ package library
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/idemfeed/idem/internal/clean"
+	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
@@ -13,12 +16,15 @@ import (
 // Move gives a feed a new address, keeps its history and what was read, and
 // makes it due. It fetches nothing. If the address is subscribed to already, the
 // two subscriptions become that one, which it returns.
+//
+// It needs a confirmation for such a merge, for a public feed whose new address
+// has a secret, and if a share or a hook would send more.
 func (l *Library) Move(ctx context.Context, id model.FeedID, address string) (moved model.Subscription, err error) {
 	target, err := parseAddress(address)
 	if err != nil {
 		return model.Subscription{}, err
 	}
-	err = l.data.Write(ctx, func(tx *store.AccountTx) error {
+	err = l.reorganize(ctx, func(tx *store.AccountTx, r *reorganization) error {
 		s, err := followedSubscription(tx.AccountReader, id)
 		if err != nil {
 			return err
@@ -27,8 +33,10 @@ func (l *Library) Move(ctx context.Context, id model.FeedID, address string) (mo
 		switch {
 		case err != nil:
 		case found && other.ID != s.ID && other.Address == target.URL && other.Followed():
+			r.describeMerge(s, other)
 			s, err = l.mergeSubscriptions(tx, s, other)
 		default:
+			r.describeMove(s, target)
 			s, err = l.changeAddress(tx, s, target.URL)
 		}
 		if err != nil {
@@ -41,6 +49,26 @@ func (l *Library) Move(ctx context.Context, id model.FeedID, address string) (mo
 	})
 	return moved, err
 }
+
+func (r *reorganization) describeMove(s store.Subscription, target fetch.Address) {
+	r.Question = fmt.Sprintf("Move %s?", describeFeed(s))
+	newLogin := !s.Protected && target.Username+target.Password != ""
+	if s.Public && (newLogin || target.URL != s.Address && clean.AddressHasToken(target.URL)) {
+		r.Consequences = append(r.Consequences, describeFeed(s)+" is public, but the new address seems to hold a token or a password. "+
+			"Shares, planets and hooks would pass on the address and its entries.")
+	}
+}
+
+func (r *reorganization) describeMerge(s, into store.Subscription) {
+	r.Question = fmt.Sprintf("Merge %s into %s?", describeFeed(s), describeFeed(into))
+	r.Consequences = append(r.Consequences, fmt.Sprintf("%s already has that address. The subscription to %s would end, and its entries would be listed under %q. This cannot be undone.",
+		describeFeed(into), describeFeed(s), into.Title))
+	if hasPrivateEntries(s) && !into.Protected && !into.Public {
+		r.Consequences = append(r.Consequences, fmt.Sprintf("Since some of them needed a password or a cookie, %q would be passed on only where it is named, until you make it public.", into.Title))
+	}
+}
+
+func hasPrivateEntries(s store.Subscription) bool { return s.Protected && !s.Public }
 
 func (l *Library) changeAddress(tx *store.AccountTx, s store.Subscription, address string) (_ store.Subscription, err error) {
 	reach := l.initialReach()
@@ -74,7 +102,7 @@ func (l *Library) mergeSubscriptions(tx *store.AccountTx, s, into store.Subscrip
 	if err := l.restartPolling(tx, into.Feed); err != nil {
 		return into, err
 	}
-	into.Folders = slices.Concat(into.Folders, s.Folders)
+	into.Folders, into.Protected = slices.Concat(into.Folders, s.Folders), into.Protected || hasPrivateEntries(s)
 	return into, replaceSubscription(tx, s.ID, into.ID)
 }
 

@@ -15,11 +15,15 @@ const previewedEntries = 10
 
 // Rules returns the rules, oldest first.
 func (l *Library) Rules(ctx context.Context) ([]model.Rule, error) {
-	stored, err := l.data.readAsStored(ctx).Rules()
+	parser := &searchParser{reader: l.data.readAsStored(ctx)}
+	stored, err := parser.reader.Rules()
 	var rules []model.Rule
 	for _, rule := range stored {
 		if _, problem := query.Parse(rule.Query, l.parts.Now()); problem != nil {
 			rule.Problem = problem.Error()
+		}
+		if rule.Query, err = parser.display(rule.Query); err != nil {
+			return nil, err
 		}
 		if !rule.Removed {
 			rules = append(rules, rule.Rule)
@@ -72,7 +76,11 @@ func (l *Library) AddRule(ctx context.Context, action model.Action, text string,
 		rule.Evaluated = s.context()
 	}
 	err = l.data.Write(ctx, func(tx *store.AccountTx) (err error) {
-		rule.ID, err = tx.AddRule(rule)
+		bound := rule
+		if bound.Query, err = l.data.bindTyped(tx.AccountReader, text); err != nil {
+			return err
+		}
+		rule.ID, err = tx.AddRule(bound)
 		return err
 	})
 	if err != nil {

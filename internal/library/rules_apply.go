@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/query"
@@ -275,7 +276,7 @@ func (r *ruleRun) evaluate(ctx context.Context, keys []model.Key, mayMark func(m
 			if err != nil || !slices.EqualFunc(stored, r.rules, func(a, b store.Rule) bool { return a.Rule == b.Rule && a.Removed == b.Removed }) {
 				return cmp.Or(err, errRulesChanged)
 			}
-			if err := results.store(tx); err != nil || !last {
+			if err := results.store(tx, r.parts.Now()); err != nil || !last {
 				return err
 			}
 			return finish(tx)
@@ -317,8 +318,8 @@ func (r *ruleRun) resultsOf(keys []model.Key, mayMark func(model.RuleID, *loaded
 
 // store is the only place where a rule changes an entry. A rule marks an entry
 // read without its copies, which it need not match.
-func (results ruleResults) store(tx *store.AccountTx) error {
-	if err := tx.Star(results.star, true); err != nil {
+func (results ruleResults) store(tx *store.AccountTx, now time.Time) error {
+	if err := star(tx, results.star, now); err != nil {
 		return err
 	}
 	if err := tx.MarkRead(results.read, 0); err != nil {

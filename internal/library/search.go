@@ -43,18 +43,24 @@ func (p *searchParser) parse(text string, now time.Time) (*search, error) {
 		if clause.Field != query.Feed && clause.Field != query.Folder {
 			continue
 		}
-		if p.subscriptions == nil {
-			if p.subscriptions, err = p.reader.AllSubscriptions(); err != nil {
-				return nil, err
-			}
+		feeds, err := p.loadSubscriptions()
+		if err != nil {
+			return nil, err
 		}
-		resolve := resembling
+		resolve := feedsNamed
 		if clause.Field == query.Folder {
 			resolve = inFolder
 		}
-		s.feeds[feedReference{clause.Field, clause.Value}] = slices.Sorted(slices.Values(resolve(p.subscriptions, clause.Value)))
+		s.feeds[feedReference{clause.Field, clause.Value}] = slices.Sorted(slices.Values(resolve(feeds, clause.Value)))
 	}
 	return s, nil
+}
+
+func (p *searchParser) loadSubscriptions() (_ []store.Subscription, err error) {
+	if p.subscriptions == nil {
+		p.subscriptions, err = p.reader.AllSubscriptions()
+	}
+	return p.subscriptions, err
 }
 
 func (s *search) feedsOf(clause *query.Clause) []model.FeedID {
@@ -90,8 +96,7 @@ func (s *search) matches(c *loadedEntry) bool {
 	return s.Matches(func(clause *query.Clause) bool {
 		switch clause.Field {
 		case query.Feed, query.Folder:
-			_, found := slices.BinarySearch(s.feedsOf(clause), c.ListedIn)
-			return found
+			return s.names(clause, c.ListedIn)
 		case query.After, query.Before:
 			return c.Date.Before(clause.Time) == (clause.Field == query.Before)
 		case query.Is:

@@ -3,7 +3,6 @@ package library
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
@@ -91,33 +90,6 @@ func (d Data) termsOf(reader *store.AccountReader, filter model.Filter) ([]store
 	}
 	view, err := (&searchParser{reader: reader}).parse(saved.Query, d.parts.Now())
 	return terms, view, err
-}
-
-// resembling returns the feed with that address, number or title, or else those
-// that have it as part of their title or address.
-func resembling(feeds []store.Subscription, name string) []model.FeedID {
-	if named := exactlyNamed(feeds, name); len(named) > 0 {
-		return idsWhere(named, func(store.Subscription) bool { return true })
-	}
-	name = strings.ToLower(name)
-	return idsWhere(feeds, func(f store.Subscription) bool {
-		return strings.Contains(strings.ToLower(f.Title+"\n"+f.Address), name)
-	})
-}
-
-// inFolder returns the feeds of a folder. Case, and the escape before a slash that
-// is part of a name, count only where they tell folders apart.
-func inFolder(feeds []store.Subscription, name string) []model.FeedID {
-	if exact := idsWhere(feeds, func(f store.Subscription) bool { return f.InFolder(name) }); len(exact) > 0 {
-		return exact
-	}
-	loosely := func(folder string) string {
-		return strings.ToLower(normalizeFolder(strings.ReplaceAll(folder, `\/`, "/")))
-	}
-	name = loosely(name)
-	return idsWhere(feeds, func(f store.Subscription) bool {
-		return slices.ContainsFunc(f.Folders, func(folder string) bool { return model.WithinFolder(loosely(folder), name) })
-	})
 }
 
 func idsWhere(feeds []store.Subscription, wanted func(store.Subscription) bool) []model.FeedID {

@@ -15,14 +15,17 @@ import (
 // Edit changes what the account chose for a feed. A change to the request
 // makes the feed due at once. If other accounts follow the feed
 // and the change would affect them, the subscription gets another ID.
+//
+// It needs a confirmation if a new title, or leaving a folder, lets a share or a hook send the feed.
 func (l *Library) Edit(ctx context.Context, id model.FeedID, settings model.Settings) (edited model.Subscription, err error) {
-	err = l.data.Write(ctx, func(tx *store.AccountTx) error {
+	err = l.reorganize(ctx, func(tx *store.AccountTx, r *reorganization) error {
 		s, err := followedSubscription(tx.AccountReader, id)
 		if err != nil {
 			return err
 		}
 		s, err = l.saveSettings(tx, s, settings, l.wantedSettings(s, settings))
 		edited = s.Subscription
+		r.describeEdit(id, s)
 		return err
 	})
 	return edited, err

@@ -10,7 +10,12 @@ import (
 
 // Views returns the saved views.
 func (l *Library) Views(ctx context.Context) ([]model.View, error) {
-	return l.data.readAsStored(ctx).Views()
+	parser := &searchParser{reader: l.data.readAsStored(ctx)}
+	views, err := parser.reader.Views()
+	for i := 0; err == nil && i < len(views); i++ {
+		views[i].Query, err = parser.display(views[i].Query)
+	}
+	return views, err
 }
 
 // SaveView saves a query under a name, in place of any that had it.
@@ -22,10 +27,16 @@ func (l *Library) SaveView(ctx context.Context, view model.View) error {
 	if _, err := l.data.parseTyped(ctx, view.Query); err != nil {
 		return err
 	}
-	return l.data.Write(ctx, func(tx *store.AccountTx) error { return tx.SaveView(view) })
+	return l.data.Write(ctx, func(tx *store.AccountTx) error {
+		bound, err := l.data.bindTyped(tx.AccountReader, view.Query)
+		if err != nil {
+			return err
+		}
+		return tx.SaveView(model.View{Name: view.Name, Query: bound})
+	})
 }
 
-// RemoveView forgets a view, unless a share or a hook follows it.
+// RemoveView removes a view, unless a share or a hook uses it.
 func (l *Library) RemoveView(ctx context.Context, name string) error {
 	return l.data.Write(ctx, func(tx *store.AccountTx) error {
 		users, err := tx.ViewUsers(name)

@@ -20,9 +20,11 @@ const (
 // selects every live or starred entry, newest first, and each copy once.
 type Filter struct {
 	// Unread leaves out read and muted entries. See also OmitsHidden.
-	Unread  bool
-	Read    bool
-	Starred bool
+	Unread bool
+	Read   bool
+	// NotUnread selects all that Unread leaves out.
+	NotUnread bool
+	Starred   bool
 	// Updated selects the entries that were edited since they were read.
 	Updated bool
 	// Deleted selects the entries that their publishers deleted, and no others.

@@ -44,16 +44,37 @@ func (s Share) Path(format string) string {
 // HookID numbers a hook.
 type HookID int64
 
-// Hook is a webhook: an address that is sent each change in its scope.
+// HookEvents says what a hook is sent.
+type HookEvents string
+
+// The values of HookEvents.
+const (
+	OnChanges HookEvents = "changes" // every change
+	OnNew     HookEvents = "new"     // new entries
+	OnStarred HookEvents = "starred" // entries that get a star
+)
+
+// Starred is the kind of the changes that a hook with OnStarred is sent. They are not in the log.
+const Starred Kind = "starred"
+
+// OwnTemplate is the Template of a hook whose body the account has written.
+const OwnTemplate = "own"
+
+// Hook is a webhook: an address that is sent the changes in its scope.
 type Hook struct {
 	ID HookID `json:"id"`
 	// Address holds no user name or password.
 	Address string `json:"address"`
 	Scope
+	On HookEvents `json:"on"`
+	// Template is the name of a built-in template, OwnTemplate, or empty for Idem's own JSON.
+	Template string `json:"template,omitempty"`
+	// Headers has the names of the hook's own headers. Their values are never shown.
+	Headers []string `json:"headers,omitempty"`
 	// Secret signs the deliveries. It is set only in a hook that was just added.
 	Secret  string    `json:"secret,omitempty"`
 	Created time.Time `json:"created"`
-	// Seq is the last change that was delivered or passed over.
+	// Seq is the last change that was delivered or skipped.
 	Seq Seq `json:"seq"`
 	// Behind counts the changes after Seq, in the hook's scope or not.
 	Behind int `json:"behind"`
@@ -64,4 +85,6 @@ type Hook struct {
 	Failures int       `json:"failures,omitempty"`
 	Error    string    `json:"error,omitempty"`
 	NextTry  time.Time `json:"next_try,omitzero"`
+	// Stopped reports that the receiver answered 410 Gone. The hook waits until it is retried by hand.
+	Stopped bool `json:"stopped,omitempty"`
 }

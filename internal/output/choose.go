@@ -8,152 +8,240 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/copies"
 	"github.com/idemfeed/idem/internal/ingest"
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
 )
 
-// choose returns the entries of a feed in its order: each article once, and each id once.
-func choose(reader *store.AccountReader, r request) ([]item, error) {
-	r.selection.Copies = false
-	newest, err := reader.Select(r.selection)
+// keysAtOnce is how many arrivals are read at a time.
+const keysAtOnce = 500
+
+// chooser selects the entries and tombstones of a Feed.
+type chooser struct {
+	*Presenter
+	library.Outgoing
+	request
+	// since is the start of the retention time.
+	since time.Time
+}
+
+// choose returns the entries in their order, each article and each id once, and the start of the next page.
+func (c *chooser) choose() (items []item, next model.Key, err error) {
+	c.Copies = false
+	positions, err := c.reader.Select(c.Selection)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	pinned := model.KeySet(model.KeysAt(newest))
-	wanted := maps.Clone(pinned)
-	if !r.since.IsZero() {
-		if err := addArholders(reader, r, wanted); err != nil {
-			return nil, err
+	newest := model.KeySet(model.KeysAt(positions))
+	since, limit := c.arrivalLimits()
+	listed := map[model.Key]store.OutputEntry{}
+	if c.polled {
+		if listed, next, err = c.arrivals(since, limit); err != nil {
+			return nil, 0, err
 		}
 	}
-	keys := slices.Sorted(maps.Keys(wanted))
-	c, err := newChoice(reader, r, keys)
-	if err != nil {
-		return nil, err
+	// The newest by date are on the first page, whenever they arrived.
+	if c.before == 0 {
+		err = c.load(listed, model.KeysAt(positions))
+	} else {
+		maps.DeleteFunc(listed, func(key model.Key, _ store.OutputEntry) bool { return newest[key] })
 	}
-	var items []item
+	if err != nil {
+		return nil, 0, err
+	}
+	keys := slices.Sorted(maps.Keys(listed))
+	picker, err := c.newCopyPicker(keys, listed)
+	if err != nil {
+		return nil, 0, err
+	}
 	for _, key := range keys {
 		// A late copy must not bring back an entry that readers may have forgotten.
-		if it, found := c.pick(key); found && (pinned[key] || !it.Arrived.Before(r.since)) {
+		if it, found := picker.pick(key); found && (newest[key] || !it.Arrived.Before(since)) {
 			items = append(items, it)
 		}
 	}
-	if items, err = resolveSharedIDs(reader, items); err != nil {
-		return nil, err
+	if items, err = c.resolveSharedIDs(items, next != 0 || c.before != 0); err != nil {
+		return nil, 0, err
 	}
 	slices.SortFunc(items, func(a, b item) int { return cmp.Or(a.Date.Compare(b.Date), cmp.Compare(a.Key, b.Key)) })
-	if r.selection.Order != model.OldestFirst {
+	if c.Order != model.OldestFirst {
 		slices.Reverse(items)
 	}
-	return items, nil
+	return items, next, nil
 }
 
-// addArholders goes back from the last arother, so that its time depends on the
-// window and not on the history. It ends at a page with nothing in the window.
-func addArholders(reader *store.AccountReader, r request, wanted map[model.Key]bool) error {
-	selection := r.selection
-	selection.Order, selection.Limit = model.LastArrivedFirst, pageSize
+// arrivalLimits returns how far back a polled feed goes, and how many arrivals a page of it has.
+func (c *chooser) arrivalLimits() (since time.Time, limit int) {
+	since, limit = c.since, sharePageSize
+	if c.AsksForStars { // an entry joins such a view when it is starred, however old it is
+		since, limit = time.Time{}, starredPageSize
+	}
+	if !c.paged {
+		limit = math.MaxInt32
+	}
+	return since, limit
+}
+
+// arrivals returns the last entries to arrive before the page's start, at most limit
+// of them. It stops at a batch in which all arrived before since, so its time does
+// not depend on the length of the history.
+func (c *chooser) arrivals(since time.Time, limit int) (found map[model.Key]store.OutputEntry, next model.Key, err error) {
+	found = map[model.Key]store.OutputEntry{}
+	selection := c.Selection
+	selection.Order, selection.After = model.LastArrivedFirst, model.Position{Key: c.before}
 	for {
-		page, err := reader.Select(selection)
+		// On a full page, one more entry shows whether there is a next page.
+		selection.Limit = min(keysAtOnce, max(1, limit-len(found)))
+		batch, err := c.reader.Select(selection)
 		if err != nil {
-			return err
+			return nil, 0, err
 		}
-		entries, err := reader.OutputEntries(model.KeysAt(page))
-		maps.DeleteFunc(entries, func(_ model.Key, s store.OutputEntry) bool { return s.Arrived.Before(r.since) })
-		for key := range entries {
-			wanted[key] = true
+		entries, err := c.reader.OutputEntries(model.KeysAt(batch))
+		maps.DeleteFunc(entries, func(_ model.Key, s store.OutputEntry) bool { return s.Arrived.Before(since) })
+		switch {
+		case err != nil || len(entries) == 0:
+			return found, 0, err
+		case len(found) == limit:
+			return found, selection.After.Key, nil
 		}
-		if err != nil || len(entries) == 0 || len(page) < pageSize {
-			return err
+		if maps.Copy(found, entries); len(batch) < selection.Limit {
+			return found, 0, nil
 		}
-		selection.After = page[len(page)-1]
+		selection.After = batch[len(batch)-1]
 	}
 }
 
-// choice picks the copy to serve for each article. Copies may differ in their
+// load adds the entries with those keys that the map lacks.
+func (c *chooser) load(entries map[model.Key]store.OutputEntry, keys []model.Key) error {
+	keys = slices.DeleteFunc(slices.Clone(keys), func(key model.Key) bool { _, found := entries[key]; return found })
+	more, err := c.reader.OutputEntries(keys)
+	maps.Copy(entries, more)
+	return err
+}
+
+// copyPicker picks the copy to serve for each article. Copies may differ in their
 // ids, so the one that readers have been given must stay.
-type choice struct {
-	format   feed.Format
+type copyPicker struct {
+	*chooser
 	copiesOf map[model.Key][]model.Key
 	entries  map[model.Key]store.OutputEntry
-	// selected has the copies that the request's selection has too.
+	// selected has the copies that the selection has too.
 	selected, delivered map[model.Key]bool
 }
 
-func newChoice(reader *store.AccountReader, r request, keys []model.Key) (*choice, error) {
-	pairs, err := reader.Copies(keys)
+func (c *chooser) newCopyPicker(keys []model.Key, entries map[model.Key]store.OutputEntry) (*copyPicker, error) {
+	pairs, err := c.reader.Copies(keys)
 	if err != nil {
 		return nil, err
 	}
-	c := &choice{format: r.format, copiesOf: map[model.Key][]model.Key{}}
+	p := &copyPicker{chooser: c, copiesOf: map[model.Key][]model.Key{}, entries: entries}
 	var involved []model.Key
 	for _, pair := range pairs {
-		c.copiesOf[pair.Key] = append(c.copiesOf[pair.Key], pair.Copy)
+		p.copiesOf[pair.Key] = append(p.copiesOf[pair.Key], pair.Copy)
 		involved = append(involved, pair.Key, pair.Copy)
 	}
-	if c.selected, err = selectedAmong(reader, r.selection, involved); err != nil {
+	if p.selected, err = c.selectedAmong(c.Selection, involved); err != nil {
 		return nil, err
 	}
-	delivered, err := reader.Delivered(r.recipient, involved)
+	delivered, err := c.reader.Delivered(c.recipient, involved)
 	if err != nil {
 		return nil, err
 	}
-	c.delivered = model.KeySet(delivered)
-	c.entries, err = reader.OutputEntries(slices.Concat(keys, involved))
-	return c, err
+	p.delivered = model.KeySet(delivered)
+	return p, c.load(entries, involved)
 }
 
-func selectedAmong(reader *store.AccountReader, selection store.Selection, keys []model.Key) (map[model.Key]bool, error) {
+func (c *chooser) selectedAmong(selection store.Selection, keys []model.Key) (map[model.Key]bool, error) {
 	if len(keys) == 0 {
 		return nil, nil
 	}
 	selection.Keys, selection.Copies, selection.Limit = keys, true, len(keys)
-	positions, err := reader.Select(selection)
+	positions, err := c.reader.Select(selection)
 	return model.KeySet(model.KeysAt(positions)), err
 }
 
-// pick returns what to serve for a listed entry: the copy that the recipient knows,
+// pick returns what to serve for a listed entry: the copy that the recipient has,
 // else the first to arrive. Under an equal id, the listed one has the better text.
-func (c *choice) pick(listed model.Key) (item, bool) {
-	all := slices.Sorted(slices.Values(append(c.copiesOf[listed], listed)))
+func (p *copyPicker) pick(listed model.Key) (item, bool) {
+	all := slices.Sorted(slices.Values(append(p.copiesOf[listed], listed)))
 	eligible := slices.DeleteFunc(slices.Clone(all), func(key model.Key) bool {
-		s, found := c.entries[key]
-		return !found || s.Status == model.StatusDeleted || key != listed && !c.selected[key] && !c.delivered[key]
+		s, found := p.entries[key]
+		_, known := p.feeds[s.FeedID] // one that was added a moment ago has no redactor yet
+		return !found || !known || s.Status == model.StatusDeleted || p.Withheld[s.FeedID] || key != listed && !p.selected[key] && !p.delivered[key]
 	})
 	if len(eligible) == 0 {
 		return item{}, false
 	}
-	chosen := c.entries[eligible[max(0, slices.IndexFunc(eligible, func(key model.Key) bool { return c.delivered[key] }))]]
-	id := cleanID(chosen, c.format)
-	if slices.Contains(eligible, listed) && cleanID(c.entries[listed], c.format) == id {
-		chosen = c.entries[listed]
+	chosen := p.entries[eligible[max(0, slices.IndexFunc(eligible, func(key model.Key) bool { return p.delivered[key] }))]]
+	id := p.cleanID(chosen, p.format)
+	if chosen.Key != listed && slices.Contains(eligible, listed) && p.cleanID(p.entries[listed], p.format) == id {
+		chosen = p.entries[listed]
 	}
 	return item{OutputEntry: chosen, id: id, copies: all}, true
 }
 
-// resolveSharedIDs leaves each id to one entry. Two can have the same if they arrived as
-// copies and one was then rewritten.
-func resolveSharedIDs(reader *store.AccountReader, items []item) ([]item, error) {
-	byID := make(map[string][]item, len(items))
-	for _, it := range items {
-		byID[it.id] = append(byID[it.id], it)
+// resolveSharedIDs leaves each id to one entry. Two can have the same if they arrived
+// as copies and one was then rewritten. With otherPages, the second may be on another page.
+func (c *chooser) resolveSharedIDs(items []item, otherPages bool) ([]item, error) {
+	byID, covered := make(map[string][]item, len(items)), map[model.Key]bool{}
+	entries := make([]store.OutputEntry, len(items))
+	for i, it := range items {
+		byID[it.id], entries[i] = append(byID[it.id], it), it.OutputEntry
+		for _, key := range it.copies {
+			covered[key] = true
+		}
+	}
+	if otherPages {
+		others, err := c.liveWithSameID(entries)
+		if err != nil {
+			return nil, err
+		}
+		for _, other := range others {
+			if !covered[other.Key] && byID[other.id] != nil {
+				byID[other.id] = append(byID[other.id], other)
+			}
+		}
 	}
 	resolved := make([]item, 0, len(items))
 	for _, holders := range byID {
 		if len(holders) > 1 {
-			candidates, err := reader.Shared.CopyCandidates(keysOfItems(holders))
+			candidates, err := c.reader.Shared.CopyCandidates(keysOfItems(holders))
 			if err != nil {
 				return nil, err
 			}
-			holders = assignSharedID(holders, candidates)
+			holders = slices.DeleteFunc(assignSharedID(holders, candidates), func(it item) bool { return !covered[it.Key] })
 		}
 		resolved = append(resolved, holders...)
 	}
 	return resolved, nil
+}
+
+// liveWithSameID returns the scope's other live entries that may have the id of one of these.
+func (c *chooser) liveWithSameID(entries []store.OutputEntry) ([]item, error) {
+	hashes, given := make([]store.Hash, len(entries)), make(map[model.Key]bool, len(entries))
+	for i, s := range entries {
+		hashes[i], given[s.Key] = store.HashOf(s.FirstID), true
+	}
+	holders, err := c.reader.WithID(hashes, ingest.MaxCandidates)
+	if err != nil {
+		return nil, err
+	}
+	keys := slices.DeleteFunc(slices.Concat(slices.Collect(maps.Values(holders))...), func(key model.Key) bool { return given[key] })
+	selected, err := c.selectedAmong(store.Selection{Terms: c.Terms}, keys)
+	if err != nil {
+		return nil, err
+	}
+	others, err := c.reader.OutputEntries(slices.Collect(maps.Keys(selected)))
+	var live []item
+	for _, s := range others {
+		if s.Status != model.StatusDeleted {
+			live = append(live, item{OutputEntry: s, id: c.cleanID(s, c.format)})
+		}
+	}
+	return live, err
 }
 
 // assignSharedID leaves their id to the entry whose site the id or another holder's link
@@ -177,68 +265,4 @@ func assignSharedID(holders []item, candidates map[model.Key]*store.CopyCandidat
 		}
 	}
 	return resolved
-}
-
-// tombstones returns the deletions in a request's scope, the latest first. An id
-// that a live entry of the scope has gets none, so that no feed can delete
-// another's entry.
-func tombstones(reader *store.AccountReader, r request, items []item, since time.Time) ([]feed.Tombstone, error) {
-	scope := store.Selection{Terms: r.selection.Terms}
-	selection := scope
-	selection.Deleted, selection.Copies, selection.Limit = true, true, math.MaxInt32
-	positions, err := reader.Select(selection)
-	if err != nil || len(positions) == 0 {
-		return nil, err
-	}
-	entries, err := reader.OutputEntries(model.KeysAt(positions))
-	if err != nil {
-		return nil, err
-	}
-	deleted := slices.SortedFunc(maps.Values(entries), func(a, b store.OutputEntry) int {
-		return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(b.Key, a.Key))
-	})
-	if old := slices.IndexFunc(deleted, func(s store.OutputEntry) bool { return s.Changed.Before(since) }); old >= 0 && !r.selection.Deleted {
-		deleted = deleted[:min(len(deleted), max(old, cleanFloor))]
-	}
-	taken, err := liveIDs(reader, scope, r.format, deleted)
-	if err != nil {
-		return nil, err
-	}
-	for _, it := range items {
-		taken[it.id] = true
-	}
-	var found []feed.Tombstone
-	for _, s := range deleted {
-		if id := cleanID(s, r.format); !taken[id] {
-			taken[id] = true
-			// A tombstone that is older than its entry would not count (RFC 6721, 3).
-			when := slices.MaxFunc([]time.Time{s.Changed, s.Date}, time.Time.Compare)
-			found = append(found, feed.Tombstone{Ref: id, When: when.Truncate(time.Second)})
-		}
-	}
-	return found, nil
-}
-
-// liveIDs returns the ids of the scope's live entries that may share one with a deleted entry.
-func liveIDs(reader *store.AccountReader, scope store.Selection, format feed.Format, deleted []store.OutputEntry) (map[string]bool, error) {
-	hashes := make([]store.Hash, len(deleted))
-	for i, s := range deleted {
-		hashes[i] = store.HashOf(s.FirstID)
-	}
-	holders, err := reader.WithID(hashes, ingest.MaxCandidates)
-	if err != nil {
-		return nil, err
-	}
-	selected, err := selectedAmong(reader, scope, slices.Concat(slices.Collect(maps.Values(holders))...))
-	if err != nil {
-		return nil, err
-	}
-	entries, err := reader.OutputEntries(slices.Collect(maps.Keys(selected)))
-	ids := map[string]bool{}
-	for _, s := range entries {
-		if s.Status != model.StatusDeleted {
-			ids[cleanID(s, format)] = true
-		}
-	}
-	return ids, err
 }

@@ -2,6 +2,7 @@
 package output
 
 import (
+	"context"
 	"time"
 
 	"github.com/idemfeed/idem/internal/library"
@@ -18,4 +19,9 @@ type Service struct {
 // New returns the service of a store.
 func New(s *store.Store, libraries *library.Service, now func() time.Time) *Service {
 	return &Service{store: s, libraries: libraries, now: now}
+}
+
+// reader returns the account's rows as they are stored, without the latest polls.
+func (s *Service) reader(ctx context.Context, lib *library.Library) *store.AccountReader {
+	return s.store.Read(ctx).For(lib.Account().ID)
 }

@@ -12,16 +12,12 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-func cleanID(s store.OutputEntry, format feed.Format) string {
-	return clean.Identity{First: s.FirstID, Seed: s.Seed}.In(format)
-}
-
 // Presenter gives an account's feeds and entries as other people may see them.
 type Presenter struct {
 	reader    *store.AccountReader
 	feeds     map[model.FeedID]store.Subscription
 	addresses map[model.FeedID][]string
-	// private has the addresses of subscriptions, but for the present ones of public feeds.
+	// private has the addresses of subscriptions, except the present ones of public feeds.
 	private map[string]bool
 	members map[model.FeedID]clean.Member
 }
@@ -46,10 +42,20 @@ func NewPresenter(reader *store.AccountReader) (*Presenter, error) {
 func (p *Presenter) member(id model.FeedID) clean.Member {
 	member, known := p.members[id]
 	if !known {
-		member = clean.NewMember(p.feeds[id].Subscription, p.feeds[id].Feed.OwnID, p.addresses[id])
+		f := p.feeds[id]
+		member = clean.NewMember(f.Subscription, f.Feed.OwnID, p.addresses[id], f.Feed.Secrets()...)
 		p.members[id] = member
 	}
 	return member
+}
+
+// cleanID returns an entry's id in a format.
+func (p *Presenter) cleanID(s store.OutputEntry, format feed.Format) string {
+	// An earlier release recognised fewer tokens when it kept the id.
+	if p.member(s.FeedID).HasToken(s.FirstID) {
+		s.FirstID = ""
+	}
+	return clean.Identity{First: s.FirstID, Seed: s.Seed}.In(format)
 }
 
 // present returns an entry. idFor gives its id, and those of the entries that it replies to.
@@ -90,5 +96,5 @@ func (p *Presenter) Entry(key model.Key) (clean.Entry, error) {
 	if err != nil {
 		return clean.Entry{}, err
 	}
-	return p.present(entry, entries[entry.Key], func(s store.OutputEntry) string { return cleanID(s, feed.Atom10) })
+	return p.present(entry, entries[entry.Key], func(s store.OutputEntry) string { return p.cleanID(s, feed.Atom10) })
 }

@@ -38,10 +38,10 @@ func (s *Service) AddShare(ctx context.Context, lib *library.Library, title stri
 
 // Shares returns the shares with their secrets, oldest first.
 func (s *Service) Shares(ctx context.Context, lib *library.Library) ([]model.Share, error) {
-	return s.store.Read(ctx).For(lib.Account().ID).Shares()
+	return s.reader(ctx, lib).Shares()
 }
 
-// RevokeShare makes a share's address useless.
+// RevokeShare removes a share, so that its address no longer works.
 func (s *Service) RevokeShare(ctx context.Context, lib *library.Library, id model.ShareID) error {
 	return lib.Data().Write(ctx, func(tx *store.AccountTx) error { return tx.RemoveShare(id) })
 }

@@ -61,7 +61,7 @@ func installIn(root *os.Root, site files) error {
 		return err
 	}
 	for _, name := range changed {
-		if err := reveal(root, name); err != nil {
+		if err := moveIntoPlace(root, name); err != nil {
 			return err
 		}
 	}
@@ -109,7 +109,7 @@ func stage(root *os.Root, name string, content []byte) error {
 	return errors.Join(err, file.Sync(), file.Close())
 }
 
-func reveal(root *os.Root, name string) error {
+func moveIntoPlace(root *os.Root, name string) error {
 	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
@@ -121,5 +121,5 @@ func writeManifest(root *os.Root, names []string) error {
 	if err := stage(root, manifestFile, []byte(strings.Join(names, "\n")+"\n")); err != nil {
 		return err
 	}
-	return reveal(root, manifestFile)
+	return moveIntoPlace(root, manifestFile)
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/idemfeed/idem/internal/opml"
 )
 
-// The files of a site, beside its further pages and what the template brings.
+// The files of a site, beside its further pages and the template's own files.
 const (
 	indexFile   = "index.html"
 	membersFile = "members.html"
@@ -118,10 +118,10 @@ func (s Site) addFeed(site files) error {
 	document := *s.Feed
 	document.Subtitle = s.Description
 	if s.URL != "" {
-		document.ID, document.Link, document.Self = s.URL+feedFile, s.URL, s.URL+feedFile
+		document.ID, document.Link, document.Links.Self = s.URL+feedFile, s.URL, s.URL+feedFile
 	}
 	var out bytes.Buffer
-	err := document.Write(&out)
+	err := document.Write(&out, nil)
 	site[feedFile] = out.Bytes()
 	return err
 }

@@ -25,7 +25,7 @@ func builtIn() fs.FS {
 	return directory
 }
 
-// theme is a template made ready: its pages, and the files that are copied as they are.
+// theme is a parsed template: its pages, and the files that are copied as they are.
 type theme struct {
 	pages  *template.Template
 	assets files
@@ -39,13 +39,13 @@ func CopyTemplate(directory string) error {
 	return nil
 }
 
-// loadTheme lays the owner's template, if there is one, over the built-in one.
-func loadTheme(owners string) (theme, error) {
+// loadTheme reads the built-in template, and replaces its files with those of the custom one, if there is one.
+func loadTheme(custom string) (theme, error) {
 	all := files{}
 	if err := all.read(builtIn()); err != nil {
 		return theme{}, err
 	}
-	if err := all.readOwners(owners); err != nil {
+	if err := all.readCustom(custom); err != nil {
 		return theme{}, fmt.Errorf("cannot read the template: %w", err)
 	}
 	t := theme{pages: template.New("").Funcs(template.FuncMap{"hue": hue}), assets: files{}}
@@ -65,7 +65,7 @@ func loadTheme(owners string) (theme, error) {
 	return t, nil
 }
 
-func (f files) readOwners(name string) error {
+func (f files) readCustom(name string) error {
 	if name == "" {
 		return nil
 	}
@@ -80,7 +80,7 @@ func (f files) readOwners(name string) error {
 	return err
 }
 
-// read adds the files of a directory, but for hidden ones such as .git.
+// read adds the files of a directory, except hidden ones such as .git.
 func (f files) read(directory fs.FS) error {
 	return fs.WalkDir(directory, ".", func(name string, file fs.DirEntry, err error) error {
 		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")

@@ -40,6 +40,9 @@ func joinFields(fields []Field, separator string) string {
 	return strings.Join(names, separator)
 }
 
+// plainValue matches values that need no quotes after a colon.
+var plainValue = regexp.MustCompile(`^[\pL\d][\pL\d./:_-]*$`)
+
 // Rewrite returns a query's text with other values for its feed: and folder:
 // clauses. All else stays as it was typed.
 func Rewrite(text string, replace func(field Field, value string) string) (string, error) {
@@ -54,7 +57,10 @@ func Rewrite(text string, replace func(field Field, value string) string) (strin
 			continue
 		}
 		if value := replace(clause.Field, clause.Value); value != clause.Value {
-			out.WriteString(text[done:clause.start] + Quote(value))
+			if !strings.HasSuffix(text[:clause.start], ":") || !plainValue.MatchString(value) {
+				value = Quote(value)
+			}
+			out.WriteString(text[done:clause.start] + value)
 			done = clause.end
 		}
 	}

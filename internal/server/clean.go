@@ -1,8 +1,8 @@
 package server
 
 import (
-	"bytes"
 	"cmp"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"strconv"
@@ -16,18 +16,18 @@ import (
 	"github.com/idemfeed/idem/internal/output"
 )
 
-// cleanFeeds serves the shares. The secret in the path is all the authority that it asks for.
+// cleanFeeds serves the shares. It requires no login, only the secret in the path.
 func cleanFeeds(outputs *output.Service, base face.Base, logger *slog.Logger) http.Handler {
 	return gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Pattern = model.SharePrefix + "{secret}"
-		if err := serveCleanFeed(w, r, outputs, base); err != nil {
+		if err := serveCleanFeed(w, r, outputs, base, logger); err != nil {
 			status, message := face.Explain(logger, r, err)
 			http.Error(w, message, status)
 		}
 	}))
 }
 
-func serveCleanFeed(w http.ResponseWriter, r *http.Request, outputs *output.Service, base face.Base) error {
+func serveCleanFeed(w http.ResponseWriter, r *http.Request, outputs *output.Service, base face.Base, logger *slog.Logger) error {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")
 		return face.Refusef(http.StatusMethodNotAllowed, "a clean feed can only be read; use GET")
@@ -37,34 +37,45 @@ func serveCleanFeed(w http.ResponseWriter, r *http.Request, outputs *output.Serv
 	if err != nil {
 		return model.NotFoundf("the address of a clean feed ends in .atom, .rss or .json")
 	}
-	shared, err := outputs.Shared(r.Context(), secret, format)
+	before, err := strconv.ParseInt(cmp.Or(r.URL.Query().Get("before"), "0"), 10, 64)
+	if err != nil || before < 0 {
+		return model.NotFoundf("the feed has no such page; follow its links")
+	}
+	page, err := outputs.Shared(r.Context(), secret, format, model.Key(before))
 	if err != nil {
 		return err
 	}
 	// The tag is weak, since it stands for the entries, whatever the encoding.
-	tag := `"` + shared.Version() + `"`
-	var body bytes.Buffer
-	unchanged := hasTag(r.Header, tag)
-	if !unchanged {
-		document, err := shared.Document()
-		if err != nil {
-			return err
-		}
-		document.Self = base.URL(r, r.URL.Path)
-		if err := document.Write(&body); err != nil {
-			return err
-		}
-	}
+	tag := `"` + page.Version() + `"`
 	w.Header().Set("ETag", "W/"+tag)
 	w.Header().Set("Cache-Control", "private, no-cache")
-	if unchanged {
+	if hasTag(r.Header, tag) {
 		w.WriteHeader(http.StatusNotModified)
 		return nil
 	}
 	w.Header().Set("Content-Type", clean.MediaType(format)+"; charset=utf-8")
-	w.Header().Set("Content-Length", strconv.Itoa(body.Len()))
-	_, _ = body.WriteTo(w) // a reader that has left needs no answer
+	if r.Method == http.MethodHead {
+		return nil
+	}
+	if _, err := page.Write(w, pageLinks(base.URL(r, r.URL.Path), model.Key(before), page.Next)); err != nil {
+		if r.Context().Err() == nil {
+			logger.Error("writing a clean feed failed", "error", err)
+		}
+		panic(http.ErrAbortHandler) // so that the reader does not take a part for the whole
+	}
 	return nil
+}
+
+// pageLinks returns the links of the page that starts before one key, and is followed by the page before another.
+func pageLinks(first string, before, next model.Key) clean.Links {
+	links := clean.Links{Self: first}
+	if before != 0 {
+		links.Self, links.First = fmt.Sprintf("%s?before=%d", first, before), first
+	}
+	if next != 0 {
+		links.First, links.Next = first, fmt.Sprintf("%s?before=%d", first, next)
+	}
+	return links
 }
 
 // hasTag compares If-None-Match weakly (RFC 9110, 13.1.2). http.ServeContent

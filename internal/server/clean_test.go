@@ -38,6 +38,8 @@ func TestCleanFeedsAnswer(t *testing.T) {
 	ask("GET", share.Path("json"), tag, 200, "application/feed+json")
 	ask("GET", share.Path("html"), "", 404, ".atom, .rss or .json")
 	ask("GET", model.SharePrefix, "", 404, "mistyped")
+	ask("GET", atom+"?before=7", "", 200, atom+`" rel="first"`)
+	ask("GET", atom+"?before=x", "", 404, "no such page")
 	ask("POST", atom, "", 405, "use GET")
 
 	post := enginetest.Post("blog.example", 0)
@@ -45,6 +47,11 @@ func TestCleanFeedsAnswer(t *testing.T) {
 		t.Fatal(err)
 	}
 	tag = ask("GET", atom, tag, 200, post.ID).Get("ETag")
+	if _, err := e.Ingest(t.Context(), "busy", enginetest.Atom("", enginetest.Posts("busy.example", 1, 1001)...), time.Time{}); err != nil {
+		t.Fatal(err)
+	}
+	ask("GET", share.Path("json"), "", 200, `"next_url": "https://example.org/idem`+share.Path("json")+`?before=2"`)
+	ask("GET", atom+"?before=2", "", 200, post.ID)
 	if err := e.Outputs.RevokeShare(t.Context(), e.Library, share.ID); err != nil {
 		t.Fatal(err)
 	}

@@ -52,7 +52,7 @@ func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []m
 		// The APIs.
 		{name: "greader", prefix: "/accounts/ClientLogin", handler: apps, crossSite: true},
 		{name: "greader", prefix: "/reader/", handler: apps, crossSite: true},
-		{name: "greader", prefix: greader.FreshRSSPrefix, handler: apps, crossSite: true},
+		{name: "greader", prefix: greader.FreshRSSPrefix + "/", handler: apps, crossSite: true},
 		{name: "api", prefix: "/api/", handler: gzhttp.GzipHandler(jsonAPI), refuse: api.Refuse},
 
 		// Clean feeds.

@@ -50,10 +50,10 @@ var varying = regexp.MustCompile(`<time .*?</time>|\d{4}-\d\d-\d\dT[\d:.]+Z|\w{3
 func (v prober) probe(p probe) answer {
 	headers, body := []string{v.cookie, formHeader}, p.body+"&confirmed=yes"
 	switch _, path, _ := strings.Cut(p.request, " "); {
+	case strings.Contains(path, "/reader/"):
+		headers, body = []string{v.app, formHeader}, p.body
 	case strings.HasPrefix(path, "/api/"), path == "/metrics":
 		headers, body = []string{v.bearer}, p.body
-	case strings.HasPrefix(path, "/reader/"):
-		headers, body = []string{v.app, formHeader}, p.body
 	}
 	if p.reads() {
 		body = ""

@@ -85,6 +85,7 @@ func (r *AccountReader) conditions(s Selection, table string) statement {
 		condition string
 	}{
 		{s.Unread, `#.unread AND #.listed AND NOT #.muted`},
+		{s.NotUnread, `NOT (#.unread AND #.listed AND NOT #.muted)`},
 		{s.Read, `NOT #.unread`},
 		{s.Starred, `#.starred`},
 		{s.Updated, `#.updated`},

@@ -48,31 +48,3 @@ func (t *AccountTx) RemoveShare(id model.ShareID) error {
 	}
 	return t.forgetDeliveries(ShareRecipient(id))
 }
-
-// UpdateScopes lets change alter the scope of each share and hook.
-func (t *AccountTx) UpdateScopes(change func(*model.Scope)) error {
-	type row struct {
-		id int64
-		model.Scope
-	}
-	for _, table := range []string{"shares", "hooks"} {
-		rows, err := collect(&t.Shared.Reader, func(r *row) []any { return []any{&r.id, &r.Feed, &r.Folder, &r.View} },
-			`SELECT id, feed_id, folder, view_name FROM `+table+` WHERE account_id = ?`, t.account)
-		if err != nil {
-			return err
-		}
-		for _, r := range rows {
-			change(&r.Scope)
-			if err := t.Shared.Exec(`UPDATE `+table+` SET feed_id = ?, folder = ?, view_name = ? WHERE id = ?`, r.Feed, r.Folder, r.View, r.id); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// ViewUsers names the shares and hooks that follow a view, as in "hook 2".
-func (r *AccountReader) ViewUsers(name string) ([]string, error) {
-	return column[string](r.Shared, `SELECT 'share ' || id FROM shares WHERE account_id = ? AND view_name = ?
-		UNION ALL SELECT 'hook ' || id FROM hooks WHERE account_id = ? AND view_name = ? ORDER BY 1`, r.account, name, r.account, name)
-}

@@ -18,6 +18,8 @@ type Subscription struct {
 	CustomTitle string
 	// ImportedSite is the site that an import named.
 	ImportedSite string
+	// Protected reports that the feed has, or once had, a password, a cookie or another secret header.
+	Protected bool
 	// MergedInto is set in the state FeedMerged.
 	MergedInto model.FeedID
 	Feed       Feed
@@ -72,9 +74,9 @@ func (r *AccountReader) SubscriptionAt(address string) (_ Subscription, found bo
 // subscriptions returns those for which a condition on the column feed_id holds.
 func (r *AccountReader) subscriptions(condition statement) ([]Subscription, error) {
 	all, err := collect(r.Shared, func(s *Subscription) []any {
-		return append(feedFields(&s.Feed), &s.State, &s.MergedInto, timestamp{&s.Added}, &s.CustomTitle, &s.ImportedSite, &s.Public, &s.Entries, &s.Unread,
+		return append(feedFields(&s.Feed), &s.State, &s.MergedInto, timestamp{&s.Added}, &s.CustomTitle, &s.ImportedSite, &s.Public, &s.Protected, &s.Entries, &s.Unread,
 			&s.Paused, &s.Hidden, &s.IntervalSeconds)
-	}, `SELECT `+feedColumns+`, u.state, u.merged_into, u.added_at, u.title, u.site, u.is_public, u.entries, u.unread, u.paused, u.hidden, u.interval_seconds
+	}, `SELECT `+feedColumns+`, u.state, u.merged_into, u.added_at, u.title, u.site, u.is_public, u.is_protected, u.entries, u.unread, u.paused, u.hidden, u.interval_seconds
 		FROM subscriptions u CROSS JOIN feeds f WHERE `+condition.text+` AND u.account_id = ? AND f.id = u.feed_id ORDER BY u.added_at, u.feed_id`,
 		append(slices.Clip(condition.args), r.account)...)
 	if err != nil || len(all) == 0 {
@@ -156,6 +158,11 @@ func (t *AccountTx) SaveSubscription(s Subscription) error {
 		sqlOf(`DELETE FROM folders WHERE account_id = ? AND feed_id = ?`, t.account, s.ID))
 	if err != nil {
 		return err
+	}
+	if s.Protected || len(s.Feed.Secrets()) > 0 {
+		if err := t.protect(s.ID); err != nil {
+			return err
+		}
 	}
 	if err := t.Shared.updateDemand(s.ID); err != nil {
 		return err

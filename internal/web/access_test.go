@@ -115,7 +115,9 @@ func TestShareIsMadeAndRevoked(t *testing.T) {
 	page := s.get("/sharing").press("Share", "scope", "feed=1", "title", "For friends").says("Feed: Harbour News")
 	path := strings.TrimPrefix(page.secret(), s.url)
 	equal(t, "the share has the entry", strings.Contains(s.get(path).source, post.Title), true)
-	page.press("Revoke For friends")
+	page = page.press("Revoke For friends").says("cannot be undone")
+	s.get(path).hasStatus(http.StatusOK)
+	page.press("Revoke")
 	s.get(path).hasStatus(http.StatusNotFound)
 }
 
@@ -133,5 +135,5 @@ func TestFailingHookShowsItsError(t *testing.T) {
 	receiver.Handle("/hook", func(http.ResponseWriter, *http.Request) {})
 	failing.press("Try now")
 	s.eventually("the hook delivers", func() bool { return hook().Failures == 0 })
-	s.get("/sharing").says("last delivery").press("Remove " + address).omits(address)
+	s.get("/sharing").says("last delivery").press("Remove " + address).says("Remove this webhook?").press("Remove").omits(address)
 }

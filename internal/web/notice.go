@@ -29,7 +29,9 @@ const (
 	removed          outcome = "removed"
 	muted            outcome = "muted"
 	revoked          outcome = "revoked"
-	retrying         outcome = "retrying"
+	retried          outcome = "retried"
+	tested           outcome = "tested"
+	skipped          outcome = "skipped"
 
 	passwordChanged outcome = "password"
 	passwordReset   outcome = "reset"
@@ -54,7 +56,9 @@ var outcomeWords = map[outcome]string{
 	removed:          "Removed.",
 	muted:            "Muted. Matching entries stay out of the unread list, and nothing is deleted.",
 	revoked:          "Revoked. It no longer works.",
-	retrying:         "The webhook will be tried again in a moment.",
+	retried:          "The webhook was tried again.",
+	tested:           "The receiver accepted the test.",
+	skipped:          "Skipped. The webhook goes on with the next change.",
 
 	passwordChanged: "Your password is saved, and your other logins have ended.",
 	passwordReset:   "The password is reset, and the account’s logins have ended.",

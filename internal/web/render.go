@@ -59,6 +59,9 @@ func (h *reader) parseTemplates() map[string]*template.Template {
 }
 
 func (h *reader) render(w http.ResponseWriter, r *http.Request, p page) (err error) {
+	if errors.As(p.Problem, new(*model.ConfirmationError)) {
+		return p.Problem // withConsequences shows it as a question
+	}
 	if !p.Bare && p.Sidebar == nil {
 		if p.Sidebar, err = h.sidebar(r.Context(), p.List); err != nil {
 			return cmp.Or(p.Problem, err)

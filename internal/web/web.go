@@ -56,7 +56,7 @@ func New(options Options) http.Handler {
 	h.templates = h.parseTemplates()
 	mux := http.NewServeMux()
 	for pattern, act := range routes() {
-		mux.Handle(pattern, h.serve(forAccount(once(act))))
+		mux.Handle(pattern, h.serve(forAccount(once(withConsequences(act)))))
 	}
 	for pattern, handler := range h.publicRoutes() {
 		mux.Handle(pattern, handler)
@@ -141,10 +141,12 @@ func routes() map[string]action {
 
 		"GET /sharing":             (*reader).sharing,
 		"POST /shares":             (*reader).addShare,
-		"POST /shares/{id}/revoke": byNumber((*reader).revokeShare, revoked.at("/sharing")),
+		"POST /shares/{id}/revoke": (*reader).revokeShare,
 		"POST /hooks":              (*reader).addHook,
-		"POST /hooks/{id}/retry":   byNumber((*reader).retryHook, retrying.at("/sharing")),
-		"POST /hooks/{id}/remove":  byNumber((*reader).removeHook, removed.at("/sharing")),
+		"POST /hooks/{id}/retry":   onHook(question{}, (*reader).retryHook, retried),
+		"POST /hooks/{id}/test":    onHook(question{}, (*reader).testHook, tested),
+		"POST /hooks/{id}/skip":    onHook(askToSkipChange, (*reader).skipChange, skipped),
+		"POST /hooks/{id}/remove":  onHook(askToRemoveHook, (*reader).removeHook, removed),
 	}
 }
 

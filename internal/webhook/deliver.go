@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
+	mathrand "math/rand/v2"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -20,8 +21,8 @@ import (
 
 const (
 	// leaseTime is how long a hook waits for a process that died while it was
-	// delivering. A lease that runs out too soon costs a repeat, never the
-	// order: nobody sends a change before the one before it has been accepted.
+	// delivering. If a lease expires too soon, a change is sent twice, but the order
+	// holds: no change is sent until the one before it has been accepted.
 	leaseTime = 2 * time.Second
 	// The wait after a failure doubles from firstBackOff to maxBackOff.
 	firstBackOff = 125 * time.Millisecond
@@ -34,46 +35,39 @@ const (
 	pageSize = 500
 )
 
-// errLeaseLost means that another process delivers to the hook, or that it was removed.
+// errLeaseLost means that another process delivers to the hook, that a change was
+// skipped, or that the hook was removed.
 var errLeaseLost = errors.New("the lease on the hook was lost")
 
 // Deliver sends a hook what it has due, in order, and returns the hook as it
 // then stands, without its secret. It stops when the hook has caught up, has to
 // back off for more than a second, or has run for 20 seconds; Due says
-// when to call again. While another call in any process is at it, it does nothing.
+// when to call again. While another call in any process has the lease, it does nothing.
 //
 // A failure of the receiver is in the hook, and the error is for a failure of the database.
 func (s *Service) Deliver(ctx context.Context, lib *library.Library, id model.HookID) (model.Hook, error) {
-	return s.withLease(ctx, lib, id, (*worker).run)
+	w := &worker{service: s, library: lib, lease: store.Lease{Hook: id, Holder: rand.Text()}}
+	if err := w.runWithLease(ctx); err != nil && !errors.Is(err, errLeaseLost) {
+		return model.Hook{}, err
+	}
+	hook, err := s.reader(ctx, lib).Hook(id)
+	hook.Secret = ""
+	return hook.Hook, err
 }
 
 // Drain ends a hook's back-off, and delivers to it until it has caught up
 // with the log as it is now, or has to back off again.
 func (s *Service) Drain(ctx context.Context, lib *library.Library, id model.HookID) (model.Hook, error) {
 	end, err := lib.LastSeq(ctx)
-	for err = cmp.Or(err, s.Retry(ctx, lib, id)); err == nil; err = background.Sleep(ctx, drainInterval) {
+	err = cmp.Or(err, lib.Data().Write(ctx, func(tx *store.AccountTx) error { return tx.MakeHookDue(id, false) }))
+	for ; err == nil; err = background.Sleep(ctx, drainInterval) {
 		hook, err := s.Deliver(ctx, lib, id)
-		if err != nil || hook.Seq >= end || hook.NextTry.After(s.now()) {
+		caughtUp := hook.Behind == 0 || hook.On != model.OnStarred && hook.Seq >= end
+		if err != nil || caughtUp || hook.Stopped || hook.NextTry.After(s.now()) {
 			return hook, err
 		}
 	}
 	return model.Hook{}, err
-}
-
-// Skip passes over the change that a failing hook is stuck at.
-func (s *Service) Skip(ctx context.Context, lib *library.Library, id model.HookID) (model.Hook, error) {
-	skipped := false
-	hook, err := s.withLease(ctx, lib, id, func(w *worker, ctx context.Context) error {
-		if w.hook.Failures == 0 {
-			return model.Invalidf("hook %d is not failing, so there is nothing to skip", id)
-		}
-		skipped = true
-		return w.advance(ctx, w.hook.Seq+1)
-	})
-	if err == nil && !skipped {
-		err = model.Invalidf("hook %d is being delivered to just now; try again", id)
-	}
-	return hook, err
 }
 
 // worker delivers to one hook while it has the lease.
@@ -84,43 +78,37 @@ type worker struct {
 	hook    store.Hook
 }
 
-// withLease does some work under a hook's lease, unless another has that.
-func (s *Service) withLease(ctx context.Context, lib *library.Library, id model.HookID, work func(*worker, context.Context) error) (model.Hook, error) {
-	w := &worker{service: s, library: lib, lease: store.Lease{Hook: id, Holder: rand.Text()}}
-	err := w.renewLease(ctx)
-	if err == nil {
-		held, stop := context.WithCancelCause(ctx)
-		var renewal sync.WaitGroup
-		renewal.Go(func() {
-			for background.Sleep(held, leaseTime/4) == nil {
-				if err := w.renewLease(held); err != nil {
-					stop(err)
-				}
-			}
-		})
-		if w.hook, err = s.store.Read(held).For(lib.Account().ID).Hook(id); err == nil {
-			err = background.Recover(func() error { return work(w, held) })
+// runWithLease takes the hook's lease, and renews it until run returns.
+func (w *worker) runWithLease(ctx context.Context) error {
+	data, now := w.library.Data(), w.service.now
+	err := data.Write(ctx, func(tx *store.AccountTx) (err error) {
+		if err := ifHeld(tx.AcquireLease(w.lease, now(), now().Add(leaseTime))); err != nil {
+			return err
 		}
-		if err != nil {
-			err = cmp.Or(context.Cause(held), err)
-		}
-		stop(nil)
-		renewal.Wait()
-		err = cmp.Or(err, lib.Data().Write(context.WithoutCancel(ctx), func(tx *store.AccountTx) error { return tx.ReleaseLease(w.lease) }))
-	}
-	if err != nil && !errors.Is(err, errLeaseLost) {
-		return model.Hook{}, err
-	}
-	hook, err := s.store.Read(ctx).For(lib.Account().ID).Hook(id)
-	hook.Secret = ""
-	return hook.Hook, err
-}
-
-func (w *worker) renewLease(ctx context.Context) error {
-	return w.library.Data().Write(ctx, func(tx *store.AccountTx) error {
-		now := w.service.now()
-		return ifHeld(tx.AcquireLease(w.lease, now, now.Add(leaseTime)))
+		w.hook, err = tx.Hook(w.lease.Hook)
+		return err
 	})
+	if err != nil {
+		return err
+	}
+	extend := func(ctx context.Context, until time.Time) error {
+		return data.Write(ctx, func(tx *store.AccountTx) error { return ifHeld(tx.ExtendLease(w.lease, until)) })
+	}
+	held, stop := context.WithCancelCause(ctx)
+	var renewal sync.WaitGroup
+	renewal.Go(func() {
+		for background.Sleep(held, leaseTime/4) == nil {
+			if err := extend(held, now().Add(leaseTime)); err != nil {
+				stop(err)
+			}
+		}
+	})
+	if err = background.Recover(func() error { return w.run(held) }); err != nil {
+		err = cmp.Or(context.Cause(held), err)
+	}
+	stop(nil)
+	renewal.Wait()
+	return cmp.Or(err, extend(context.WithoutCancel(ctx), time.Time{}))
 }
 
 func ifHeld(held bool, err error) error {
@@ -133,13 +121,13 @@ func ifHeld(held bool, err error) error {
 func (w *worker) run(ctx context.Context) error {
 	for end := time.Now().Add(maxRunTime); time.Now().Before(end); {
 		wait := w.hook.NextTry.Sub(w.service.now())
-		if wait > background.Interval {
+		if w.hook.Stopped || wait > background.Interval {
 			return nil
 		}
 		if err := background.Sleep(ctx, wait); err != nil {
 			return err
 		}
-		changes, err := w.library.ChangePage(ctx, w.hook.Seq, pageSize)
+		changes, err := w.nextChanges(ctx)
 		if err != nil || len(changes) == 0 {
 			return err
 		}
@@ -150,21 +138,28 @@ func (w *worker) run(ctx context.Context) error {
 	return nil
 }
 
-// deliverPage goes through changes until one fails or the time is up.
+func (w *worker) nextChanges(ctx context.Context) ([]model.Change, error) {
+	if w.hook.On == model.OnStarred {
+		return w.library.QueuedStars(ctx, w.hook.ID, w.hook.Seq, pageSize)
+	}
+	return w.library.ChangePage(ctx, w.hook.Seq, pageSize)
+}
+
+// deliverPage sends changes until one fails or the time is up.
 func (w *worker) deliverPage(ctx context.Context, changes []model.Change, end time.Time) error {
 	reader, err := w.library.Data().Read(ctx)
 	if err != nil {
 		return err
 	}
-	wanted, err := w.inScope(ctx, reader, changes)
+	wanted, err := w.wanted(ctx, changes)
 	if err != nil {
 		return err
 	}
 	var presenter *output.Presenter
 	for _, change := range wanted {
-		if news, err := w.isNews(reader, change); err != nil || time.Now().After(end) {
+		if useful, err := w.isUseful(reader, change); err != nil || time.Now().After(end) {
 			return err
-		} else if !news {
+		} else if !useful {
 			continue
 		}
 		if presenter == nil {
@@ -182,27 +177,39 @@ func (w *worker) deliverPage(ctx context.Context, changes []model.Change, end ti
 	return nil
 }
 
-// inScope returns the changes to entries of the hook's scope, but for backlog.
-func (w *worker) inScope(ctx context.Context, reader *store.AccountReader, changes []model.Change) ([]model.Change, error) {
-	selection, err := w.library.Data().ScopeSelection(ctx, w.hook.Scope)
-	if err != nil {
-		return nil, err
-	}
-	var keys []model.Key
+// wanted returns the changes that are of the hook's kinds and in its scope, except for backlog.
+func (w *worker) wanted(ctx context.Context, changes []model.Change) ([]model.Change, error) {
+	var keys, within []model.Key
 	for _, change := range changes {
 		keys = append(keys, change.Key)
 	}
-	within, err := reader.Satisfying(selection.Terms, keys)
+	// The scope is read again, since its folder may have been renamed.
+	filterOf := func(reader *store.AccountReader) (model.Filter, error) {
+		scope, err := reader.LeasedScope(w.lease, errLeaseLost)
+		filter := scope.Filter()
+		filter.Keys = keys // so that a regular expression is run on these alone
+		return filter, err
+	}
+	err := w.library.Data().ReadOutgoing(ctx, filterOf, func(reader *store.AccountReader, outgoing library.Outgoing) (err error) {
+		within, err = reader.Satisfying(outgoing.Terms, keys)
+		return err
+	})
+	inScope := model.KeySet(within)
 	return slices.DeleteFunc(slices.Clone(changes), func(change model.Change) bool {
-		return change.Backlog && change.Kind == model.New || !slices.Contains(within, change.Key)
+		isNew := change.Kind == model.New || change.Kind == model.Split
+		return !inScope[change.Key] || change.Backlog && change.Kind == model.New || w.hook.On == model.OnNew && !isNew
 	}), err
 }
 
-// isNews reports whether the receiver has a use for a change. It has none for
-// that of a copy while it follows another, nor for the coming and going, with a
-// whole feed, of entries that it has never heard of.
-func (w *worker) isNews(reader *store.AccountReader, change model.Change) (bool, error) {
+// isUseful reports whether the receiver has a use for a change. It has none for
+// a copy of an article that it already gets, nor for the removal or return, with
+// a whole feed, of entries that it was never sent.
+func (w *worker) isUseful(reader *store.AccountReader, change model.Change) (bool, error) {
 	recipient := store.HookRecipient(w.hook.ID)
+	if change.Kind == model.Starred { // a star goes to every copy of an article
+		copies, err := reader.DeliveredCopies(recipient, change.Key)
+		return len(copies) == 0, err
+	}
 	delivered, err := reader.Delivered(recipient, []model.Key{change.Key})
 	if err != nil || len(delivered) > 0 || change.Backlog || change.Kind == model.Removed {
 		return len(delivered) > 0, err
@@ -220,35 +227,38 @@ func (w *worker) isNews(reader *store.AccountReader, change model.Change) (bool,
 	return true, err
 }
 
-// attempt sends one change, and records how that went.
+// attempt sends one change, and records the outcome.
 func (w *worker) attempt(ctx context.Context, presenter *output.Presenter, change model.Change) (accepted bool, err error) {
 	entry, err := presenter.Entry(change.Key)
 	if err != nil {
 		return false, err
 	}
-	body, err := json.Marshal(NewDelivery(change, entry))
-	if err != nil {
-		return false, err
-	}
-	header, err := Headers(w.hook.Secret, DeliveryID(w.hook.Secret, int64(change.Seq)), w.service.now(), body)
-	if err != nil {
-		return false, err
-	}
-	request := fetch.Request{URL: w.hook.Address, Username: w.hook.Credentials.Username, Password: w.hook.Credentials.Password, PublicOnly: w.library.PublicOnly()}
-	failure := w.service.client.Post(ctx, request, header, body)
+	failure := w.service.send(ctx, w.library, w.hook, newDelivery(change, entry))
+	now := w.service.now()
 	if failure == nil {
-		w.hook.Delivered = w.service.now()
+		w.hook.Delivered = now
 		return true, w.advance(ctx, change.Seq, change.Key)
 	}
 	if ctx.Err() != nil {
 		return false, ctx.Err()
 	}
-	wait := min(firstBackOff<<min(w.hook.Failures, 20), maxBackOff)
-	if refusal, ok := errors.AsType[*fetch.Refusal](failure); ok {
-		wait = max(wait, refusal.Wait)
+	wait := backOff(w.hook.Failures)
+	if refusal, ok := errors.AsType[*fetch.Error](failure); ok {
+		wait = max(wait, time.Until(refusal.RetryAt))
+		w.hook.Stopped = refusal.Status == http.StatusGone // as Standard Webhooks asks
 	}
-	w.hook.Seq, w.hook.Failures, w.hook.Error, w.hook.NextTry = change.Seq-1, w.hook.Failures+1, failure.Error(), w.service.now().Add(wait)
+	w.hook.Seq, w.hook.Failures, w.hook.Error, w.hook.NextTry = change.Seq-1, w.hook.Failures+1, failure.Error(), now.Add(wait)
+	if w.hook.Stopped {
+		w.hook.NextTry = time.Time{}
+	}
 	return false, w.save(ctx)
+}
+
+// backOff returns the wait after a failure that follows so many others. It is up
+// to a quarter shorter at random, so that hooks that failed together do not retry together.
+func backOff(failures int) time.Duration {
+	wait := min(firstBackOff<<min(failures, 20), maxBackOff)
+	return wait - mathrand.N(wait/4)
 }
 
 // advance moves the hook past a change, and notes which entries it has delivered.
@@ -257,7 +267,7 @@ func (w *worker) advance(ctx context.Context, seq model.Seq, delivered ...model.
 	return w.save(ctx, delivered...)
 }
 
-// save records what has happened, even if the process is being stopped.
+// save stores the hook's progress, even if the process is being stopped.
 func (w *worker) save(ctx context.Context, delivered ...model.Key) error {
 	return w.library.Data().Write(context.WithoutCancel(ctx), func(tx *store.AccountTx) error {
 		if err := ifHeld(tx.SaveProgress(w.lease, w.hook.Hook)); err != nil {

@@ -186,3 +186,27 @@ UPDATE settings SET name = 'last of rules' WHERE name = 'last of mutes';
 UPDATE accounts SET rules_seq = applied_seq;
 -- The rules are applied again. They could not match an entry whose text is gone.
 UPDATE states SET muted = FALSE WHERE muted AND key NOT IN (SELECT key FROM entries WHERE pruned);
+
+-- Set for good once the feed has had a password, a cookie or another secret header.
+ALTER TABLE subscriptions ADD COLUMN is_protected BOOLEAN NOT NULL DEFAULT FALSE;
+UPDATE subscriptions SET is_protected = TRUE WHERE feed_id IN (SELECT id FROM feeds WHERE auth_user <> '' OR auth_password <> '');
+-- The engine binds the saved queries to their feeds when it opens.
+INSERT INTO settings (name, value) SELECT 'unbound queries', 'yes' WHERE EXISTS (SELECT 1 FROM views) OR EXISTS (SELECT 1 FROM rules);
+-- For the tombstones of clean feeds.
+CREATE INDEX states_unlisted ON states (account_id, dated, key) WHERE NOT listed;
+
+-- template names a built-in one, or is 'own' for the text in body.
+ALTER TABLE hooks ADD COLUMN template TEXT NOT NULL DEFAULT '';
+ALTER TABLE hooks ADD COLUMN body TEXT NOT NULL DEFAULT '';
+ALTER TABLE hooks ADD COLUMN headers TEXT NOT NULL DEFAULT '';
+ALTER TABLE hooks ADD COLUMN events TEXT NOT NULL DEFAULT 'changes';
+ALTER TABLE hooks ADD COLUMN stopped BOOLEAN NOT NULL DEFAULT FALSE;
+-- The queue of a hook whose events are 'starred'. Its seq is a position in this queue.
+CREATE TABLE hook_stars (
+    account_id BIGINT NOT NULL,
+    hook_id    BIGINT NOT NULL,
+    seq        BIGINT NOT NULL,
+    key        BIGINT NOT NULL,
+    at         BIGINT NOT NULL,
+    PRIMARY KEY (account_id, hook_id, seq)
+);
