@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -97,7 +98,11 @@ func (a *app) openEngine(ctx context.Context, location string) (*engine.Engine, 
 		// The rest may hold a password.
 		return nil, fmt.Errorf("cannot open a %s:// database; give --db a SQLite file or a postgres:// URL", scheme)
 	}
-	e, err := open(ctx, location, a.options)
+	options := a.options
+	if options.OnWait == nil {
+		options.OnWait = sync.OnceFunc(func() { fmt.Fprintln(a.stderr, "Waiting for another program that is writing to the database.") })
+	}
+	e, err := open(ctx, location, options)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check --db and IDEM_DB", err)
 	}
@@ -111,6 +116,9 @@ func (a *app) locateDatabase(missing ifMissing) (location string, cleanUp func()
 		if location, err = defaultDatabase(); err != nil {
 			return "", nil, fmt.Errorf("cannot find your data directory: %w; name a database with --db", err)
 		}
+	}
+	if err := engine.CheckFileName(location); err != nil && !strings.Contains(location, "://") {
+		return "", nil, err
 	}
 	if _, err := os.Stat(location); !errors.Is(err, fs.ErrNotExist) || strings.Contains(location, "://") {
 		return location, nil, nil

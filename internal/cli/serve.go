@@ -81,6 +81,7 @@ users can see flags.`,
 			return err
 		}
 		defer s.Close()
+		a.options.OnWait = func() { config.Logger.Warn("waiting for another process that is writing to the database") }
 		return a.useDatabase(cmd.Context(), create, func(db *database) error { return s.Serve(cmd.Context(), db.Engine) })
 	}
 	return cmd

@@ -57,10 +57,10 @@ func (w *world) makeDue() {
 	makeDue(w.t, w.database, fmt.Sprintf(`id IN (SELECT feed_id FROM idem.subscriptions WHERE entries <= %d)`, w.round.Load()))
 }
 
-// makeDue makes due the feeds that meet a condition. It writes as the nodes do, under their lock.
+// makeDue makes due the feeds that meet a condition, but for those that a poll has locked.
 func makeDue(tb testing.TB, database, condition string) {
-	pgtest.Exec(tb, database, `SELECT pg_advisory_xact_lock(x'4964656d'::int, 1);
-		UPDATE idem.feeds SET next_poll_at = 0 WHERE next_poll_at <> 0 AND `+condition)
+	pgtest.Exec(tb, database, `UPDATE idem.feeds SET next_poll_at = 0
+		WHERE id IN (SELECT id FROM idem.feeds WHERE next_poll_at <> 0 AND `+condition+` FOR UPDATE SKIP LOCKED)`)
 }
 
 // advance starts a round, and returns while the nodes are at work on it.
@@ -81,12 +81,11 @@ func (w *world) lastSeq() model.Seq {
 	return last
 }
 
-// pauseWriting stops a node at a moment when it has the database's write lock.
-func (w *world) pauseWriting(node *process) {
+// pauseInPoll stops a node at a moment when it is committing a poll.
+func (w *world) pauseInPoll(node *process) {
 	for attempt := 1; attempt < 2000; attempt++ {
 		node.signal(syscall.SIGSTOP)
-		if pgtest.Number(w.t, w.database, `SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
-			WHERE locktype = 'advisory' AND objid = 1 AND granted AND application_name = $1 AND state = 'idle in transaction'`, node.name) > 0 {
+		if isInPoll(w.t, w.database, node) {
 			return
 		}
 		node.signal(syscall.SIGCONT)
@@ -95,6 +94,11 @@ func (w *world) pauseWriting(node *process) {
 		}
 	}
 	w.t.Fatalf("%s never writes", node.name)
+}
+
+func isInPoll(tb testing.TB, database string, node *process) bool {
+	return pgtest.Number(tb, database, `SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
+		WHERE relation = 'idem.memories'::regclass AND mode = 'RowExclusiveLock' AND application_name = $1 AND state = 'idle in transaction'`, node.name) > 0
 }
 
 func TestNodesThatDieAndStallLoseNothing(t *testing.T) {
@@ -116,8 +120,8 @@ func TestNodesThatDieAndStallLoseNothing(t *testing.T) {
 	w.awaitChanges()
 
 	w.advance()
-	w.pauseWriting(first)
-	w.advance() // which has to wait until the server cuts the paused node off
+	w.pauseInPoll(first)
+	w.advance()
 	second.kill()
 	node("second again")
 	w.advance()

@@ -45,7 +45,7 @@ func (l *hostLimiter) Acquire(ctx context.Context, host fetch.Host) (func(), err
 			return release, err
 		}
 	}
-	at, err := l.Appoint(ctx, host.Name, maxWaiting*fetch.Spacing)
+	at, err := l.Reserve(ctx, host.Name, maxWaiting*fetch.Spacing)
 	if err != nil {
 		return nil, err
 	}

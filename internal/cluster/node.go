@@ -59,7 +59,7 @@ func (n *node) run(ctx context.Context, observer poller.Observer) {
 				return err
 			}
 		}
-		return pgstore.WhileDispatching(ctx, pool, func(tx pgx.Tx) error { return n.dispatch(ctx, client, tx) })
+		return n.dispatch(ctx, pool, client)
 	})
 	if client != nil {
 		_ = client.StopAndCancel(context.WithoutCancel(ctx)) // It fails only when its context ends.
@@ -67,7 +67,7 @@ func (n *node) run(ctx context.Context, observer poller.Observer) {
 }
 
 func (n *node) start(ctx context.Context, pool *pgxpool.Pool, observer poller.Observer) (*river.Client[pgx.Tx], error) {
-	logger := slog.New(troubleOnly{observer.Logger.Handler()})
+	logger := slog.New(warningsOnly{observer.Logger.Handler()})
 	if err := migrate(ctx, pool, logger); err != nil {
 		return nil, err
 	}
@@ -123,19 +123,12 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, logger *slog.Logger) error
 }
 
 // dispatch makes a job for each piece of work that is due.
-func (n *node) dispatch(ctx context.Context, client *river.Client[pgx.Tx], tx pgx.Tx) error {
-	feeds, err := pgstore.DueWithoutJob(ctx, tx, pollJob{}.Kind(), n.now(), backlog)
-	if err != nil {
-		return err
-	}
+func (n *node) dispatch(ctx context.Context, pool *pgxpool.Pool, client *river.Client[pgx.Tx]) error {
 	hooks, err := n.engine.Webhooks.Due(ctx)
 	if err != nil {
 		return err
 	}
 	var jobs []river.InsertManyParams
-	for _, id := range feeds {
-		jobs = append(jobs, river.InsertManyParams{Args: pollJob{Feed: id}})
-	}
 	for _, id := range hooks {
 		jobs = append(jobs, river.InsertManyParams{Args: hookJob{Hook: id}})
 	}
@@ -146,15 +139,21 @@ func (n *node) dispatch(ctx context.Context, client *river.Client[pgx.Tx], tx pg
 			jobs = append(jobs, river.InsertManyParams{Args: taskJob{Name: task.Name}})
 		}
 	}
-	if len(jobs) > 0 {
-		_, err = client.InsertManyTx(ctx, tx, jobs)
-	}
-	return err
+	return pgstore.WhileDispatching(ctx, pool, func(tx pgx.Tx) error {
+		feeds, err := pgstore.DueWithoutJob(ctx, tx, pollJob{}.Kind(), n.now(), backlog)
+		for _, id := range feeds {
+			jobs = append(jobs, river.InsertManyParams{Args: pollJob{Feed: id}})
+		}
+		if err == nil && len(jobs) > 0 {
+			_, err = client.InsertManyTx(ctx, tx, jobs)
+		}
+		return err
+	})
 }
 
-// troubleOnly drops River's reports of routine, which come every few seconds.
-type troubleOnly struct{ slog.Handler }
+// warningsOnly drops River's reports of routine, which come every few seconds.
+type warningsOnly struct{ slog.Handler }
 
-func (h troubleOnly) Enabled(ctx context.Context, level slog.Level) bool {
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
 	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
 }

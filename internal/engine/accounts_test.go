@@ -148,3 +148,19 @@ func TestOnlyAnAdministratorMakesTheServerRequestAPrivateAddress(t *testing.T) {
 	owner.ok(err)
 	equal(t, "failed polls, entries and requests", [3]int{summary.Failed, counts.Unread, len(origin.Requests("/feed"))}, [3]int{1, 0, 1})
 }
+
+func TestMarkingAllReadSparesOlderEntriesThatArrivedAfterTheListWasLoaded(t *testing.T) {
+	owner := newFixture(t)
+	other := owner.as("other")
+	owner.poll(blog, article)
+	other.poll(planet, post("planet.example", 0))
+	loaded, err := other.LastKey(other.ctx)
+	other.ok(err)
+	other.subscribe(blog)
+	_, _, err = other.MarkAllRead(other.ctx, model.Filter{UpTo: loaded})
+	other.ok(err)
+	equal(t, "unread", other.unread(), keys{1})
+	_, _, err = other.MarkAllRead(other.ctx, model.Filter{})
+	other.ok(err)
+	equal(t, "unread after marking all again", other.unread(), nil)
+}

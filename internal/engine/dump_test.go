@@ -68,7 +68,7 @@ func TestADumpGoesToPostgresAndBackUnchanged(t *testing.T) {
 	secret := f.furnish()
 	want := dumpOf(t, f.Engine)
 	for _, empty := range regexp.MustCompile(`"table":"(\w+)".*"rows":0}`).FindAllStringSubmatch(want, -1) {
-		if empty[1] != "deliveries" {
+		if empty[1] != "deliveries" && empty[1] != "unnumbered_changes" {
 			t.Errorf("the test leaves the table %s empty", empty[1])
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -30,6 +31,8 @@ type Options struct {
 	Now func() time.Time
 	// IndexProgress, unless nil, is called while a query waits for the search index.
 	IndexProgress func(done, total int)
+	// OnWait, unless nil, is called when a write has waited long for another process.
+	OnWait func()
 }
 
 // Engine is Idem's parts on one database. They are safe for concurrent use, also
@@ -56,8 +59,8 @@ type Opener func(ctx context.Context, database string, options Options) (*Engine
 
 // OpenSQLite opens the engine on a SQLite file, which it creates if need be.
 func OpenSQLite(ctx context.Context, path string, options Options) (*Engine, error) {
-	if scheme, _, isURL := strings.Cut(path, "://"); isURL { // the rest may hold a password
-		return nil, model.Invalidf("a %s:// address is no SQLite file; open PostgreSQL with the postgres package", scheme)
+	if err := CheckFileName(path); err != nil {
+		return nil, err
 	}
 	s, err := store.OpenSQLite(ctx, path)
 	if err != nil {
@@ -66,11 +69,26 @@ func OpenSQLite(ctx context.Context, path string, options Options) (*Engine, err
 	return New(ctx, s, options)
 }
 
+var connectionString = regexp.MustCompile(`(^|\s)(host|hostaddr|port|dbname|user|password|service|sslmode)\s*=`)
+
+// CheckFileName refuses the address of a server as the name of a SQLite file. Its
+// error does not repeat the address, which may hold a password.
+func CheckFileName(path string) error {
+	if scheme, _, isURL := strings.Cut(path, "://"); isURL {
+		return model.Invalidf("a %s:// address is no SQLite file; open PostgreSQL with the postgres package", scheme)
+	}
+	if connectionString.MatchString(path) {
+		return model.Invalidf("a PostgreSQL connection string is no SQLite file; write it as a postgres:// URL")
+	}
+	return nil
+}
+
 // New returns an engine on a store. Closing the engine closes the store, and so does an error.
 func New(ctx context.Context, s *store.Store, options Options) (*Engine, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	s.OnWait = options.OnWait
 	now := func() time.Time { return store.Truncate(options.Now()) }
 	e := &Engine{store: s, client: fetch.New(options.Fetch), Accounts: account.New(s, now), Indexer: index.New(s)}
 	ingester := ingest.New(s, cmp.Or(options.Fetch.MaxSize, fetch.DefaultMaxSize), now)
@@ -82,7 +100,8 @@ func New(ctx context.Context, s *store.Store, options Options) (*Engine, error) 
 	e.Webhooks = webhook.New(s, e.Libraries, e.client, now)
 	e.Maintenance = maintenance.New(s, e.Libraries, now)
 	e.Run = e.runInProcess
-	if err := errors.Join(ingester.RefreshHashes(ctx), e.Libraries.BindReleasedQueries(ctx)); err != nil {
+	err := errors.Join(ingester.RefreshHashes(ctx), e.Libraries.BindReleasedQueries(ctx))
+	if err != nil && !errors.Is(err, store.ErrUnwritable) {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil

@@ -83,7 +83,7 @@ func (x *Indexer) indexBatch(ctx context.Context) (model.Seq, error) {
 		return 0, err
 	}
 	var reached model.Seq
-	err = x.store.Write(ctx, func(tx *store.Tx) (err error) {
+	err = x.store.WriteIn(ctx, store.Indexing, func(tx *store.Tx) (err error) {
 		if reached, err = tx.Indexed(); err != nil || reached != from { // another process was quicker
 			return err
 		}

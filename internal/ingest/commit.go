@@ -44,7 +44,7 @@ func commit(tx *store.Tx, d *matchedDocument, now time.Time) (model.Poll, error)
 	if err != nil {
 		return model.Poll{}, err
 	}
-	for _, step := range []func() error{c.updateKnown, c.addNew, c.addFoldedAliases, c.applyDeletions} {
+	for _, step := range []func() error{c.addDictionary, c.updateKnown, c.addNew, c.addFoldedAliases, c.applyDeletions} {
 		if err := step(); err != nil {
 			return model.Poll{}, err
 		}
@@ -82,16 +82,23 @@ func (c *committer) assignKeys() (match.Memory, error) {
 	}
 	// Among equal dates, the later row is the older: feeds list the newest first.
 	slices.SortFunc(c.newEntries, func(a, b newEntry) int { return cmp.Or(a.date.Compare(b.date), b.first-a.first) })
-	last, err := c.tx.LastKey()
+	ascending, err := c.tx.NewKeys(len(c.newEntries))
 	if err != nil {
 		return match.Memory{}, err
 	}
 	keys := make([]model.Key, len(c.newEntries))
 	for i, a := range c.newEntries {
-		keys[place[a.first]] = last + 1 + model.Key(i)
+		keys[place[a.first]] = ascending[i]
 	}
 	memory, filings := c.result.Settle(keys)
 	return memory, c.tx.SaveMemory(c.Source.ID, c.version, memory, filings)
+}
+
+func (c *committer) addDictionary() error {
+	if c.newDictionary == nil {
+		return nil
+	}
+	return c.tx.AddDictionary(c.Source.ID, c.newDictionary)
 }
 
 // isNew reports whether a row belongs to an entry that is new in this poll.

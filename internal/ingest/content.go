@@ -25,7 +25,12 @@ const (
 
 // contentOf prepares one version of an entry for the store.
 func contentOf(entry *feed.Entry, digest match.Digest) (*store.Content, error) {
-	body, err := store.Encode(entry)
+	return contentWith(nil, entry, digest)
+}
+
+// contentWith is contentOf with the dictionary of the entry's feed, which makes the body smaller.
+func contentWith(dictionary store.Dictionary, entry *feed.Entry, digest match.Digest) (*store.Content, error) {
+	body, err := dictionary.Encode(entry)
 	if err != nil {
 		return nil, err
 	}

@@ -33,9 +33,10 @@ type copySearch struct {
 	candidates            map[model.Key]*store.CopyCandidate
 	// articles has those of the candidates. A feed cannot have two copies of one:
 	// within a feed, only the matcher says what is the same.
-	articles    map[store.Article]store.ArticleInfo
-	lastArticle store.Article
-	members     []store.Membership
+	articles map[store.Article]store.ArticleInfo
+	// started counts the articles that the search has started. They have negative numbers until it ends.
+	started int
+	members []store.Membership
 }
 
 // linkCopies joins each entry, which must be a copy of nothing so far, to its
@@ -55,6 +56,15 @@ func linkCopies(tx *store.Tx, f store.Feed, queries []*copyQuery) error {
 		}
 		s.idReused = s.idReused || ids[s.entry.ID]
 		ids[s.entry.ID] = true
+	}
+	articles, err := tx.NewArticles(search.started)
+	if err != nil {
+		return err
+	}
+	for i, member := range search.members {
+		if member.Article < 0 {
+			search.members[i].Article = articles[-member.Article-1]
+		}
 	}
 	return tx.AddMemberships(search.members)
 }
@@ -105,9 +115,6 @@ func (c *copySearch) lookUp(queries []*copyQuery) (err error) {
 	infos, err := c.reader.Articles(c.feed.ID, slices.Collect(maps.Keys(articles)))
 	for _, info := range infos {
 		c.articles[info.Article] = info
-	}
-	if err == nil {
-		c.lastArticle, err = c.reader.LastArticle()
 	}
 	return err
 }
@@ -164,8 +171,8 @@ func (c *copySearch) same(s *copyQuery, other *store.CopyCandidate) (bool, error
 // join adds an entry to the article of its copy, which it starts if need be.
 func (c *copySearch) join(s *copyQuery, other *store.CopyCandidate) error {
 	if other.Article == 0 {
-		c.lastArticle++
-		other.Article = c.lastArticle
+		c.started++
+		other.Article = store.Article(-c.started)
 		c.articles[other.Article] = store.ArticleInfo{First: other.Key, FirstID: other.ID, FirstLink: other.Link}
 		rank, err := c.rankOf(s, other)
 		if err != nil {

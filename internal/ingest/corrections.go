@@ -98,11 +98,11 @@ func (c correction) addSplit(from store.FeedEntry, taken model.Revision) (model.
 	if err != nil {
 		return 0, err
 	}
-	last, err := c.tx.LastKey()
+	keys, err := c.tx.NewKeys(1)
 	if err != nil {
 		return 0, err
 	}
-	key := last + 1
+	key := keys[0]
 	entry := store.NewEntry{Content: content, Key: key, ID: taken.Content.ID, Date: dateOf(&taken.Content, taken.At), FirstSeen: taken.At}
 	assignCleanID(&entry, from.Feed, clean.NewRedactor(from.Link, from.Feed), entry.ID == from.FirstID)
 	entry.Seed += int64(key) // from may have been seeded with this very revision

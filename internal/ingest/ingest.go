@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -60,8 +61,13 @@ func (in *Ingester) Parse(ctx context.Context, data []byte, base, charset string
 
 // Store is the one way of a document into the store. It matches without a lock
 // and commits in one transaction, and starts over if another process changed the
-// feed in between. before runs first in that transaction. after may be nil.
+// feed in between. before runs first in that transaction, and must update the
+// feed's row. Without after, the transaction is in the lane store.Polls.
 func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.Tx) error, after OnCommit) (model.Poll, error) {
+	lane := store.Serial
+	if after == nil {
+		lane = store.Polls
+	}
 	for {
 		var matched *matchedDocument
 		err := in.withCPU(ctx, func() (err error) {
@@ -76,8 +82,11 @@ func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.
 			return model.Poll{}, err
 		}
 		var poll model.Poll
-		err = in.store.Write(ctx, func(tx *store.Tx) (err error) {
+		err = in.store.WriteIn(ctx, lane, func(tx *store.Tx) (err error) {
 			if err := before(tx); err != nil {
+				return err
+			}
+			if err := NumberChanges(tx); err != nil { // the feed's earlier polls come first in the log
 				return err
 			}
 			if poll, err = commit(tx, matched, in.now()); err != nil || after == nil {
@@ -108,6 +117,8 @@ type matchedDocument struct {
 	result  *match.Result
 	// contents has the stored form of each row that has to be stored.
 	contents []*store.Content
+	// newDictionary is set if the contents need a dictionary that is not stored yet.
+	newDictionary store.Dictionary
 }
 
 func matchDocument(reader *store.Reader, doc Document) (*matchedDocument, error) {
@@ -121,11 +132,22 @@ func matchDocument(reader *store.Reader, doc Document) (*matchedDocument, error)
 		return nil, fmt.Errorf("matching: %w", err)
 	}
 	matched := &matchedDocument{Document: doc, version: version, result: result, contents: make([]*store.Content, len(doc.Entries))}
+	if !slices.ContainsFunc(result.Decisions, func(d match.Decision) bool { return d.Action != match.Keep }) {
+		return matched, nil
+	}
+	dictionary, err := reader.Dictionary(doc.Source.ID)
+	if err == nil && dictionary == nil {
+		dictionary, err = store.NewDictionary(doc.Entries)
+		matched.newDictionary = dictionary
+	}
+	if err != nil {
+		return nil, err
+	}
 	for i, decision := range result.Decisions {
 		if decision.Action == match.Keep {
 			continue
 		}
-		if matched.contents[i], err = contentOf(&doc.Entries[i], decision.Digest); err != nil {
+		if matched.contents[i], err = contentWith(dictionary, &doc.Entries[i], decision.Digest); err != nil {
 			return nil, err
 		}
 		if matched.contents[i].Author == "" {

@@ -85,7 +85,7 @@ func (a *applier) apply(change store.PendingChange) error {
 			a.log(change, model.New)
 		}
 		return nil
-	case !change.Subscribed && !change.Listed:
+	case !change.Subscribed && !change.Listed, change.Kind == model.New: // it came with the subscription
 		return nil
 	}
 	if err := a.flush(); err != nil {

@@ -17,6 +17,9 @@ func (l *Library) Split(ctx context.Context, key model.Key, revision int) (split
 		if err != nil {
 			return err
 		}
+		if err := ingest.LockFeedOf(tx.Shared, keys[0]); err != nil {
+			return err
+		}
 		if split, err = ingest.Split(tx.Shared, keys[0], revision, l.parts.Now()); err != nil {
 			return err
 		}
@@ -40,6 +43,9 @@ func (l *Library) Merge(ctx context.Context, a, b model.Key) (merged model.Key, 
 		}
 		before, err := tx.Entries(keys, false)
 		if err != nil {
+			return err
+		}
+		if err := ingest.LockFeedOf(tx.Shared, keys[0]); err != nil {
 			return err
 		}
 		if merged, err = ingest.Merge(tx.Shared, keys[0], keys[1], l.parts.Now()); err != nil {

@@ -2,7 +2,9 @@ package library
 
 import (
 	"context"
+	"errors"
 
+	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
 )
@@ -16,11 +18,22 @@ type Data struct {
 // Read returns a reader that sees every poll that has been committed so far.
 func (d Data) Read(ctx context.Context) (*store.AccountReader, error) {
 	reader := d.readAsStored(ctx)
-	pending, err := reader.HasPendingChanges()
+	pending, err := reader.HasUnnumberedChanges() // first, since they become pending changes
+	if err == nil && !pending {
+		pending, err = reader.HasPendingChanges()
+	}
 	if err == nil && pending {
-		err = d.catchUp(ctx)
+		err = unlessUnwritable(d.catchUp(ctx))
 	}
 	return reader, err
+}
+
+// unlessUnwritable lets a read go on with what is stored, if the database cannot be brought up to date.
+func unlessUnwritable(err error) error {
+	if errors.Is(err, store.ErrUnwritable) {
+		return nil
+	}
+	return err
 }
 
 // readAsStored is Read for what no poll changes, such as views and cursors.
@@ -32,6 +45,9 @@ func (d Data) readAsStored(ctx context.Context) *store.AccountReader {
 // As for store.Store.Write, the work may be run more than once.
 func (d Data) Write(ctx context.Context, work func(*store.AccountTx) error) error {
 	return d.parts.Store.Write(ctx, func(shared *store.Tx) error {
+		if err := ingest.NumberChanges(shared); err != nil {
+			return err
+		}
 		tx := shared.For(d.account)
 		if _, err := applyChanges(tx); err != nil {
 			return err
@@ -44,6 +60,9 @@ func (d Data) Write(ctx context.Context, work func(*store.AccountTx) error) erro
 func (d Data) catchUp(ctx context.Context) (err error) {
 	for more := true; more && err == nil; {
 		err = d.parts.Store.Write(ctx, func(shared *store.Tx) (err error) {
+			if err := ingest.NumberChanges(shared); err != nil {
+				return err
+			}
 			_, more, err = applyNextChanges(shared.For(d.account))
 			return err
 		})

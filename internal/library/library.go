@@ -77,7 +77,11 @@ func (l *Library) Data() Data { return l.data }
 
 // Behind reports whether CatchUp has work to do.
 func (s *Service) Behind(ctx context.Context) (bool, error) {
-	accounts, err := s.parts.Store.Read(ctx).AccountsBehind()
+	reader := s.parts.Store.Read(ctx)
+	if unnumbered, err := reader.HasUnnumberedChanges(); err != nil || unnumbered {
+		return unnumbered, err
+	}
+	accounts, err := reader.AccountsBehind()
 	return len(accounts) > 0, err
 }
 
@@ -87,6 +91,13 @@ const catchUpAtOnce = 16
 // CatchUp applies the change log and the rules for every account, so that their
 // next requests need not wait for that.
 func (s *Service) CatchUp(ctx context.Context) error {
+	unnumbered, err := s.parts.Store.Read(ctx).HasUnnumberedChanges()
+	if err == nil && unnumbered {
+		err = s.parts.Store.Write(ctx, ingest.NumberChanges)
+	}
+	if err != nil {
+		return err
+	}
 	accounts, err := s.parts.Store.Read(ctx).AccountsBehind()
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ func (d Data) applyRules(ctx context.Context) error {
 // readWithRules is read for a query whose result depends on the rules.
 func readWithRules[T any](ctx context.Context, l *Library, query func(*store.AccountReader) (T, error)) (T, error) {
 	return read(ctx, l, func(reader *store.AccountReader) (result T, err error) {
-		if err := l.data.applyRules(ctx); err != nil {
+		if err := unlessUnwritable(l.data.applyRules(ctx)); err != nil {
 			return result, err
 		}
 		return query(reader)

@@ -28,7 +28,7 @@ func (d Data) Selection(ctx context.Context, filter model.Filter) (store.Selecti
 			return store.Selection{}, err
 		}
 	}
-	if err := d.applyRules(ctx); err != nil {
+	if err := unlessUnwritable(d.applyRules(ctx)); err != nil {
 		return store.Selection{}, err
 	}
 	for _, s := range []*search{view, typed} {

@@ -23,8 +23,8 @@ func New(s *store.Store, libraries *library.Service, now func() time.Time) *Serv
 	return &Service{store: s, libraries: libraries, now: now}
 }
 
-// Ping checks that the database answers.
-func (s *Service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
+// CheckHealth returns an error unless the database can be read and written.
+func (s *Service) CheckHealth(ctx context.Context) error { return s.store.CheckHealth(ctx) }
 
 // Stats sums up the feeds of all accounts.
 func (s *Service) Stats(ctx context.Context) (model.Stats, error) {

@@ -10,8 +10,8 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-// prunedAtOnce bounds a transaction, so that polls go on.
-const prunedAtOnce = 500
+// prunedAtOnce bounds a transaction, so that polls go on and little free disk is needed.
+const prunedAtOnce = 100
 
 // Pruning says which text to drop.
 type Pruning struct {
@@ -21,6 +21,8 @@ type Pruning struct {
 	Unread bool
 	// DryRun only counts.
 	DryRun bool
+	// Progress, unless nil, is called with the number of entries pruned so far.
+	Progress func(pruned int)
 }
 
 // Prune drops the text of old entries and returns how many those were. It spares
@@ -35,7 +37,7 @@ func (s *Service) Prune(ctx context.Context, pruning Pruning) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	pruned := 0
+	pruned, compacted := 0, 0
 	for _, f := range feeds {
 		keys, err := prunable(s.store.Read(ctx), f, pruning)
 		if err != nil {
@@ -43,17 +45,27 @@ func (s *Service) Prune(ctx context.Context, pruning Pruning) (int, error) {
 		}
 		for chunk := range slices.Chunk(keys, prunedAtOnce) {
 			if !pruning.DryRun {
-				if chunk, err = s.prune(ctx, chunk); err != nil {
+				if chunk, err = s.prune(ctx, f.ID, chunk); err != nil {
 					return pruned, err
 				}
 			}
 			pruned += len(chunk)
+			// A file shrinks as the work goes on, so that the disk does not fill up meanwhile.
+			if !pruning.DryRun && s.store.Embedded() && pruned-compacted >= prunedAtOnce {
+				if err := s.store.Compact(ctx); err != nil {
+					return pruned, err
+				}
+				compacted = pruned
+			}
+			if pruning.Progress != nil {
+				pruning.Progress(pruned)
+			}
 		}
 	}
-	if pruned == 0 || pruning.DryRun {
+	if pruning.DryRun {
 		return pruned, nil
 	}
-	return pruned, s.store.Compact(ctx)
+	return pruned, s.store.Compact(ctx) // also if nothing was pruned, since an earlier run may have been interrupted
 }
 
 func prunable(reader *store.Reader, f store.Feed, pruning Pruning) ([]model.Key, error) {
@@ -69,8 +81,11 @@ func prunable(reader *store.Reader, f store.Feed, pruning Pruning) ([]model.Key,
 	}), err
 }
 
-func (s *Service) prune(ctx context.Context, keys []model.Key) (pruned []model.Key, err error) {
+func (s *Service) prune(ctx context.Context, feed model.FeedID, keys []model.Key) (pruned []model.Key, err error) {
 	err = s.store.Write(ctx, func(tx *store.Tx) (err error) {
+		if err := tx.LockFeed(feed); err != nil {
+			return err
+		}
 		if pruned, err = tx.Prune(keys); err != nil {
 			return err
 		}

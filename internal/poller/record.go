@@ -45,7 +45,7 @@ func (p *Poller) Record(ctx context.Context, f store.Feed, fetched Fetched, onCo
 		return tx.MoveFeed(f.ID, moved.Address)
 	}
 	if fetched.document == nil {
-		poll, err = ingest.EmptyPoll(moved), p.store.Write(ctx, save)
+		poll, err = ingest.EmptyPoll(moved), p.store.WriteIn(ctx, store.Polls, save)
 	} else {
 		pages := p.newPages(moved, fetched)
 		poll, err = pages.store(ctx, save, onCommit, func(decisions []match.Decision) (err error) {
@@ -58,7 +58,7 @@ func (p *Poller) Record(ctx context.Context, f store.Feed, fetched Fetched, onCo
 	case errors.Is(err, errSuperseded):
 		return ingest.EmptyPoll(f), nil
 	case err == nil && offered != "":
-		err = p.store.Write(ctx, func(tx *store.Tx) error { return tx.OfferMove(f.ID, offered) })
+		err = p.store.WriteIn(ctx, store.Polls, func(tx *store.Tx) error { return tx.OfferMove(f.ID, offered) })
 	case moved.Address != f.Address:
 		poll.MovedFrom = f.Address
 	}
@@ -173,7 +173,7 @@ func (p *Poller) recordFailure(ctx context.Context, f store.Feed, fetched Fetche
 	}
 	poll := ingest.EmptyPoll(f)
 	poll.Err = cause
-	return poll, p.store.Write(ctx, func(tx *store.Tx) error { return saveOutcome(tx, f, outcome) })
+	return poll, p.store.WriteIn(ctx, store.Polls, func(tx *store.Tx) error { return saveOutcome(tx, f, outcome) })
 }
 
 func saveOutcome(tx *store.Tx, f store.Feed, outcome store.Outcome) error {

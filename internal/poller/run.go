@@ -89,7 +89,7 @@ func (p *Poller) PollIfDue(ctx context.Context, id model.FeedID, observer Observ
 		poll, err = p.pollInSlot(ctx, f, nil, release)
 	}
 	if busy, ok := errors.AsType[HostBusyError](err); ok {
-		return p.store.Write(ctx, func(tx *store.Tx) error { return tx.Postpone(id, p.now(), busy.Until) })
+		return p.store.WriteIn(ctx, store.Polls, func(tx *store.Tx) error { return tx.Postpone(id, p.now(), busy.Until) })
 	}
 	// The log has the feed's number and host, since an address may hold a token.
 	logger := observer.Logger.With("feed", int64(id), "host", fetch.HostName(f.Address))

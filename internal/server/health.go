@@ -18,9 +18,9 @@ func health(database *maintenance.Service, logger *slog.Logger) http.Handler {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
 		defer cancel()
-		if err := database.Ping(ctx); err != nil {
-			logger.Error("the database does not answer", "error", err)
-			http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+		if err := database.CheckHealth(ctx); err != nil {
+			logger.Error("the database cannot be read or written", "error", err)
+			http.Error(w, "the database cannot be read or written", http.StatusServiceUnavailable)
 			return
 		}
 		fmt.Fprintln(w, "ok")

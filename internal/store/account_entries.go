@@ -20,9 +20,9 @@ func (r *AccountReader) Entries(keys []model.Key, content bool) ([]model.Entry, 
 	err := r.Shared.each(func(rows *sql.Rows) error {
 		var e model.Entry
 		var customTitle, feedTitle string
-		if err := rows.Scan(&e.Key, &e.FeedID, &e.ListedIn, &e.Feed, &customTitle, &feedTitle, raw{&e.ID}, raw{&e.FirstID},
+		if err := rows.Scan(contentFields(&e.Content, &e.ID, &e.Key, &e.FeedID, &e.ListedIn, &e.Feed, &customTitle, &feedTitle, raw{&e.ID}, raw{&e.FirstID},
 			&e.Title, &e.Excerpt, &e.Link, &e.Author, timestamp{&e.Date}, timestamp{&e.Arrived}, &e.Status, &e.Revision, &e.Pruned,
-			&e.Read, &e.Starred, &e.Updated, &e.Muted, &e.CopyOf, optionalContent{&e.Content, &e.ID}); err != nil {
+			&e.Read, &e.Starred, &e.Updated, &e.Muted, &e.CopyOf)...); err != nil {
 			return fmt.Errorf("entry %d: %w", e.Key, err)
 		}
 		e.FeedTitle = model.FeedTitle(customTitle, feedTitle, e.Feed)
@@ -35,7 +35,7 @@ func (r *AccountReader) Entries(keys []model.Key, content bool) ([]model.Entry, 
 			s.dated, `+arrivedAt+`, `+accountStatus+`, e.revision, e.pruned, NOT s.unread, s.starred, s.updated, s.muted,
 			coalesce((SELECT ahead.key FROM copies mine CROSS JOIN copies ahead CROSS JOIN states o
 				WHERE mine.key = e.key AND ahead.article = mine.article AND o.account_id = s.account_id AND o.key = ahead.key AND o.listed
-				ORDER BY ahead.rank, ahead.key LIMIT 1), 0), `+contentColumn(content)+`
+				ORDER BY ahead.rank, ahead.key LIMIT 1), 0), `+contentColumns(content)+`
 		FROM entries e CROSS JOIN states s CROSS JOIN feeds f CROSS JOIN subscriptions u
 		WHERE e.key IN ?* AND e.status <> 'merged' AND s.account_id = ? AND s.key = e.key
 			AND f.id = e.feed_id AND u.account_id = s.account_id AND u.feed_id = e.feed_id`, list(keys), r.account)
@@ -69,9 +69,10 @@ func (r *AccountReader) ResolveKeys(keys []model.Key) (map[model.Key]model.Key, 
 	return resolved, err
 }
 
-// LastKey returns the highest key that the account has, or 0.
+// LastKey returns the last entry that the account has gained, or 0. That need not have the
+// highest key: a new subscription brings older entries, and polls may commit out of order.
 func (r *AccountReader) LastKey() (model.Key, error) {
-	return scalar[model.Key](r.Shared, `SELECT coalesce(max(key), 0) FROM states WHERE account_id = ?`, r.account)
+	return scalar[model.Key](r.Shared, `SELECT last_key FROM accounts WHERE id = ?`, r.account)
 }
 
 // inAccount is a condition on the column key of a table.

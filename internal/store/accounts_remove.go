@@ -59,6 +59,11 @@ func (t *Tx) deleteFeeds(tables []table, feeds []model.FeedID) error {
 	if len(feeds) == 0 {
 		return nil
 	}
+	for _, id := range feeds {
+		if err := t.LockFeed(id); err != nil {
+			return err
+		}
+	}
 	keys, err := column[model.Key](&t.Reader, `SELECT key FROM entries WHERE feed_id IN ?*`, list(feeds))
 	if err != nil {
 		return err

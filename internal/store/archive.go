@@ -106,14 +106,14 @@ func (r *Reader) Known(keys []model.Key) ([]match.Known, error) {
 	err := r.each(func(rows *sql.Rows) error {
 		var k match.Known
 		var id string
-		if err := rows.Scan(&k.Key, &k.Current, timestamp{&k.FirstSeen}, raw{&id}, decoded{&k.Latest}); err != nil {
+		if err := rows.Scan(bodyFields(&k.Latest, &k.Key, &k.Current, timestamp{&k.FirstSeen}, raw{&id})...); err != nil {
 			return fmt.Errorf("entry %d: %w", k.Key, err)
 		}
 		k.Latest.ID = id
 		place[k.Key] = len(known)
 		known = append(known, k)
 		return nil
-	}, `SELECT e.key, e.revision, e.first_seen, e.id, v.body
+	}, `SELECT e.key, e.revision, e.first_seen, e.id, `+bodyColumns+`
 		FROM entries e JOIN revisions v ON v.key = e.key AND v.number = e.shown
 		WHERE e.key IN ?* ORDER BY e.key`, list(keys))
 	if err != nil {

@@ -11,19 +11,38 @@ import (
 	"github.com/idemfeed/idem/feed"
 )
 
-// A stored entry is bodyFormat and then, compressed as one S2 block, three
-// parts: the entry as JSON without its two long texts, the summary and the
-// content. A varint gives the length of each. The texts stand apart because
-// they are most of the bytes, and need no escaping there.
-const bodyFormat = 1
+// A stored entry is a byte for its format and then, compressed, three parts: the
+// entry as JSON without its two long texts, the summary and the content. A varint
+// gives the length of each. The texts stand apart because they are most of the
+// bytes, and need no escaping there.
+const (
+	formatS2   = 1 // one S2 block
+	formatZstd = 2 // one zstd frame, with the Dictionary of the entry's feed
+)
 
 var errDamagedBody = errors.New("a stored entry is damaged")
 
 // Body is an entry in its stored form.
 type Body []byte
 
-// Encode returns the stored form of an entry.
-func Encode(entry *feed.Entry) (Body, error) {
+// Encode returns the stored form of an entry, for a feed with or without a dictionary.
+func Encode(entry *feed.Entry) (Body, error) { return Dictionary(nil).Encode(entry) }
+
+// Encode returns the stored form of an entry of the dictionary's feed.
+func (d Dictionary) Encode(entry *feed.Entry) (Body, error) {
+	plain, err := serialize(entry)
+	if err != nil {
+		return nil, err
+	}
+	if d != nil {
+		return d.compress(append(make([]byte, 0, 64+len(plain)/3), formatZstd), plain)
+	}
+	body := make(Body, 1+s2.MaxEncodedLen(len(plain)))
+	body[0] = formatS2
+	return body[:1+len(s2.Encode(body[1:], plain))], nil
+}
+
+func serialize(entry *feed.Entry) ([]byte, error) {
 	rest := *entry
 	rest.Summary.Value, rest.Content.Value = "", ""
 	fields, err := json.Marshal(&rest)
@@ -31,25 +50,38 @@ func Encode(entry *feed.Entry) (Body, error) {
 		return nil, fmt.Errorf("encoding an entry: %w", err)
 	}
 	plain := make([]byte, 0, len(fields)+len(entry.Summary.Value)+len(entry.Content.Value)+3*binary.MaxVarintLen32)
-	plain = appendPart(appendPart(appendPart(plain, fields), entry.Summary.Value), entry.Content.Value)
-	body := make(Body, 1+s2.MaxEncodedLen(len(plain)))
-	body[0] = bodyFormat
-	return body[:1+len(s2.Encode(body[1:], plain))], nil
+	return appendPart(appendPart(appendPart(plain, fields), entry.Summary.Value), entry.Content.Value), nil
 }
 
 func appendPart[T string | []byte](to []byte, part T) []byte {
 	return append(binary.AppendUvarint(to, uint64(len(part))), part...)
 }
 
-// decoded scans a stored entry.
-type decoded struct{ into *feed.Entry }
+// bodyColumns selects the body of the revision v of the entry e, for bodyFields.
+const bodyColumns = dictionaryOfEntry + `, v.body`
+
+// bodyFields appends the places into which bodyColumns are scanned.
+func bodyFields(into *feed.Entry, earlier ...any) []any {
+	dictionary := new(Dictionary)
+	return append(earlier, dictionary, decoded{dictionary, into})
+}
+
+// decoded scans a stored entry. Its dictionary is scanned from an earlier column.
+type decoded struct {
+	dictionary *Dictionary
+	into       *feed.Entry
+}
 
 func (d decoded) Scan(value any) error {
-	body, _ := value.([]byte)
-	if len(body) == 0 || body[0] != bodyFormat {
-		return errDamagedBody
+	var plain []byte
+	err := errDamagedBody
+	switch body, _ := value.([]byte); {
+	case len(body) < 2:
+	case body[0] == formatS2:
+		plain, err = s2.Decode(nil, body[1:])
+	case body[0] == formatZstd:
+		plain, err = d.dictionary.decompress(body[1:])
 	}
-	plain, err := s2.Decode(nil, body[1:])
 	if err != nil {
 		return errDamagedBody
 	}

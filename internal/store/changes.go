@@ -24,8 +24,14 @@ func (r *Reader) LastSeq() (model.Seq, error) {
 	return scalar[model.Seq](r, `SELECT coalesce(max(seq), 0) FROM changes`)
 }
 
-// Log appends changes of feeds to the log, and fills in their numbers.
-func (t *Tx) Log(changes []Change) error { return t.log(0, changes) }
+// Log appends changes of feeds to the log, and fills in their numbers. In the lane
+// Polls they must be those of one feed, and get their numbers later.
+func (t *Tx) Log(changes []Change) error {
+	if t.lane == Polls && len(changes) > 0 {
+		return t.logLater(changes)
+	}
+	return t.log(0, changes)
+}
 
 func (t *Tx) log(account model.AccountID, changes []Change) error {
 	if len(changes) == 0 {

@@ -25,19 +25,25 @@ type FeedEntry struct {
 	Content *feed.Entry
 }
 
-// contentColumn selects the content of the entry e, or NULL.
-func contentColumn(wanted bool) string {
+// contentColumns selects the content of the entry e, or NULLs, for contentFields.
+func contentColumns(wanted bool) string {
 	if !wanted {
-		return `NULL`
+		return `NULL, NULL`
 	}
-	return `(SELECT body FROM revisions v WHERE v.key = e.key AND v.number = e.shown)`
+	return dictionaryOfEntry + `, (SELECT body FROM revisions v WHERE v.key = e.key AND v.number = e.shown)`
 }
 
-// optionalContent scans a contentColumn, and gives the content the entry's latest id.
+// contentFields appends the places into which contentColumns are scanned. id is
+// among the earlier places, and becomes the id of the content.
+func contentFields(into **feed.Entry, id *string, earlier ...any) []any {
+	dictionary := new(Dictionary)
+	return append(earlier, dictionary, optionalContent{dictionary, into, id})
+}
+
 type optionalContent struct {
-	into **feed.Entry
-	// id is scanned from an earlier column.
-	id *string
+	dictionary *Dictionary
+	into       **feed.Entry
+	id         *string
 }
 
 func (o optionalContent) Scan(value any) error {
@@ -45,7 +51,7 @@ func (o optionalContent) Scan(value any) error {
 		return nil
 	}
 	*o.into = new(feed.Entry)
-	err := decoded{*o.into}.Scan(value)
+	err := decoded{o.dictionary, *o.into}.Scan(value)
 	(*o.into).ID = *o.id
 	return err
 }
@@ -70,14 +76,14 @@ func (r *Reader) FeedEntries(keys []model.Key, content bool) ([]FeedEntry, error
 	found := make(map[model.Key]*FeedEntry, len(keys))
 	err := r.each(func(rows *sql.Rows) error {
 		var e FeedEntry
-		if err := rows.Scan(&e.Key, &e.FeedID, &e.Feed, raw{&e.ID}, raw{&e.FirstID}, &e.Title, &e.Link, &e.Author,
-			&e.Status, &e.Revision, &e.Pruned, timestamp{&e.FirstSeen}, optionalContent{&e.Content, &e.ID}); err != nil {
+		if err := rows.Scan(contentFields(&e.Content, &e.ID, &e.Key, &e.FeedID, &e.Feed, raw{&e.ID}, raw{&e.FirstID}, &e.Title, &e.Link, &e.Author,
+			&e.Status, &e.Revision, &e.Pruned, timestamp{&e.FirstSeen})...); err != nil {
 			return fmt.Errorf("entry %d: %w", e.Key, err)
 		}
 		found[e.Key] = &e
 		return nil
 	}, `SELECT e.key, e.feed_id, f.address, e.id, e.first_id, e.title, e.link, e.author,
-			e.status, e.revision, e.pruned, e.first_seen, `+contentColumn(content)+`
+			e.status, e.revision, e.pruned, e.first_seen, `+contentColumns(content)+`
 		FROM entries e JOIN feeds f ON f.id = e.feed_id WHERE e.key IN ?* AND e.status <> 'merged'`, list(keys))
 	return inOrder(keys, found), err
 }
@@ -119,9 +125,9 @@ func (c *ContentCache) Pair(a, b model.Key) (*feed.Entry, *feed.Entry, error) {
 // Revisions returns an entry's revisions, oldest first.
 func (r *Reader) Revisions(key model.Key) ([]model.Revision, error) {
 	return collect(r, func(v *model.Revision) []any {
-		return []any{&v.Number, timestamp{&v.At}, &v.Current, decoded{&v.Content}}
+		return bodyFields(&v.Content, &v.Number, timestamp{&v.At}, &v.Current)
 	},
-		`SELECT v.number, v.at, v.number = e.revision, v.body FROM revisions v JOIN entries e ON e.key = v.key
+		`SELECT v.number, v.at, v.number = e.revision, `+bodyColumns+` FROM revisions v JOIN entries e ON e.key = v.key
 		WHERE v.key = ? AND v.number > 0 ORDER BY v.number`, key)
 }
 
@@ -142,6 +148,6 @@ func (r *Reader) WithStatus(keys []model.Key, status model.Status) ([]model.Key,
 
 // RevisionContent returns the content of one revision of an entry, or ErrNotFound.
 func (r *Reader) RevisionContent(key model.Key, number int) (feed.Entry, error) {
-	return one(r, model.ErrNotFound, func(e *feed.Entry) []any { return []any{decoded{e}} },
-		`SELECT body FROM revisions WHERE key = ? AND number = ?`, key, number)
+	return one(r, model.ErrNotFound, func(e *feed.Entry) []any { return bodyFields(e) },
+		`SELECT `+bodyColumns+` FROM revisions v JOIN entries e ON e.key = v.key WHERE v.key = ? AND v.number = ?`, key, number)
 }

@@ -32,7 +32,7 @@ type NewEntry struct {
 	FirstSeen time.Time
 }
 
-// AddEntries adds entries to a feed, under keys above LastKey.
+// AddEntries adds entries to a feed, under keys from NewKeys.
 func (t *Tx) AddEntries(feed model.FeedID, entries []NewEntry, now time.Time) error {
 	if len(entries) == 0 {
 		return nil
@@ -133,8 +133,9 @@ func (t *Tx) SetCurrentRevision(key model.Key, revision int, content *Content, a
 // revisionEquals reports whether a revision can be shown for content. One that was pruned
 // cannot, although it keeps its digest.
 func (t *Tx) revisionEquals(key model.Key, revision int, content *Content) (bool, error) {
-	found, err := collect(&t.Reader, func(e *feed.Entry) []any { return []any{decoded{e}} },
-		`SELECT body FROM revisions WHERE key = ? AND number = ? AND digest = ?`, key, revision, int64(content.Digest))
+	found, err := collect(&t.Reader, func(e *feed.Entry) []any { return bodyFields(e) },
+		`SELECT `+bodyColumns+` FROM revisions v JOIN entries e ON e.key = v.key WHERE v.key = ? AND v.number = ? AND v.digest = ?`,
+		key, revision, int64(content.Digest))
 	if err != nil || len(found) == 0 {
 		return false, err
 	}

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// outagePatience is how long work waits for a server that has gone away. It
+	// maxOutage is how long work waits for a server that has gone retries. It
 	// covers a restart or a failover.
-	outagePatience = 30 * time.Second
+	maxOutage = 30 * time.Second
 	// outagePause is the longest pause between two attempts.
 	outagePause = 500 * time.Millisecond
 )
@@ -25,31 +25,31 @@ func (o *outage) wait(ctx context.Context) bool {
 	elapsed := time.Since(o.began)
 	select {
 	case <-time.After(min(elapsed, outagePause)):
-		return elapsed < outagePatience
+		return elapsed < maxOutage
 	case <-ctx.Done():
 		return false
 	}
 }
 
-// patient repeats the queries that find the server away.
-type patient struct {
+// retryingDB repeats the queries that find the server retries.
+type retryingDB struct {
 	*sql.DB
 	dialect Dialect
 }
 
-func (p patient) QueryContext(ctx context.Context, text string, args ...any) (rows *sql.Rows, err error) {
-	err = Persist(ctx, p.dialect, func() error {
+func (p retryingDB) QueryContext(ctx context.Context, text string, args ...any) (rows *sql.Rows, err error) {
+	err = RetryDuringOutage(ctx, p.dialect, func() error {
 		rows, err = p.DB.QueryContext(ctx, text, args...) //nolint:rowserrcheck // The caller reads them.
 		return err
 	})
 	return rows, err
 }
 
-// Persist repeats an attempt while it finds the server away. It is exported for dialects.
-func Persist(ctx context.Context, dialect Dialect, attempt func() error) error {
-	var away outage
+// RetryDuringOutage repeats an attempt while it finds the server retries. It is exported for dialects.
+func RetryDuringOutage(ctx context.Context, dialect Dialect, attempt func() error) error {
+	var retries outage
 	for {
-		if err := attempt(); !dialect.Interrupted(err) || !away.wait(ctx) {
+		if err := attempt(); !dialect.Interrupted(err) || !retries.wait(ctx) {
 			return err
 		}
 	}

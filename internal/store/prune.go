@@ -27,22 +27,29 @@ func (t *Tx) Prune(keys []model.Key) ([]model.Key, error) {
 		return nil, err
 	}
 	type revision struct {
-		key    model.Key
-		number int
-		entry  feed.Entry
+		key        model.Key
+		number     int
+		dictionary Dictionary
+		entry      feed.Entry
 	}
-	revisions, err := collect(&t.Reader, func(v *revision) []any { return []any{&v.key, &v.number, decoded{&v.entry}} },
-		`SELECT key, number, body FROM revisions WHERE key IN ?*`, list(keys))
+	revisions, err := collect(&t.Reader, func(v *revision) []any {
+		return []any{&v.key, &v.number, &v.dictionary, decoded{&v.dictionary, &v.entry}}
+	},
+		`SELECT v.key, v.number, `+bodyColumns+` FROM revisions v JOIN entries e ON e.key = v.key WHERE v.key IN ?*`, list(keys))
 	if err != nil {
 		return nil, err
 	}
+	assignments := `body = ?`
+	if t.dialect.Embedded() { // SQLite frees a page only when rows leave it, not when they shrink
+		assignments += `, rowid = (SELECT max(rowid) + 1 FROM revisions)`
+	}
 	for _, v := range revisions {
 		v.entry.Summary, v.entry.Content = feed.Text{}, feed.Text{}
-		body, err := Encode(&v.entry)
+		body, err := v.dictionary.Encode(&v.entry)
 		if err != nil {
 			return nil, err
 		}
-		if err := t.Exec(`UPDATE revisions SET body = ? WHERE key = ? AND number = ?`, []byte(body), v.key, v.number); err != nil {
+		if err := t.Exec(`UPDATE revisions SET `+assignments+` WHERE key = ? AND number = ?`, []byte(body), v.key, v.number); err != nil {
 			return nil, err
 		}
 	}

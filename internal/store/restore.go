@@ -46,7 +46,12 @@ func (s *Store) Restore(ctx context.Context, dump io.Reader, progress func(done,
 	case r.header.Schema < version:
 		return s.restoreOlder(ctx, r, finish)
 	}
-	return s.load(ctx, r, finish)
+	return s.load(ctx, r, func(tx *Tx) error {
+		if _, err := tx.numberChanges(); err != nil {
+			return err
+		}
+		return cmp.Or(s.dialect.ResetCounters(tx), finish(tx))
+	})
 }
 
 // restoreOlder loads a dump into a temporary SQLite database of the dump's own
@@ -86,11 +91,11 @@ func (s *Store) CopyFrom(ctx context.Context, source *Store, finish func(*Tx) er
 // load stores a dump of the database's own format.
 func (s *Store) load(ctx context.Context, r *dumpReader, finish func(*Tx) error) error {
 	// Write would not do: it may run its work twice, and a dump can be read once.
-	begun, err := s.dialect.Begin(ctx, s.writer)
+	begun, err := s.begin(ctx, Serial)
 	if err != nil {
-		return fmt.Errorf("cannot write to the database: %w", err)
+		return err
 	}
-	tx := s.newTx(begun)
+	tx := s.newTx(begun, Serial)
 	for _, step := range []func(*Tx) error{s.dialect.AllowPauses, r.restore, finish} {
 		if err := step(tx); err != nil {
 			return rollBack(begun, err)

@@ -101,7 +101,8 @@ func (r *AccountReader) conditions(s Selection, table string) statement {
 		where.and(`#.key IN ?*`, list(s.Keys))
 	}
 	if s.UpTo != 0 {
-		where.and(`#.key + 0 <= ?`, s.UpTo) // the sum keeps the planner on the index that gives the order
+		// For a key that the account does not have, the order of the keys decides.
+		where.and(`(#.arrival, #.key) <= (coalesce((SELECT arrival FROM states WHERE account_id = ? AND key = ?), #.arrival), ?)`, r.account, s.UpTo, s.UpTo)
 	}
 	const arrived = `(SELECT ` + arrivedAt + ` FROM entries e CROSS JOIN subscriptions u
 		WHERE e.key = #.key AND u.account_id = #.account_id AND u.feed_id = e.feed_id)`

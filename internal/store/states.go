@@ -1,33 +1,44 @@
 package store
 
-import "github.com/idemfeed/idem/internal/model"
+import (
+	"slices"
+
+	"github.com/idemfeed/idem/internal/model"
+)
 
 // AddStates gives the account entries that it does not have yet, listed and unread.
 func (t *AccountTx) AddStates(keys []model.Key) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	if err := t.Shared.Exec(`INSERT INTO states (account_id, key, feed_id, dated, listed, unread)
-		SELECT CAST(? AS BIGINT), key, feed_id, dated, TRUE, TRUE FROM entries WHERE key IN ?*`, t.account, list(keys)); err != nil {
+	if err := t.Shared.Exec(`INSERT INTO states (account_id, key, feed_id, dated, listed, unread, arrival)
+		SELECT CAST(? AS BIGINT), key, feed_id, dated, TRUE, TRUE, `+nextArrival+` FROM entries WHERE key IN ?*`, t.account, t.account, list(keys)); err != nil {
 		return err
 	}
-	return t.countAdded(keys)
+	return t.noteAdded(keys)
 }
 
 // AddStateLike gives the account an entry in the list, and with the star, of one
 // that it has. The entry is unread unless revision of that one was read.
 func (t *AccountTx) AddStateLike(key, like model.Key, revision int) error {
-	if err := t.Shared.Exec(`INSERT INTO states (account_id, key, feed_id, dated, listed, unread, starred, seen)
-		SELECT s.account_id, e.key, s.feed_id, e.dated, s.listed, s.seen < ?, s.starred, CASE WHEN s.seen < ? THEN 0 ELSE e.revision END
+	if err := t.Shared.Exec(`INSERT INTO states (account_id, key, feed_id, dated, listed, unread, starred, seen, arrival)
+		SELECT s.account_id, e.key, s.feed_id, e.dated, s.listed, s.seen < ?, s.starred, CASE WHEN s.seen < ? THEN 0 ELSE e.revision END, `+nextArrival+`
 		FROM states s CROSS JOIN entries e WHERE s.account_id = ? AND s.key = ? AND e.key = ?`,
-		revision, revision, t.account, like, key); err != nil {
+		revision, revision, t.account, t.account, like, key); err != nil {
 		return err
 	}
-	return t.countAdded([]model.Key{key})
+	return t.noteAdded([]model.Key{key})
 }
 
-// countAdded adds new states to the sums of their subscriptions.
-func (t *AccountTx) countAdded(keys []model.Key) error {
+// nextArrival selects the number of an account's next group of new states.
+const nextArrival = `1 + coalesce((SELECT latest.arrival FROM accounts a CROSS JOIN states latest
+	WHERE a.id = ? AND latest.account_id = a.id AND latest.key = a.last_key), 0)`
+
+// noteAdded adds new states to the sums of their subscriptions, and moves the account's LastKey.
+func (t *AccountTx) noteAdded(keys []model.Key) error {
+	if err := t.Shared.Exec(`UPDATE accounts SET last_key = ? WHERE id = ?`, slices.Max(keys), t.account); err != nil {
+		return err
+	}
 	return t.Shared.Exec(`UPDATE subscriptions SET entries = subscriptions.entries + added.entries, unread = subscriptions.unread + added.unread
 		FROM (SELECT feed_id + 0 AS feed_id, count(*) AS entries, count(*) FILTER (WHERE unread) AS unread FROM states
 			WHERE account_id = ? AND key IN ?* AND listed GROUP BY 1) AS added

@@ -1,14 +1,19 @@
 // Package store holds all SQL and the migrations.
 //
-// Both databases have one writer at a time. That keeps the change log in commit
-// order, makes the highest key or number plus one a new one, and leaves no room
-// for deadlocks. Writes that wait for their turn together share one commit.
+// Serial writes run one at a time, on both databases. That keeps the change log in
+// commit order, and makes the highest number plus one a new one. On PostgreSQL,
+// polls and indexing have lanes of their own. Writes of one lane that wait
+// together share one commit.
 package store
 
 import (
 	"context"
 	"database/sql"
 	"errors"
+	"os"
+	"sync/atomic"
+
+	"golang.org/x/sync/singleflight"
 )
 
 // Dialect is what differs between databases. Statements are written with ? for
@@ -18,8 +23,17 @@ type Dialect interface {
 	Rewrite(statement string) string
 	// List encodes the argument of a ?*.
 	List(values []int64) string
-	// Begin starts a transaction once every other writer has finished.
-	Begin(ctx context.Context, writer *sql.DB) (*sql.Tx, error)
+	// Begin starts a transaction once the writers that its lane waits for have finished.
+	Begin(ctx context.Context, writer *sql.DB, lane Lane) (*sql.Tx, error)
+	// Conflicted reports whether an error means that another transaction was in
+	// the way, so that the same work may succeed at once.
+	Conflicted(err error) bool
+	// Explain adds the likely cause to an error, and ErrUnwritable where that applies.
+	Explain(err error) error
+	// NextNumbers returns a query for as many unused numbers of a counter as its one argument says, in order.
+	NextNumbers(counter Counter) string
+	// ResetCounters makes the counters go on after the numbers that the tables hold.
+	ResetCounters(tx *Tx) error
 	// Interrupted reports whether an error means that the server went away, so
 	// that the same work may succeed in a moment.
 	Interrupted(err error) bool
@@ -44,10 +58,21 @@ type Dialect interface {
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
+	// OnWait, unless nil, is called when a write has waited long for another
+	// process. Set it before the store is used.
+	OnWait func()
+
 	dialect Dialect
 	readers *sql.DB
 	writer  *sql.DB
-	queue   writeQueue
+	queues  [laneCount]writeQueue
+	// unwritable, unless nil, is the error of every write.
+	unwritable error
+	// lastUnwritable is when a write last failed with ErrUnwritable, in nanoseconds since 1970.
+	lastUnwritable atomic.Int64
+	healthChecks   singleflight.Group
+	// temporaryFolder, unless empty, is removed on closing.
+	temporaryFolder string
 }
 
 // New makes a store of a migrated database, and closes both pools when it is closed.
@@ -57,19 +82,12 @@ func New(dialect Dialect, readers, writer *sql.DB) *Store {
 
 // Close closes the database.
 func (s *Store) Close() error {
-	return errors.Join(s.readers.Close(), s.writer.Close())
-}
-
-// Ping checks that the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	impatient := Reader{ctx: ctx, dialect: s.dialect, db: s.readers}
-	_, err := impatient.LastKey()
-	return err
+	return errors.Join(s.readers.Close(), s.writer.Close(), os.RemoveAll(s.temporaryFolder))
 }
 
 // Read returns a reader whose queries each see what is committed at the time.
 func (s *Store) Read(ctx context.Context) *Reader {
-	return &Reader{ctx: ctx, dialect: s.dialect, db: patient{s.readers, s.dialect}}
+	return &Reader{ctx: ctx, dialect: s.dialect, db: retryingDB{s.readers, s.dialect}}
 }
 
 // Embedded reports whether the database is a SQLite file.
@@ -81,7 +99,10 @@ func (s *Store) CopyTo(ctx context.Context, path string) error {
 	return err
 }
 
-// Compact gives unused space back to the system. Writers wait meanwhile.
+// Compact gives unused space back to the system.
 func (s *Store) Compact(ctx context.Context) error {
-	return s.dialect.Compact(ctx, s.writer)
+	if s.unwritable != nil {
+		return s.unwritable
+	}
+	return s.dialect.Explain(s.dialect.Compact(ctx, s.writer))
 }

@@ -15,14 +15,45 @@ import (
 const (
 	// maxGroup bounds the writes that share a commit, and so the wait for it.
 	maxGroup = 64
-	// After writing for longestTurn without a break, a process rests for pause,
-	// so that other processes that wait for the database get their turn.
-	longestTurn = 250 * time.Millisecond
-	pause       = 3 * time.Millisecond
+	// After writing for maxUninterrupted without a break, a process pauses, so
+	// that other processes that wait for the database get their turn.
+	maxUninterrupted = 250 * time.Millisecond
+	pause            = 3 * time.Millisecond
+	// maxConflicts is how often a group is run again after a conflict with another transaction.
+	maxConflicts = 10
+	// longWait is how long a write waits for its transaction before Store.OnWait is called.
+	longWait = 2 * time.Second
 )
 
 // errInDoubt marks a failed commit. It may have taken effect, so it is never repeated.
 var errInDoubt = errors.New("the database did not confirm a write")
+
+// ErrUnwritable means that the database is read-only, or its disk is full.
+var ErrUnwritable = errors.New("the database cannot be written")
+
+// Lane says which other writes a write has to wait for on PostgreSQL. SQLite has
+// one writer for all of them.
+type Lane int
+
+const (
+	// Serial writes run one at a time in the whole cluster. Only they number the change log.
+	Serial Lane = iota
+	// Polls run side by side with all other writes. Such a write first updates the
+	// row of one feed, which locks it, and then changes only that feed's data.
+	Polls
+	// Indexing writes run one at a time, and change only the search index.
+	Indexing
+
+	laneCount
+)
+
+// Writers returns how many transactions of the lane one process has under way at most.
+func (l Lane) Writers() int {
+	if l == Polls {
+		return 2
+	}
+	return 1
+}
 
 // write is one caller's work, waiting for its turn.
 type write struct {
@@ -32,85 +63,126 @@ type write struct {
 }
 
 type writeQueue struct {
-	mutex    sync.Mutex
-	waiting  []*write
-	draining bool
+	mutex   sync.Mutex
+	waiting []*write
+	writers int
 }
 
-// Write runs work in a transaction, and returns once that is on disk. Either
+// Write runs work in a Serial transaction, and returns once that is on disk. Either
 // all of the work is committed or none of it. The work may be run more than
 // once, so it must have no effect outside the transaction but to set results.
 func (s *Store) Write(ctx context.Context, work func(*Tx) error) error {
-	w := &write{ctx: ctx, work: work, done: make(chan error, 1)}
-	s.queue.mutex.Lock()
-	s.queue.waiting = append(s.queue.waiting, w)
-	if !s.queue.draining {
-		s.queue.draining = true
-		go s.drain()
-	}
-	s.queue.mutex.Unlock()
-	return advised(<-w.done)
+	return s.WriteIn(ctx, Serial, work)
 }
 
-// drain commits the waiting writes, and ends when there are none. Every one of
-// them has a caller that waits, so it never outlives its owners.
-func (s *Store) drain() {
-	turnBegan := time.Now()
-	for group := s.queue.take(); len(group) > 0; group = s.queue.take() {
-		s.commitGroup(group)
-		if time.Since(turnBegan) > longestTurn {
+// WriteIn is Write in any lane.
+func (s *Store) WriteIn(ctx context.Context, lane Lane, work func(*Tx) error) error {
+	if s.unwritable != nil {
+		return s.unwritable
+	}
+	if s.dialect.Embedded() {
+		lane = Serial
+	}
+	w, queue := &write{ctx: ctx, work: work, done: make(chan error, 1)}, &s.queues[lane]
+	queue.mutex.Lock()
+	queue.waiting = append(queue.waiting, w)
+	if queue.writers < lane.Writers() {
+		queue.writers++
+		go s.drain(lane)
+	}
+	queue.mutex.Unlock()
+	select {
+	case err := <-w.done:
+		return err
+	case <-ctx.Done():
+		if queue.remove(w) {
+			return ctx.Err()
+		}
+		return <-w.done // its work may be running
+	}
+}
+
+// drain commits the waiting writes of a lane, and ends when there are none. Each
+// of them has a caller that waits, so it never outlives those.
+func (s *Store) drain(lane Lane) {
+	began := time.Now()
+	for group := s.queues[lane].take(); len(group) > 0; group = s.queues[lane].take() {
+		s.commitGroup(lane, group)
+		if time.Since(began) > maxUninterrupted {
 			time.Sleep(pause)
-			turnBegan = time.Now()
+			began = time.Now()
 		}
 	}
 }
 
+// take returns the next group. If there is none, its caller is no longer a writer.
 func (q *writeQueue) take() []*write {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	count := min(len(q.waiting), maxGroup)
 	group := slices.Clone(q.waiting[:count])
-	q.waiting = slices.Delete(q.waiting, 0, count)
-	q.draining = count > 0
+	if q.waiting = slices.Delete(q.waiting, 0, count); count == 0 {
+		q.writers--
+	}
 	return group
+}
+
+// remove reports whether a write was still waiting.
+func (q *writeQueue) remove(w *write) bool {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	at := slices.Index(q.waiting, w)
+	if at >= 0 {
+		q.waiting = slices.Delete(q.waiting, at, at+1)
+	}
+	return at >= 0
 }
 
 // commitGroup commits the writes together. One that fails gets its error, and
 // the rest start over without it.
-func (s *Store) commitGroup(group []*write) {
-	var away outage
-	for len(group) > 0 {
-		culprit, err := s.attempt(group)
-		if s.dialect.Interrupted(err) && !errors.Is(err, errInDoubt) && away.wait(context.Background()) {
-			continue
+func (s *Store) commitGroup(lane Lane, group []*write) {
+	var retries outage
+	for conflicts := 0; len(group) > 0; {
+		failed, err := s.attempt(lane, group)
+		if !errors.Is(err, errInDoubt) {
+			if s.dialect.Conflicted(err) && conflicts < maxConflicts {
+				conflicts++
+				continue
+			}
+			if s.dialect.Interrupted(err) && retries.wait(context.Background()) {
+				continue
+			}
 		}
-		if culprit < 0 {
+		if err = s.dialect.Explain(err); errors.Is(err, ErrUnwritable) {
+			s.lastUnwritable.Store(time.Now().UnixNano())
+		}
+		if failed < 0 {
 			for _, w := range group {
 				w.done <- err
 			}
 			return
 		}
-		group[culprit].done <- err
-		group = slices.Delete(group, culprit, culprit+1)
+		group[failed].done <- err
+		group = slices.Delete(group, failed, failed+1)
 	}
 }
 
 // attempt returns the index of the write that failed, or -1 if the outcome is
 // the whole group's.
-func (s *Store) attempt(group []*write) (culprit int, err error) {
+func (s *Store) attempt(lane Lane, group []*write) (failed int, err error) {
 	for i, w := range group {
 		if err := w.ctx.Err(); err != nil {
 			return i, err
 		}
 	}
-	begun, err := s.dialect.Begin(group[0].ctx, s.writer)
+	begun, err := s.begin(group[0].ctx, lane)
 	if err != nil {
 		if group[0].ctx.Err() != nil {
 			return 0, group[0].ctx.Err()
 		}
-		return -1, fmt.Errorf("cannot write to the database: %w", err)
+		return -1, err
 	}
-	tx := s.newTx(begun)
+	tx := s.newTx(begun, lane)
 	for i, w := range group {
 		if err := background.Recover(func() error { return w.work(tx) }); err != nil {
 			return i, rollBack(begun, err)
@@ -122,58 +194,21 @@ func (s *Store) attempt(group []*write) (culprit int, err error) {
 	return -1, nil
 }
 
+func (s *Store) begin(ctx context.Context, lane Lane) (*sql.Tx, error) {
+	if s.OnWait != nil {
+		defer time.AfterFunc(longWait, s.OnWait).Stop()
+	}
+	begun, err := s.dialect.Begin(ctx, s.writer, lane)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to the database: %w", err)
+	}
+	return begun, nil
+}
+
 // rollBack abandons a transaction because of cause, which it returns.
 func rollBack(tx *sql.Tx, cause error) error {
 	if err := tx.Rollback(); err != nil && !errors.Is(err, sql.ErrTxDone) {
 		return errors.Join(cause, err)
 	}
 	return cause
-}
-
-// Tx is a write transaction. Its reads see its own writes.
-type Tx struct {
-	Reader
-}
-
-// newTx gives the transaction no deadline: it may hold several callers' work,
-// and one caller's leaving must not undo another's.
-func (s *Store) newTx(tx *sql.Tx) *Tx {
-	var db querier = tx
-	if s.dialect.Embedded() {
-		db = &preparing{tx: tx, statements: map[string]*sql.Stmt{}}
-	}
-	return &Tx{Reader{ctx: context.Background(), dialect: s.dialect, db: db}}
-}
-
-// preparing compiles each statement once per transaction.
-type preparing struct {
-	tx         *sql.Tx
-	statements map[string]*sql.Stmt
-}
-
-func (p *preparing) prepare(ctx context.Context, text string) (*sql.Stmt, error) {
-	if statement, ok := p.statements[text]; ok {
-		return statement, nil
-	}
-	statement, err := p.tx.PrepareContext(ctx, text) // closed with the transaction
-	if err == nil {
-		p.statements[text] = statement
-	}
-	return statement, err
-}
-
-func (p *preparing) QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error) {
-	statement, err := p.prepare(ctx, text)
-	if err != nil {
-		return nil, err
-	}
-	return statement.QueryContext(ctx, args...)
-}
-
-func (p *preparing) ExecContext(ctx context.Context, text string, args ...any) (sql.Result, error) {
-	statement, err := p.prepare(ctx, text)
-	if err != nil {
-		return nil, err
-	}
-	return statement.ExecContext(ctx, args...)
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"slices"
@@ -46,17 +47,20 @@ func (dialect) Rewrite(statement string) string {
 
 func (dialect) List(values []int64) string { return "{" + store.JoinIntegers(values) + "}" }
 
-// Begin takes a lock that is given up only once the commit is visible, so each
-// writer sees all that came before it, and the log grows in order.
-func (d dialect) Begin(ctx context.Context, writer *sql.DB) (*sql.Tx, error) {
+// Begin takes the lane's lock, if it has one. That is released only once the commit
+// is visible, so each Serial writer sees all that came before it, and the log grows in order.
+func (d dialect) Begin(ctx context.Context, writer *sql.DB, lane store.Lane) (*sql.Tx, error) {
 	// At a higher level, the transaction would see the database as it was before the wait.
 	tx, err := writer.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
 		return nil, err
 	}
 	var version int64
-	err = tx.QueryRowContext(ctx, `SELECT (SELECT max(version_id) FROM schema_versions) FROM pg_advisory_xact_lock($1, $2)`,
-		lockSpace, writeLock).Scan(&version)
+	query := `SELECT (SELECT max(version_id) FROM schema_versions)`
+	if lock, found := laneLocks[lane]; found {
+		query += fmt.Sprintf(` FROM pg_advisory_xact_lock(%d, %d)`, lockSpace, lock)
+	}
+	err = tx.QueryRowContext(ctx, query).Scan(&version)
 	if err == nil && version > d.version {
 		err = store.ErrTooNew
 	}
@@ -67,9 +71,48 @@ func (d dialect) Begin(ctx context.Context, writer *sql.DB) (*sql.Tx, error) {
 	return tx, nil
 }
 
-// interruptions are the codes with which the server ends or refuses a session
-// for a while: shutdown, crash, start-up, and the limit of stallSettings.
-var interruptions = []string{"57P01", "57P02", "57P03", "25P03"}
+// The error codes are those of the PostgreSQL manual, appendix A.
+const tooManyConnections = "53300"
+
+var (
+	// interruptions end or refuse a session for a while: shutdown, crash, start-up, the
+	// limit of stallSettings, and what PgBouncer answers while it cannot reach the server.
+	interruptions = []string{"57P01", "57P02", "57P03", "25P03", "08P01", "08006"}
+	// conflicts are a deadlock, and a row that another transaction has just inserted.
+	conflicts = []string{"40P01", "23505"}
+	// unwritable are a read-only server and a full disk.
+	unwritable = []string{"25006", "53100"}
+)
+
+func hasCode(err error, codes []string) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && slices.Contains(codes, refusal.Code)
+}
+
+func (dialect) Conflicted(err error) bool { return hasCode(err, conflicts) }
+
+func (dialect) Explain(err error) error {
+	if hasCode(err, unwritable) {
+		return fmt.Errorf("%w: %w", store.ErrUnwritable, err)
+	}
+	return err
+}
+
+func sequenceOf(counter store.Counter) string { return counter.Table + "_" + counter.Column + "s" }
+
+func (dialect) NextNumbers(counter store.Counter) string {
+	return `SELECT nextval('` + sequenceOf(counter) + `') FROM generate_series(1, ?)`
+}
+
+func (dialect) ResetCounters(tx *store.Tx) error {
+	for _, counter := range store.Counters {
+		err := tx.Exec(`SELECT setval('` + sequenceOf(counter) + `', coalesce(max(` + counter.Column + `), 0) + 1, FALSE) FROM ` + counter.Table)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (dialect) Interrupted(err error) bool {
 	if err == nil {

@@ -41,6 +41,10 @@ func HasLeader(ctx context.Context, pool *pgxpool.Pool) (led bool, err error) {
 // same work. Two that insert the same unique jobs could deadlock.
 func WhileDispatching(ctx context.Context, pool *pgxpool.Pool, insert func(pgx.Tx) error) error {
 	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
+		// No node makes jobs while one is stalled here, so that is cut off sooner.
+		if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = '3s'`); err != nil {
+			return err
+		}
 		var mine bool
 		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1, $2)`, lockSpace, dispatchLock).Scan(&mine); err != nil || !mine {
 			return err

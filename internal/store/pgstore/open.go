@@ -31,7 +31,10 @@ const (
 	writeLock lock = iota + 1
 	migrationLock
 	dispatchLock
+	indexLock
 )
+
+var laneLocks = map[store.Lane]lock{store.Serial: writeLock, store.Indexing: indexLock}
 
 const takeLock = `SELECT pg_advisory_xact_lock($1, $2)`
 
@@ -65,10 +68,11 @@ func Open(ctx context.Context, url string) (*Database, error) {
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
 	parameters := config.ConnConfig.RuntimeParams
 	parameters["application_name"] = cmp.Or(parameters["application_name"], "idem")
+	watchConnections(config.ConnConfig)
 
 	d := &Database{config: config}
 	d.readers = d.pool(min(max(4, runtime.GOMAXPROCS(0)), maxReaders), sessionSettings)
-	writer := d.pool(1, sessionSettings+stallSettings+writerSettings)
+	writer := d.pool(store.Serial.Writers()+store.Polls.Writers()+store.Indexing.Writers(), sessionSettings+stallSettings+writerSettings)
 	version, err := d.migrate(ctx, writer)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the PostgreSQL database: %w", err), d.readers.Close(), writer.Close())
@@ -86,24 +90,26 @@ func (d *Database) pool(size int, settings string) *sql.DB {
 
 func applying(settings string) func(context.Context, *pgx.Conn) error {
 	return func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, settings)
-		return err
+		if _, err := conn.Exec(ctx, settings); err != nil {
+			return err
+		}
+		return identifyBackend(ctx, conn)
 	}
 }
 
 // migrate brings the schema up to date while other nodes wait, and returns its version.
 func (d *Database) migrate(ctx context.Context, writer *sql.DB) (version int64, err error) {
-	turn, err := writer.BeginTx(ctx, nil)
+	holder, err := writer.BeginTx(ctx, nil)
 	if err != nil {
 		return 0, err
 	}
 	// The transaction only holds the lock. If that is lost, the unique index on
 	// schema_versions still lets just one node take each step.
-	defer func() { _ = turn.Rollback() }()
-	if _, err := turn.ExecContext(ctx, takeLock, lockSpace, migrationLock); err != nil {
+	defer func() { _ = holder.Rollback() }()
+	if _, err := holder.ExecContext(ctx, takeLock, lockSpace, migrationLock); err != nil {
 		return 0, err
 	}
-	if err := claim(ctx, d.readers); err != nil {
+	if err := makeSchema(ctx, d.readers); err != nil {
 		return 0, err
 	}
 	if err := store.Migrate(ctx, d.readers, store.PostgresSchema); err != nil {
@@ -113,8 +119,8 @@ func (d *Database) migrate(ctx context.Context, writer *sql.DB) (version int64, 
 	return version, err
 }
 
-// claim makes the schema, and refuses a database that is unfit for it.
-func claim(ctx context.Context, db *sql.DB) error {
+// makeSchema makes the schema, and refuses a database that is unfit for it.
+func makeSchema(ctx context.Context, db *sql.DB) error {
 	var encoding string
 	var exists, foreign bool
 	err := db.QueryRowContext(ctx, `SELECT current_setting('server_encoding'), to_regnamespace($1) IS NOT NULL,

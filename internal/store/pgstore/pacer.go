@@ -23,7 +23,7 @@ const (
 // limit on concurrent requests is each process's own.
 type Pacer struct {
 	db *sql.DB
-	// local keeps a process's requests in line, so that few ask the database at once.
+	// local queues a process's requests, so that few ask the database at once.
 	local fetch.Pacer
 	lease time.Duration
 }
@@ -35,20 +35,20 @@ func (d *Database) Pacer(timeout time.Duration) *Pacer {
 
 // Acquire implements fetch.Pacer.
 func (p *Pacer) Acquire(ctx context.Context, host fetch.Host) (func(), error) {
-	leave, err := p.local.Acquire(ctx, host)
+	releaseLocal, err := p.local.Acquire(ctx, host)
 	if err != nil {
 		return nil, err
 	}
 	lease, err := p.await(ctx, host)
 	if err != nil {
-		leave()
+		releaseLocal()
 		return nil, err
 	}
 	if host.Private {
-		return leave, nil
+		return releaseLocal, nil
 	}
 	return func() {
-		defer leave()
+		defer releaseLocal()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
 		defer cancel()
 		_, _ = p.db.ExecContext(ctx, `UPDATE hosts SET leases = array_remove(leases, $2) WHERE name_hash = $1`,
@@ -99,9 +99,9 @@ func (p *Pacer) Hold(ctx context.Context, name string, until time.Time) error {
 	return errors.Join(err, p.local.Hold(ctx, name, until))
 }
 
-// Appoint returns a time at which to come back to a crowded host: not sooner
-// than after a while, and one turn later than any that it gave before.
-func (p *Pacer) Appoint(ctx context.Context, name string, after time.Duration) (at time.Time, err error) {
+// Reserve returns a time at which to come back to a busy host: not sooner
+// than after a while, and one fetch.Spacing later than any that it gave before.
+func (p *Pacer) Reserve(ctx context.Context, name string, after time.Duration) (at time.Time, err error) {
 	_, err = p.row(ctx, []any{&at}, `INSERT INTO hosts AS h (name_hash, appointed) VALUES ($1, now() + $2::interval)
 		ON CONFLICT (name_hash) DO UPDATE SET appointed = greatest(h.appointed + $3::interval, excluded.appointed)
 		RETURNING appointed`, store.HashOf(name), after, fetch.Spacing)
@@ -116,7 +116,7 @@ func (p *Pacer) Sweep(ctx context.Context) error {
 
 // row runs a statement, and scans its row if it gives one.
 func (p *Pacer) row(ctx context.Context, into []any, statement string, args ...any) (found bool, err error) {
-	err = store.Persist(ctx, dialect{}, func() error { return p.db.QueryRowContext(ctx, statement, args...).Scan(into...) })
+	err = store.RetryDuringOutage(ctx, dialect{}, func() error { return p.db.QueryRowContext(ctx, statement, args...).Scan(into...) })
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return false, fmt.Errorf("pacing requests: %w", err)
 	}

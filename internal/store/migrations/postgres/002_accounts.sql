@@ -210,3 +210,25 @@ CREATE TABLE hook_stars (
     at         BIGINT NOT NULL,
     PRIMARY KEY (account_id, hook_id, seq)
 );
+
+ALTER TABLE states ADD COLUMN arrival BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE accounts ADD COLUMN last_key BIGINT NOT NULL DEFAULT 0;
+UPDATE accounts SET last_key = (SELECT coalesce(max(key), 0) FROM entries);
+
+CREATE TABLE dictionaries (
+    feed_id BIGINT PRIMARY KEY,
+    sample  BYTEA NOT NULL
+);
+
+CREATE TABLE unnumbered_changes (
+    feed_id BIGINT NOT NULL,
+    number  BIGINT NOT NULL,
+    changes TEXT NOT NULL,
+    PRIMARY KEY (feed_id, number)
+);
+
+-- Polls that commit side by side draw their keys and article numbers from these.
+CREATE SEQUENCE entries_keys;
+CREATE SEQUENCE copies_articles;
+SELECT setval('entries_keys', coalesce(max(key), 0) + 1, FALSE) FROM entries;
+SELECT setval('copies_articles', coalesce(max(article), 0) + 1, FALSE) FROM copies;

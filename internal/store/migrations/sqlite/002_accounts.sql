@@ -265,3 +265,24 @@ CREATE TABLE hook_stars (
     at         INTEGER NOT NULL,
     PRIMARY KEY (account_id, hook_id, seq)
 ) WITHOUT ROWID;
+
+-- An account gains entries in groups, which arrival numbers. last_key is the
+-- highest key of its last group.
+ALTER TABLE states ADD COLUMN arrival INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE accounts ADD COLUMN last_key INTEGER NOT NULL DEFAULT 0;
+UPDATE accounts SET last_key = (SELECT coalesce(max(key), 0) FROM entries);
+
+-- A compressed sample of a feed's entries, against which their bodies are compressed.
+CREATE TABLE dictionaries (
+    feed_id INTEGER PRIMARY KEY,
+    sample  BLOB NOT NULL
+);
+
+-- The changes of polls that were committed side by side, as JSON, until they are
+-- moved to the log. It is used on PostgreSQL alone.
+CREATE TABLE unnumbered_changes (
+    feed_id INTEGER NOT NULL,
+    number  INTEGER NOT NULL,
+    changes TEXT NOT NULL,
+    PRIMARY KEY (feed_id, number)
+);

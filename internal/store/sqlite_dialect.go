@@ -1,0 +1,96 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strconv"
+	"strings"
+
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+type sqliteDialect struct{}
+
+func (sqliteDialect) Embedded() bool { return true }
+
+func (sqliteDialect) Interrupted(error) bool { return false }
+
+func (sqliteDialect) Conflicted(error) bool { return false }
+
+func (sqliteDialect) Explain(err error) error {
+	switch sqliteCode(err) {
+	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
+		return fmt.Errorf("%w: its file and its directory must both be writable: %w", ErrUnwritable, err)
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("%w: the disk may be full: %w", ErrUnwritable, err)
+	case sqlite3.SQLITE_CORRUPT:
+		return fmt.Errorf("the database is damaged, so go back to a backup: %w", err)
+	}
+	return err
+}
+
+func (sqliteDialect) NextNumbers(counter Counter) string {
+	return `WITH RECURSIVE steps (step) AS (SELECT 1 UNION ALL SELECT step + 1 FROM steps WHERE step < ?)
+		SELECT (SELECT coalesce(max(` + counter.Column + `), 0) FROM ` + counter.Table + `) + step FROM steps`
+}
+
+func (sqliteDialect) ResetCounters(*Tx) error { return nil }
+
+func (sqliteDialect) Rewrite(statement string) string {
+	return strings.ReplaceAll(statement, "?*", "(SELECT value FROM json_each(?))")
+}
+
+func (sqliteDialect) List(values []int64) string { return "[" + JoinIntegers(values) + "]" }
+
+// JoinIntegers puts commas between decimal numbers. It is exported for dialects.
+func JoinIntegers(values []int64) string {
+	text := make([]byte, 0, 12*len(values))
+	for i, value := range values {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = strconv.AppendInt(text, value, 10)
+	}
+	return string(text)
+}
+
+func (sqliteDialect) Begin(ctx context.Context, writer *sql.DB, _ Lane) (tx *sql.Tx, err error) {
+	err = whileBusy(ctx, func() error {
+		tx, err = writer.BeginTx(context.WithoutCancel(ctx), nil)
+		return err
+	})
+	return tx, err
+}
+
+func (sqliteDialect) Index(tx *Tx, documents []Document) error {
+	for _, document := range documents {
+		err := tx.Exec(`INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)`, document.Key, strings.Join(document.Words, " "))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (sqliteDialect) Matching(key string, groups [][]Phrase) (condition string, args []any) {
+	all := make([]string, len(groups))
+	for i, group := range groups {
+		either := make([]string, len(group))
+		for j, phrase := range group {
+			either[j] = `"` + strings.ReplaceAll(strings.Join(phrase.Words, " "), `"`, `""`) + `"`
+			if phrase.Prefix {
+				either[j] += "*"
+			}
+		}
+		all[i] = "(" + strings.Join(either, " OR ") + ")"
+	}
+	return key + ` IN (SELECT rowid FROM search WHERE search MATCH ?)`, []any{strings.Join(all, " AND ")}
+}
+
+func (sqliteDialect) Catalog() string {
+	return `SELECT t.name, c.name, lower(c.type), c.pk FROM pragma_table_list t, pragma_table_info(t.name) c
+		WHERE t.schema = 'main' AND t.type = 'table' AND t.name NOT GLOB 'sqlite_*'`
+}
+
+func (sqliteDialect) AllowPauses(*Tx) error { return nil }
