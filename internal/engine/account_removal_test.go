@@ -45,6 +45,9 @@ func TestRemovingAnAccountDeletesAllThatOnlyItHad(t *testing.T) {
 		}
 	}
 	equal(t, "the owner's unread and starred", [2]keys{owner.unread(), owner.list(model.Filter{Starred: true})}, [2]keys{{1, 2}, {1}})
+	if _, err := other.Import(other.ctx, enginetest.OPML(blog)); !errors.Is(err, model.ErrNotFound) {
+		t.Errorf("a request that was under way gave %v", err)
+	}
 
 	// No number is used again, so the followers of the log miss nothing.
 	fresh := post("blog.example", 2)

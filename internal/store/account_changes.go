@@ -82,7 +82,23 @@ func (r *AccountReader) PendingChanges(limit int) ([]PendingChange, error) {
 
 // AppendToLog adds applied changes to the account's log, with their kind and copy as the account sees them.
 func (t *AccountTx) AppendToLog(changes []model.Change) error {
-	return insert(t.Shared, `account_changes (account_id, seq, kind, copy_of)`, ``, changes, func(c *model.Change) []any {
+	// Most are new entries without a copy, and one statement adds all of those.
+	var plain []model.Seq
+	var others []model.Change
+	for _, c := range changes {
+		if c.Kind == model.New && c.CopyOf == 0 {
+			plain = append(plain, c.Seq)
+		} else {
+			others = append(others, c)
+		}
+	}
+	const into = `account_changes (account_id, seq, kind, copy_of)`
+	if len(plain) > 0 {
+		if err := t.Shared.Exec(`INSERT INTO `+into+` SELECT CAST(? AS BIGINT), n.value, 'new', 0 FROM ?* AS n`, t.account, list(plain)); err != nil {
+			return err
+		}
+	}
+	return insert(t.Shared, into, ``, others, func(c *model.Change) []any {
 		return []any{int64(t.account), int64(c.Seq), string(c.Kind), int64(c.CopyOf)}
 	})
 }

@@ -13,7 +13,7 @@ func TestRemovingAnAccountReachesEveryTable(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
+	defer func() { _ = s.Close() }()
 	tables, err := s.Read(t.Context()).tables()
 	if err != nil || len(tables) <= len(exempt) {
 		t.Fatal(len(tables), err)

@@ -103,7 +103,7 @@ func TestTokenIsShownOnceAndRevoked(t *testing.T) {
 	must(s.engine.Accounts.Authenticate(t.Context(), made.secret(), "", model.ForAPI))
 	later := s.get("/settings")
 	equal(t, "shown again", strings.Contains(later.source, made.secret()), false)
-	later.press("Revoke phone").says("Revoked.")
+	later.press("Revoke phone").says("Revoke the token “phone”?").press("Revoke").says("Revoked.")
 	if _, err := s.engine.Accounts.Authenticate(t.Context(), made.secret(), "", model.ForAPI); err == nil {
 		t.Error("a revoked token works")
 	}

@@ -63,6 +63,6 @@ func (h *reader) disconnectProvider(w http.ResponseWriter, r *http.Request) erro
 	return h.redirect(w, r, saved.at("/account"))
 }
 
-func (h *reader) revokeToken(ctx context.Context, id model.TokenID) error {
+func (h *reader) endLogin(ctx context.Context, id model.TokenID) error {
 	return h.Accounts.Revoke(ctx, h.sender.ID, id)
 }

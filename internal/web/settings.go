@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -24,6 +25,28 @@ func (h *reader) showSettings(w http.ResponseWriter, r *http.Request, body setti
 		return err
 	}
 	return h.render(w, r, page{Template: "settings", Title: "Settings", Body: body, Problem: problem})
+}
+
+// revokeToken asks first, since the token's program cannot simply log in again.
+func (h *reader) revokeToken(w http.ResponseWriter, r *http.Request) error {
+	id, err := pathNumber[model.TokenID](r, "id")
+	if err != nil {
+		return err
+	}
+	tokens, err := h.Accounts.Tokens(r.Context(), h.sender.ID, model.ForAPI)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(tokens, func(t model.Token) bool { return t.ID == id }); i >= 0 {
+		q := question{Title: "Revoke the token “" + tokens[i].Name + "”?", Text: "Whatever uses it stops working at once.", Button: "Revoke", Back: "/settings"}
+		if asked, err := h.confirm(w, r, q); asked {
+			return err
+		}
+	}
+	if err := h.Accounts.Revoke(r.Context(), h.sender.ID, id); err != nil {
+		return err
+	}
+	return h.redirect(w, r, revoked.at("/settings"))
 }
 
 // addToken answers with the page itself, since the secret must stay out of addresses.
