@@ -8,6 +8,7 @@ import (
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 func errorOf[T any](_ T, err error) error { return err }
@@ -29,7 +30,7 @@ func TestOnlyAnAdministratorExceedsTheLimits(t *testing.T) {
 			return errorOf(e.Outputs.AddShare(ctx, l, name, model.Scope{}))
 		},
 		&model.HookLimit: func(l *library.Library, name string) error {
-			return errorOf(e.Webhooks.Add(ctx, l, "https://hooks.example/"+name, model.Scope{}))
+			return errorOf(e.Webhooks.Add(ctx, l, webhook.Spec{Address: "https://hooks.example/" + name}))
 		},
 		&model.TokenLimit: func(l *library.Library, name string) error {
 			_, _, err := e.Accounts.NewToken(ctx, l.Account().ID, model.ForAPI, name, 0)

@@ -149,11 +149,17 @@ func (c *copySearch) place(s *copyQuery) error {
 	// An earlier entry with the same id makes that id useless in clean feeds, unless
 	// it is a copy. That holds even for the id's rightful owner: the readers of a
 	// clean feed know the id already, and would take the entry for one that they have.
-	s.idReused = slices.ContainsFunc(c.byID[store.HashOf(s.entry.ID)], func(key model.Key) bool {
-		holder := c.candidates[key]
-		return holder != nil && (article == 0 || holder.Article != article)
-	})
-	return nil
+	// Only feeds that an account has together with this one count, or the id would
+	// show what other accounts follow.
+	var holders []model.FeedID
+	for _, key := range c.byID[store.HashOf(s.entry.ID)] {
+		if holder := c.candidates[key]; holder != nil && (article == 0 || holder.Article != article) {
+			holders = append(holders, holder.FeedID)
+		}
+	}
+	var err error
+	s.idReused, err = c.reader.SharesSubscriber(c.feed.ID, holders)
+	return err
 }
 
 // same is copies.Same, which it spares for the many copies that have the same link and text.

@@ -63,6 +63,15 @@ func (r *Reader) NeedsLogin() (bool, error) {
 	return scalar[bool](r, `SELECT TRUE FROM accounts WHERE id <> ? OR password_hash <> '' LIMIT 1`, model.OwnerID)
 }
 
+// SharesSubscriber reports whether one account follows, or once followed, both a feed and one of the others.
+func (r *Reader) SharesSubscriber(feed model.FeedID, others []model.FeedID) (bool, error) {
+	if len(others) == 0 {
+		return false, nil
+	}
+	return scalar[bool](r, `SELECT TRUE FROM subscriptions ours CROSS JOIN subscriptions theirs
+		WHERE ours.feed_id = ? AND theirs.account_id = ours.account_id AND theirs.feed_id IN ?* LIMIT 1`, feed, list(others))
+}
+
 // AddAccount stores an account that has nothing yet, with the name, Admin and Created of a.
 func (t *Tx) AddAccount(a model.Account) (model.AccountID, error) {
 	number, err := t.nextNumber("accounts")

@@ -14,6 +14,8 @@ type Hook struct {
 	HeaderLines HeaderLines
 	// Body is the text of the template model.OwnTemplate.
 	Body string
+	// PublicOnly reports that whoever added the hook could not request private addresses.
+	PublicOnly bool
 }
 
 // Lease is the right to deliver to a hook, which one holder has at a time.
@@ -25,13 +27,13 @@ type Lease struct {
 const hookColumns = `SELECT id, address, auth_user, auth_password, headers, template, body, events, feed_id, folder, view_name, secret, created_at, seq,
 	CASE events WHEN 'starred' THEN (SELECT count(*) FROM hook_stars s WHERE s.account_id = hooks.account_id AND s.hook_id = hooks.id AND s.seq > hooks.seq)
 		ELSE (SELECT count(*) FROM account_changes a WHERE a.account_id = hooks.account_id AND a.seq > hooks.seq) END,
-	delivered_at, failures, error, next_try_at, stopped FROM hooks`
+	delivered_at, failures, error, next_try_at, stopped, public_only FROM hooks`
 
 func (r *AccountReader) hooks(condition string, args ...any) ([]Hook, error) {
 	hooks, err := collect(r.Shared, func(h *Hook) []any {
 		return []any{&h.ID, &h.Address, &h.Credentials.Username, &h.Credentials.Password, &h.HeaderLines, &h.Template, &h.Body, &h.On,
 			&h.Feed, &h.Folder, &h.View, &h.Secret, timestamp{&h.Created}, &h.Seq, &h.Behind,
-			timestamp{&h.Delivered}, &h.Failures, &h.Error, timestamp{&h.NextTry}, &h.Stopped}
+			timestamp{&h.Delivered}, &h.Failures, &h.Error, timestamp{&h.NextTry}, &h.Stopped, &h.PublicOnly}
 	}, hookColumns+` WHERE `+condition+` AND account_id = ? ORDER BY id`, append(args, r.account)...)
 	for i := range hooks {
 		for name := range hooks[i].HeaderLines.All() {
@@ -58,10 +60,10 @@ func (t *AccountTx) AddHook(h Hook) (model.HookID, error) {
 		return 0, err
 	}
 	return model.HookID(id), t.Shared.Exec(`INSERT INTO hooks
-		(id, account_id, address, auth_user, auth_password, headers, template, body, events, feed_id, folder, view_name, secret, created_at, seq)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		(id, account_id, address, auth_user, auth_password, headers, template, body, events, feed_id, folder, view_name, secret, created_at, seq, public_only)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		id, t.account, h.Address, h.Credentials.Username, h.Credentials.Password, string(h.HeaderLines), h.Template, h.Body, h.On,
-		h.Feed, h.Folder, h.View, h.Secret, h.Created, h.Seq)
+		h.Feed, h.Folder, h.View, h.Secret, h.Created, h.Seq, h.PublicOnly)
 }
 
 // Hooks returns the hooks, oldest first.

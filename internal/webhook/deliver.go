@@ -233,7 +233,7 @@ func (w *worker) attempt(ctx context.Context, presenter *output.Presenter, chang
 	if err != nil {
 		return false, err
 	}
-	failure := w.service.send(ctx, w.library, w.hook, newDelivery(change, entry))
+	failure := w.service.send(ctx, w.hook, newDelivery(change, entry))
 	now := w.service.now()
 	if failure == nil {
 		w.hook.Delivered = now

@@ -99,7 +99,7 @@ func (s *Service) Add(ctx context.Context, lib *library.Library, spec Spec) (mod
 	if err != nil {
 		return model.Hook{}, model.Invalidf("%w", err)
 	}
-	hook.Secret, hook.Created = newSecret(), s.now()
+	hook.Secret, hook.Created, hook.PublicOnly = newSecret(), s.now(), lib.PublicOnly()
 	var added store.Hook
 	err = lib.Data().Write(ctx, func(tx *store.AccountTx) (err error) {
 		if hook.Scope, err = lib.Data().CheckScope(tx.AccountReader, spec.Scope); err != nil {
@@ -168,7 +168,7 @@ func (s *Service) Test(ctx context.Context, lib *library.Library, id model.HookI
 	if err != nil {
 		return err
 	}
-	if err := s.send(ctx, lib, hook, sampleDelivery(s.now())); err != nil {
+	if err := s.send(ctx, hook, sampleDelivery(s.now())); err != nil {
 		return cmp.Or(ctx.Err(), model.Unreachablef("hook %d did not accept the test: %w", id, err))
 	}
 	return nil

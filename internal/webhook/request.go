@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/internal/fetch"
-	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -63,13 +62,13 @@ func (r *request) applyTemplate(hook store.Hook, m message) error {
 }
 
 // send makes one attempt, which succeeds if the receiver answers 2xx.
-func (s *Service) send(ctx context.Context, lib *library.Library, hook store.Hook, d Delivery) error {
+func (s *Service) send(ctx context.Context, hook store.Hook, d Delivery) error {
 	r, err := newRequest(hook, d, s.now())
 	if err != nil {
 		return err
 	}
 	_, err = s.client.Send(ctx, r.method, fetch.Request{
-		URL: r.address, Header: r.header, Username: hook.Credentials.Username, Password: hook.Credentials.Password, PublicOnly: lib.PublicOnly(),
+		URL: r.address, Header: r.header, Username: hook.Credentials.Username, Password: hook.Credentials.Password, PublicOnly: hook.PublicOnly,
 	}, r.body)
 	return err
 }

@@ -255,6 +255,7 @@ ALTER TABLE hooks ADD COLUMN template TEXT NOT NULL DEFAULT '';
 ALTER TABLE hooks ADD COLUMN body TEXT NOT NULL DEFAULT '';
 ALTER TABLE hooks ADD COLUMN headers TEXT NOT NULL DEFAULT '';
 ALTER TABLE hooks ADD COLUMN events TEXT NOT NULL DEFAULT 'changes';
+ALTER TABLE hooks ADD COLUMN public_only BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE hooks ADD COLUMN stopped BOOLEAN NOT NULL DEFAULT FALSE;
 -- The queue of a hook whose events are 'starred'. Its seq is a position in this queue.
 CREATE TABLE hook_stars (
