@@ -3,6 +3,7 @@ package discover
 
 import (
 	"cmp"
+	"net/http"
 	"net/url"
 	"path"
 	"regexp"
@@ -72,7 +73,9 @@ func Read(response *fetch.Response) Page {
 		page.Refresh, _ = fetch.Resolve(base, match[1])
 	}
 	if len(page.Feeds) == 0 {
-		page.Guesses = usualPaths(response.URL)
+		if isSitePage(response) {
+			page.Guesses = usualPaths(response.URL)
+		}
 		for _, link := range appendResolved(nil, tags.anchors, base) {
 			if fetch.HostName(link.URL) == fetch.HostName(response.URL) {
 				page.Feeds = append(page.Feeds, link)
@@ -84,6 +87,14 @@ func Read(response *fetch.Response) Page {
 	main := slices.DeleteFunc(slices.Clone(page.Feeds), isComments)
 	page.Feeds = append(main, slices.DeleteFunc(page.Feeds, func(link Link) bool { return !isComments(link) })...)
 	return page
+}
+
+// isSitePage is false for what was meant to be one particular feed, such as an
+// error page at a feed's address. Another feed of the site is no substitute for that.
+func isSitePage(response *fetch.Response) bool {
+	isHTML := strings.Contains(response.ContentType, "html") || strings.HasPrefix(http.DetectContentType(response.Body), "text/html")
+	address, _, _ := strings.Cut(response.URL, "?")
+	return isHTML && !namesFeed(address) && path.Ext(address) != ".xml"
 }
 
 var (

@@ -68,6 +68,11 @@ func TestGuesses(t *testing.T) {
 		g[0].URL != "https://a.test/blog/post/feed" || g[n].URL != "https://a.test/feed" || page.Elsewhere[0].URL != "https://friend.test/feed" {
 		t.Errorf("got %+v", page)
 	}
+	for address, body := range map[string]string{"https://a.test/podcast.xml": "<html>Not found", "https://a.test/go/feed/": "<html>", "https://a.test/x": ""} {
+		if got := Read(&fetch.Response{URL: address, Body: []byte(body)}).Guesses; got != nil {
+			t.Errorf("%s gives %v", address, got)
+		}
+	}
 	if got := usualPaths("https://a.test/index.html?x=/"); len(got) != n {
 		t.Errorf("got %v", got)
 	}

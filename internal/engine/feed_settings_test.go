@@ -151,6 +151,18 @@ func TestMoveFindsTheFeedOfAPage(t *testing.T) {
 	equal(t, "a page without a feed is refused", errors.Is(err, model.ErrUnreachable), true)
 }
 
+func TestSubscribingAgainToAFeedWhoseAddressIsNowAPage(t *testing.T) {
+	f, origin := newFixture(t), enginetest.NewOrigin(t)
+	address := origin.Serve("/old", atom("", posts(site, 0, 2)...))
+	f.add(address)
+	f.mark(library.Read, 1)
+	f.ok(f.Remove(f.ctx, 1))
+	origin.Serve("/old", []byte(`<html><link rel=feed href=new>`))
+	moved := origin.Serve("/new", atom("", posts(site, 0, 3)...))
+	equal(t, "address", f.add(address).Subscription.Address, moved)
+	equal(t, "unread", f.unread(), keys{2, 3})
+}
+
 func TestSubscribingAgainByAnyAddressBringsEntriesAndMarksBack(t *testing.T) {
 	for _, again := range []string{"/old", "/new", "/"} {
 		for _, dead := range []string{"", "/old", "/old /new"} {

@@ -111,7 +111,7 @@ func (l *Library) addCandidate(ctx context.Context, c candidate, found poller.Fo
 	if found.Items != c.feed.Items {
 		c.settings.Items = &found.Items
 	}
-	revived, err := l.reviveAtFormerAddress(ctx, found)
+	revived, err := l.reviveAtFormerAddress(ctx, c, found)
 	if err != nil {
 		return Added{}, err
 	}
@@ -139,9 +139,9 @@ func (l *Library) addKnown(ctx context.Context, c candidate) (Added, error) {
 }
 
 // reviveAtFormerAddress looks for a removed feed that once had the address at
-// which a feed was found. It subscribes to that again, and moves it back there.
-func (l *Library) reviveAtFormerAddress(ctx context.Context, found poller.Found) (bool, error) {
-	for _, address := range []string{found.Address, found.MovedTo()} {
+// which a feed was found, or one that led there. It subscribes to that again, and moves it there.
+func (l *Library) reviveAtFormerAddress(ctx context.Context, c candidate, found poller.Found) (bool, error) {
+	for _, address := range []string{found.Address, found.MovedTo(), c.address} {
 		s, known, err := l.data.readAsStored(ctx).SubscriptionAt(address)
 		if err != nil || s.Followed() || s.Address == found.Address || known && s.Address == found.MovedTo() {
 			return false, err

@@ -92,7 +92,7 @@ func withRequestSettings(wanted store.FeedSettings, address string, settings mod
 // values of a repeated name.
 func ParseHeaders(text string) (model.Headers, error) {
 	headers := model.Headers{}
-	for line := range strings.Lines(text) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}

@@ -10,6 +10,8 @@ type Subscription struct {
 	SiteURL string
 	// Folders are paths, as [JoinFolder] makes them.
 	Folders []string
+	// Items is the CSS selector of a page without a feed, in the attribute idem:items.
+	Items string
 	// Username and Password are what Read split off the address. Write never
 	// writes them.
 	Username string

@@ -173,6 +173,7 @@ func TestRoundTrip(t *testing.T) {
 				URL:     fmt.Sprintf("https://a.test/%d?a=1&b=é", i),
 				Title:   rapid.OneOf(name, rapid.Just("")).Draw(t, "title"),
 				SiteURL: "https://a.test/",
+				Items:   rapid.SampledFrom([]string{"", `li > a[rel="x"]`}).Draw(t, "items"),
 				Folders: rapid.SliceOfNDistinct(path, 0, 3, rapid.ID).Draw(t, "folders"),
 			})
 		}

@@ -86,6 +86,8 @@ type folder struct {
 // standardAttributes are those of OPML 2.0, in lower case.
 var standardAttributes = strings.Fields("text title type xmlurl htmlurl url category description language version created iscomment isbreakpoint")
 
+const itemsAttribute = "idem:items"
+
 func (r *reader) readRoot() error {
 	if strings.TrimSpace(r.Text) == "" {
 		return fmt.Errorf("%w: it is empty", ErrNotOPML)
@@ -202,7 +204,9 @@ func (r *reader) subscribe(written string, parent folder) {
 		s.Username, s.Password = address.Username, address.Password
 	}
 	for _, attr := range r.Attrs {
-		if name := attr.String(); !slices.Contains(standardAttributes, strings.ToLower(name)) {
+		if name := attr.String(); name == itemsAttribute {
+			s.Items = cmp.Or(s.Items, attr.Value)
+		} else if !slices.Contains(standardAttributes, strings.ToLower(name)) {
 			if s.Attributes == nil {
 				s.Attributes = map[string]string{}
 			}

@@ -9,6 +9,7 @@ import (
 type document struct {
 	XMLName xml.Name `xml:"opml"`
 	Version string   `xml:"version,attr"`
+	Space   string   `xml:"xmlns:idem,attr,omitempty"`
 	Title   string   `xml:"head>title"`
 	Body    outline  `xml:"body"`
 }
@@ -19,6 +20,7 @@ type outline struct {
 	Title    string     `xml:"title,attr,omitempty"`
 	URL      string     `xml:"xmlUrl,attr,omitempty"`
 	SiteURL  string     `xml:"htmlUrl,attr,omitempty"`
+	Items    string     `xml:"idem:items,attr,omitempty"`
 	Children []*outline `xml:"outline"`
 
 	folders map[string]*outline // those of the Children, by name
@@ -29,7 +31,10 @@ type outline struct {
 func Write(w io.Writer, subscriptions []Subscription) error {
 	list := document{Version: "2.0", Title: "Idem subscriptions"}
 	for _, s := range subscriptions {
-		feed := &outline{Type: "rss", Text: cmp.Or(s.Title, s.URL), Title: s.Title, URL: s.URL, SiteURL: s.SiteURL}
+		feed := &outline{Type: "rss", Text: cmp.Or(s.Title, s.URL), Title: s.Title, URL: s.URL, SiteURL: s.SiteURL, Items: s.Items}
+		if s.Items != "" {
+			list.Space = "https://github.com/idemfeed/idem"
+		}
 		paths := s.Folders
 		if len(paths) == 0 {
 			paths = []string{""}

@@ -37,6 +37,9 @@ func (p *Poller) Record(ctx context.Context, f store.Feed, fetched Fetched, onCo
 	if err != nil {
 		return model.Poll{}, err
 	}
+	if fetched.feedID != f.ID { // it was fetched by Find
+		fetched.state = stateOf(f)
+	}
 	var found findings
 	save := func(tx *store.Tx) error {
 		if err := p.saveSuccess(tx, f, fetched, found); err != nil || moved.Address == f.Address {
@@ -84,8 +87,8 @@ func (p *Poller) followRedirect(ctx context.Context, f store.Feed, target string
 
 // nextState returns the state after a successful poll.
 func nextState(f store.Feed, fetched Fetched, found findings) pollState {
-	state, response, now := stateOf(f), fetched.response, fetched.requested
-	state.Validators, state.Lifetime, state.Gap = fetched.validators, response.Lifetime, found.gap
+	state, response, now := fetched.state, fetched.response, fetched.requested
+	state.Lifetime, state.Gap = response.Lifetime, found.gap
 	if state.Validators.From = ""; response.Redirected {
 		state.Validators.From = response.URL
 	}
@@ -129,7 +132,7 @@ func (p *Poller) saveSuccess(tx *store.Tx, f store.Feed, fetched Fetched, found 
 	if found.gap.Tries > 0 { // the next poll has to read the document again
 		outcome.Validators, facts.Ceiling = store.Validators{}, schedule.MinInterval
 	}
-	push, err := saveTopic(tx, f, state.Topic)
+	push, err := saveTopic(tx, f.ID, fetched.state.Topic, state.Topic)
 	if err != nil {
 		return err
 	}
@@ -146,10 +149,7 @@ func (p *Poller) saveSuccess(tx *store.Tx, f store.Feed, fetched Fetched, found 
 // recordFailure slows a feed's polls down. Its validators stay those of the
 // last document that was stored.
 func (p *Poller) recordFailure(ctx context.Context, f store.Feed, fetched Fetched, cause error) (model.Poll, error) {
-	state := stateOf(f)
-	if fetched.checked != nil { // a server that refuses the check is not asked for it at every poll
-		state.Validators = fetched.validators
-	}
+	state := fetched.state
 	facts := factsOf(f, state, p.now())
 	outcome := store.Outcome{
 		Requested: fetched.requested, State: f.State, Reach: f.Reach, Validators: f.Validators,

@@ -10,6 +10,7 @@ import (
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/background"
 	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/scrape"
 	"github.com/idemfeed/idem/internal/store"
 )
@@ -21,8 +22,9 @@ type Fetched struct {
 	bodyHash  store.Hash
 	// document is nil if the feed has not changed.
 	document *feed.Feed
-	// validators is the state after the request.
-	validators validatorState
+	// state is that of the feed with the ID feedID, with the request counted in it.
+	feedID model.FeedID
+	state  pollState
 	// checked is the conditional request whose 304 the response was fetched to check, or nil.
 	checked *fetch.Request
 }
@@ -47,24 +49,24 @@ func RequestFor(f store.Feed, address string) fetch.Request {
 
 // request makes a conditional request, and checks a doubtful 304 with an unconditional one.
 func (p *Poller) request(ctx context.Context, f store.Feed) (fetched Fetched, err error) {
-	fetched = Fetched{requested: p.now(), bodyHash: f.BodyHash, validators: stateOf(f).Validators}
+	fetched = Fetched{requested: p.now(), bodyHash: f.BodyHash, feedID: f.ID, state: stateOf(f)}
 	unconditional := RequestFor(f, f.Address)
 	if f.Items != "" {
 		unconditional.Resource = fetch.Page
 	}
 	conditional := unconditional
-	fetched.validators.makeConditional(&conditional, f.ETag, f.LastModified, fetched.requested)
+	fetched.state.Validators.makeConditional(&conditional, f.ETag, f.LastModified, fetched.requested)
 	if fetched.response, err = p.client.Get(ctx, conditional); err != nil {
 		return fetched, err
 	}
-	if fetched.response.NotModified && fetched.validators.countNotModified(conditional, fetched.response, fetched.requested) {
+	if fetched.response.NotModified && fetched.state.Validators.countNotModified(conditional, fetched.response, fetched.requested) {
 		fetched.checked = new(conditional)
 		if fetched.response, err = p.client.Get(ctx, unconditional); err != nil {
 			return fetched, err
 		}
 	}
 	if !fetched.response.NotModified {
-		fetched.validators.NotModified = 0
+		fetched.state.Validators.NotModified = 0
 	}
 	return fetched, nil
 }

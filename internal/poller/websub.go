@@ -37,14 +37,14 @@ func topicOf(f store.Feed, fetched Fetched) websub.Topic {
 }
 
 // saveTopic stores a feed's topic if it has changed, and returns its WebSub subscription, if any.
-func saveTopic(tx *store.Tx, f store.Feed, topic websub.Topic) (store.WebSub, error) {
-	if topic != stateOf(f).Topic {
-		return store.WebSub{}, tx.ReplaceWebSub(store.WebSub{Feed: f.ID, Hub: topic.Hub, Topic: topic.Self, Token: rand.Text(), Secret: rand.Text()})
+func saveTopic(tx *store.Tx, id model.FeedID, previous, topic websub.Topic) (store.WebSub, error) {
+	if topic != previous {
+		return store.WebSub{}, tx.ReplaceWebSub(store.WebSub{Feed: id, Hub: topic.Hub, Topic: topic.Self, Token: rand.Text(), Secret: rand.Text()})
 	}
 	if topic.Hub == "" {
 		return store.WebSub{}, nil
 	}
-	return tx.WebSubOf(f.ID)
+	return tx.WebSubOf(id)
 }
 
 // EnableWebSub lets the poller subscribe to hubs. A callback's address is the

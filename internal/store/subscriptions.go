@@ -164,8 +164,10 @@ func (t *AccountTx) SaveSubscription(s Subscription) error {
 			return err
 		}
 	}
-	if err := t.Shared.updateDemand(s.ID); err != nil {
-		return err
+	if demand := s.Feed.Demand; s.Paused || s.IntervalSeconds != 0 || demand.Paused || demand.Interval != 0 { // else it stays the default
+		if err := t.Shared.updateDemand(s.ID); err != nil {
+			return err
+		}
 	}
 	folders := slices.Compact(slices.Sorted(slices.Values(s.Folders)))
 	return insert(t.Shared, `folders (account_id, feed_id, name)`, ``, folders, func(name *string) []any { return []any{t.account, s.ID, *name} })
