@@ -14,7 +14,7 @@ const documents = "feed feedid check match publish"
 
 // face is what an HTTP face may use. It reaches the store only through an account's library.
 const face = documents + " internal/library internal/model internal/face internal/auth internal/clean internal/content " +
-	"internal/sanitize internal/worddiff internal/query internal/opml internal/version "
+	"internal/sanitize internal/worddiff internal/query internal/opml internal/version internal/episode internal/picture "
 
 // service is what the packages between the store and the faces may use, besides each other.
 const service = "feed internal/background internal/content internal/model internal/store "
@@ -46,6 +46,7 @@ var mayImport = map[string]string{
 	"internal/discover":   "internal/content internal/fetch",
 	"internal/scrape":     "feed internal/content",
 	"internal/websub":     "feed internal/fetch",
+	"internal/episode":    "internal/fetch internal/model internal/sanitize",
 	"internal/opml":       "internal/fetch internal/xmlscan",
 	"internal/sanitize":   "feed internal/content",
 	"internal/schedule":   "feed",
@@ -60,12 +61,14 @@ var mayImport = map[string]string{
 	"internal/index":       service + "internal/query",
 	"internal/ingest":      service + "match internal/clean internal/copies internal/fetch internal/index internal/schedule",
 	"internal/poller":      service + "match internal/discover internal/fetch internal/ingest internal/schedule internal/scrape internal/websub",
-	"internal/library":     service + "internal/clean internal/copies internal/fetch internal/index internal/ingest internal/opml internal/poller internal/schedule internal/scrape internal/query internal/worddiff",
+	"internal/library":     service + "internal/episode internal/clean internal/copies internal/fetch internal/index internal/ingest internal/opml internal/poller internal/schedule internal/scrape internal/query internal/worddiff",
+	"internal/picture":     service + "internal/face internal/fetch internal/poller internal/sanitize",
+	"internal/icon":        service + "internal/fetch internal/picture internal/poller",
 	"internal/output":      service + "internal/clean internal/copies internal/ingest internal/library internal/version",
 	"internal/webhook":     service + "internal/clean internal/fetch internal/library internal/output",
 	"internal/maintenance": service + "internal/index internal/library internal/newfile",
 
-	"internal/engine": service + "internal/account internal/fetch internal/index internal/ingest internal/library " +
+	"internal/engine": service + "internal/icon internal/picture internal/account internal/fetch internal/index internal/ingest internal/library " +
 		"internal/maintenance internal/output internal/poller internal/websub internal/webhook",
 	"internal/cluster": "internal/background internal/engine internal/fetch internal/model internal/poller internal/store/pgstore",
 
@@ -75,7 +78,7 @@ var mayImport = map[string]string{
 	"internal/greader": face,
 	"internal/api":     face + "internal/account internal/output internal/webhook",
 	"internal/web":     face + "internal/account internal/output internal/webhook",
-	"internal/server": face + "internal/api internal/engine internal/greader internal/maintenance internal/output " +
+	"internal/server": face + "internal/icon internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/websub internal/web",
 	"internal/cli": face + "internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
 		"internal/discover internal/planet internal/server internal/terminal internal/webhook internal/xmlscan",

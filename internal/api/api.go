@@ -31,6 +31,7 @@ import (
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/output"
+	"github.com/idemfeed/idem/internal/picture"
 	"github.com/idemfeed/idem/internal/webhook"
 )
 
@@ -45,6 +46,7 @@ type Options struct {
 	Webhooks  *webhook.Service
 	Gate      *auth.Gate
 	Base      face.Base
+	Pictures  picture.Proxy
 	Logger    *slog.Logger
 }
 

@@ -19,7 +19,8 @@ import (
 func TestEveryOperation(t *testing.T) {
 	succeeded := map[string]bool{}
 	for name, story := range map[string]func(*client){
-		"empty": emptyLists, "feeds": manageFeeds, "folders": manageFolders, "reading": readAndMark,
+		"episodes": playEpisode,
+		"empty":    emptyLists, "feeds": manageFeeds, "folders": manageFolders, "reading": readAndMark,
 		"paging": pageWhileMarking, "identity": correctIdentity, "rules": manageRules, "outputs": manageOutputs,
 		"users": manageUsers, "hooks": testAndSkip,
 	} {

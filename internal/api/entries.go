@@ -11,11 +11,11 @@ type entry struct {
 	HTML string `json:"html,omitempty" doc:"The text, sanitised. It comes with content, which is not."`
 }
 
-func entriesOf(found ...model.Entry) []entry {
+func (c call) entriesOf(found ...model.Entry) []entry {
 	entries := make([]entry, len(found))
 	for i, e := range found {
 		if entries[i].Entry = e; e.Content != nil {
-			entries[i].HTML = face.HTML(e)
+			entries[i].HTML = c.Pictures.Rewrite(c.r, e.FeedID, face.HTML(e))
 		}
 	}
 	return entries
@@ -76,13 +76,13 @@ func (c call) listEntries(in entryQuery) (page entryPage, err error) {
 	found, err := c.library.List(c.ctx, model.Filter{
 		Keys: model.KeysAt(positions), Deleted: filter.Deleted, Copies: true, Content: in.Content, Order: filter.Order,
 	})
-	page.Entries = entriesOf(found...)
+	page.Entries = c.entriesOf(found...)
 	return page, err
 }
 
 func (c call) getEntry(in entryKey) (entry, error) {
 	found, err := c.library.Entry(c.ctx, in.Key)
-	return entriesOf(found)[0], err
+	return c.entriesOf(found)[0], err
 }
 
 type thread struct {
@@ -100,7 +100,7 @@ type copyList struct {
 
 func (c call) getCopies(in entryKey) (copyList, error) {
 	copies, err := c.library.Copies(c.ctx, in.Key)
-	return copyList{entriesOf(copies...)}, err
+	return copyList{c.entriesOf(copies...)}, err
 }
 
 func (c call) getCounts(none) (model.Counts, error) { return c.library.Counts(c.ctx) }

@@ -55,7 +55,7 @@ type rulePreview struct {
 
 func (c call) previewRule(in rule) (rulePreview, error) {
 	preview, err := c.library.PreviewRule(c.ctx, in.Query)
-	return rulePreview{preview.Matches, entriesOf(preview.Newest...)}, err
+	return rulePreview{preview.Matches, c.entriesOf(preview.Newest...)}, err
 }
 
 type ruleID struct {

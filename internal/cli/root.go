@@ -32,6 +32,7 @@ func (a *app) groups() []commandGroup {
 		{"Read entries:", []*cobra.Command{
 			a.listCommand(),
 			a.showCommand(),
+			a.episodeCommand(),
 			a.readCommand(),
 			a.unreadCommand(),
 			a.starCommand(),

@@ -16,6 +16,7 @@ import (
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/picture"
 	"github.com/idemfeed/idem/internal/server"
 )
 
@@ -23,6 +24,7 @@ const defaultListen = "127.0.0.1:8080"
 
 // serveFlags are the flags of serve as they were typed.
 type serveFlags struct {
+	pictures              string
 	listen, baseURL, role string
 	user, passwordFile    string
 	logLevel, logFormat   string
@@ -57,6 +59,7 @@ users can see flags.`,
 	cmd.Flags().StringVar(&flags.authHeader, "auth-header", "", "take the user's name from this `header`, which a proxy sets")
 	cmd.Flags().StringVar(&flags.authProxy, "auth-proxy", "", "trust that header only from these `addresses` or networks, separated by commas")
 	cmd.Flags().BoolVar(&flags.createAccounts, "create-accounts", false, "make an account for each new person whom the provider or proxy logs in")
+	cmd.Flags().StringVar(&flags.pictures, "proxy-pictures", string(picture.Insecure), "pass `which` pictures through the server: all, none, or insecure (http: ones, if it has https:)")
 	cmd.Flags().StringVar(&flags.role, "role", string(server.All), "this node's `part`: all, web (no polls) or worker (no pages)")
 	cmd.Flags().StringVar(&flags.logLevel, "log-level", "info", "log from this `level` up: debug, info, warn or error")
 	cmd.Flags().StringVar(&flags.logFormat, "log-format", "text", "log in this `format`: text or json")
@@ -101,6 +104,10 @@ func (a *app) serverConfig(flags serveFlags) (config server.Config, err error) {
 	config = server.Config{Listen: flags.listen, Role: server.Role(strings.ToLower(flags.role)), User: flags.user}
 	if config.Role != server.All && config.Role != server.Web && config.Role != server.Worker {
 		return config, usagef("there is no role %q; give all, web or worker", flags.role)
+	}
+	config.Pictures = picture.Mode(strings.ToLower(flags.pictures))
+	if config.Pictures != picture.Insecure && config.Pictures != picture.All && config.Pictures != picture.None {
+		return config, usagef("--proxy-pictures is all, none or insecure, not %q", flags.pictures)
 	}
 	if config.Base, err = face.ParseBase(flags.baseURL); err != nil {
 		return config, usageError{err}

@@ -12,12 +12,14 @@ import (
 
 	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/icon"
 	"github.com/idemfeed/idem/internal/index"
 	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/output"
+	"github.com/idemfeed/idem/internal/picture"
 	"github.com/idemfeed/idem/internal/poller"
 	"github.com/idemfeed/idem/internal/store"
 	"github.com/idemfeed/idem/internal/webhook"
@@ -45,6 +47,8 @@ type Engine struct {
 	Maintenance *maintenance.Service
 	Poller      *poller.Poller
 	Indexer     *index.Indexer
+	Icons       *icon.Service
+	Pictures    *picture.Service
 
 	// Run does the background work until the context ends. It logs what goes wrong
 	// and carries on. On PostgreSQL, package cluster replaces it to share the work among nodes.
@@ -99,6 +103,7 @@ func New(ctx context.Context, s *store.Store, options Options) (*Engine, error) 
 	e.Outputs = output.New(s, e.Libraries, now)
 	e.Webhooks = webhook.New(s, e.Libraries, e.client, now)
 	e.Maintenance = maintenance.New(s, e.Libraries, now)
+	e.Icons, e.Pictures = icon.New(s, e.Poller, now), picture.New(s, e.Poller)
 	e.Run = e.runInProcess
 	err := errors.Join(ingester.RefreshHashes(ctx), e.Libraries.BindReleasedQueries(ctx))
 	if err != nil && !errors.Is(err, store.ErrUnwritable) {

@@ -25,6 +25,7 @@ func (e *Engine) Tasks() []Task {
 		{Name: "rescheduling", Due: e.Poller.HasWrongTimes, Step: e.Poller.ResetWrongTimes},
 		{Name: "subscribing to hubs", Due: e.Poller.HubsDue, Step: e.Poller.SubscribeToHubs},
 		{Name: "indexing", Due: e.Indexer.Behind, Step: e.Indexer.Step},
+		{Name: "fetching icons", Due: e.Icons.Due, Step: e.Icons.Step},
 		{Name: "updating accounts", Due: e.Libraries.Behind, Step: func(ctx context.Context) (bool, error) { return false, e.Libraries.CatchUp(ctx) }},
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/picture"
 )
 
 // The names are spelt out, so that the tests do not share a slip with the code.
@@ -48,7 +49,7 @@ func newApp(t *testing.T) *app {
 	a.clock.Store(start)
 	a.engine = enginetest.Open(t, enginetest.Database(t), engine.Options{Now: func() time.Time { return time.Unix(a.clock.Load(), 5000) }})
 	gate := auth.New(a.engine.Accounts, auth.Options{User: "idem", Password: "open sesame&="})
-	server := httptest.NewServer(New(a.engine.Libraries, gate, face.Base{}, slog.New(slog.NewTextHandler(t.Output(), nil))))
+	server := httptest.NewServer(New(a.engine.Libraries, gate, face.Base{}, picture.Proxy{}, slog.New(slog.NewTextHandler(t.Output(), nil))))
 	t.Cleanup(server.Close)
 	a.url = server.URL
 	return a

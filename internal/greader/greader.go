@@ -15,6 +15,7 @@ import (
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/picture"
 )
 
 // FreshRSSPrefix goes before every path in the requests of apps that take the server for FreshRSS.
@@ -63,12 +64,13 @@ var routes = []route{
 // call is one request and its answer.
 type call struct {
 	// library is that of the account which sent the request. It is nil for a login.
-	library *library.Library
-	gate    *auth.Gate
-	base    face.Base
-	w       http.ResponseWriter
-	r       *http.Request
-	form    form
+	library  *library.Library
+	gate     *auth.Gate
+	pictures picture.Proxy
+	base     face.Base
+	w        http.ResponseWriter
+	r        *http.Request
+	form     form
 }
 
 // New returns the handler of /accounts/ClientLogin and of the paths below
@@ -76,12 +78,12 @@ type call struct {
 // not cleaned: the name of a stream may hold an address.
 //
 // It accepts no cookies, so it needs no protection against cross-site requests.
-func New(libraries *library.Service, gate *auth.Gate, base face.Base, logger *slog.Logger) http.Handler {
+func New(libraries *library.Service, gate *auth.Gate, base face.Base, pictures picture.Proxy, logger *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// NetNewsWire next asks for what has arrived since this header's time,
 		// which therefore must not be later than the listing.
 		w.Header().Set("Date", time.Now().UTC().Format(http.TimeFormat))
-		c := &call{gate: gate, base: base, w: w, r: r}
+		c := &call{gate: gate, pictures: pictures, base: base, w: w, r: r}
 		if err := c.dispatch(libraries); err != nil {
 			status, message := face.Explain(logger, r, err)
 			http.Error(w, message, status)

@@ -83,7 +83,7 @@ func (c *call) itemOf(entry model.Entry, f model.Subscription) item {
 		ID: longID(entry.Key), Title: escapeHTML(entry.Title), Author: entry.Author,
 		Published: entry.Date.Unix(), Updated: entry.Date.Unix(),
 		CrawlTime: entry.Arrived.UnixMilli(), Timestamp: entry.Arrived.UnixMicro(),
-		Summary:    itemText{face.HTML(entry)},
+		Summary:    itemText{c.pictures.Rewrite(c.r, entry.FeedID, face.HTML(entry))},
 		Categories: []string{readingList.id()},
 		Origin:     origin{StreamID: feedID(f.ID), Title: f.Title, Site: sanitize.URL(f.Site)},
 		Enclosures: []enclosure{},

@@ -38,9 +38,12 @@ func (c *call) listSubscriptions() error {
 	}{list})
 }
 
-// iconOf returns the usual address of the site's icon, or else Idem's logo.
+// iconOf returns the address of the stored icon, else the usual one of the site's, else Idem's logo.
 // Some apps fail on an empty address.
 func (c *call) iconOf(f model.Subscription) string {
+	if f.Icon != "" {
+		return c.base.URL(c.r, f.Icon)
+	}
 	for _, address := range []string{f.Site, f.Address} {
 		if u, err := url.Parse(address); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
 			return u.Scheme + "://" + u.Host + "/favicon.ico"

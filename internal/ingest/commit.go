@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/internal/clean"
+	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/index"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/schedule"
@@ -239,6 +240,8 @@ func (c *committer) describe(memory match.Memory) (store.Description, error) {
 		Title:       model.Clip(c.Title.Plain(), model.MaxTitle),
 		OwnID:       c.ID,
 		Site:        c.Link,
+		Icon:        model.Clip(c.Icon, fetch.MaxAddress),
+		Artwork:     model.Clip(c.Artwork(), fetch.MaxAddress),
 		OfferedMove: offeredMove(c.Feed, c.Source.Address),
 		Hints:       hints,
 		Learned:     memory.Traits(),

@@ -155,7 +155,10 @@ func (a *applier) merge(from, into model.Key, hasInto bool) error {
 		if err != nil {
 			return err
 		}
-		merged = store.Marks{Listed: merged.Listed || marks.Listed, Unread: merged.Unread || marks.Unread, Starred: merged.Starred || marks.Starred}
+		merged = store.Marks{
+			Listed: merged.Listed || marks.Listed, Unread: merged.Unread || marks.Unread, Starred: merged.Starred || marks.Starred,
+			Played: max(merged.Played, marks.Played),
+		}
 	}
 	if err := a.tx.SetMarks(from, store.Marks{}); err != nil {
 		return err

@@ -30,8 +30,10 @@ type Subscription struct {
 	// token, so it is shown to others only if Public is set.
 	Address string `json:"feed"`
 	// Title is the owner's title for the feed, else its own, else its host.
-	Title   string    `json:"title"`
-	Site    string    `json:"site,omitempty"`
+	Title string `json:"title"`
+	Site  string `json:"site,omitempty"`
+	// Icon is the path at which the server has the site's icon, once it has found one.
+	Icon    string    `json:"icon,omitempty"`
 	Folders []string  `json:"folders,omitempty"` // "/" separates levels, and `\/` is a slash in a name
 	State   FeedState `json:"state"`
 	// Strict feeds are matched by id alone.
@@ -86,6 +88,9 @@ func (s Subscription) Interval() time.Duration { return time.Duration(s.Interval
 func (s Subscription) Polled() bool {
 	return s.State == FeedActive && !s.Paused && !IsLocal(s.Address)
 }
+
+// IconPrefix begins the path of each site's icon.
+const IconPrefix = "/icons/"
 
 // LocalScheme begins the address of a feed that has a name but no web address.
 const LocalScheme = "local:"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/picture"
 )
 
 // Role says which part of the work a node does.
@@ -28,6 +29,8 @@ type Config struct {
 	Listen string
 	Base   face.Base
 	Role   Role
+	// Pictures says which of the feeds' pictures go through the server.
+	Pictures picture.Mode
 	// User, unless empty, renames the owner. Password, unless empty, is the owner's.
 	User, Password string
 	// RequireLogin refuses requests without a login, whatever the database has.

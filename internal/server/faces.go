@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/klauspost/compress/gzhttp"
@@ -10,6 +11,7 @@ import (
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/greader"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/picture"
 	"github.com/idemfeed/idem/internal/web"
 )
 
@@ -32,7 +34,7 @@ type mount struct {
 }
 
 // mounts lists the faces. The first whose prefix fits has the request.
-func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []mount {
+func (s *Server) mounts(ctx context.Context, e *engine.Engine, gate *auth.Gate, metrics *metrics) []mount {
 	logger := s.config.Logger
 	operations := []mount{
 		{name: "health", prefix: "/healthz", handler: health(e.Maintenance, logger)},
@@ -41,12 +43,15 @@ func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []m
 	if s.config.Role == Worker {
 		return append(operations, mount{name: "none", handler: http.HandlerFunc(noFaces)})
 	}
-	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, s.config.Base, logger))
+	pictures := e.Pictures.Proxy(ctx, s.config.Pictures, s.config.Base, logger)
+	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, s.config.Base, pictures, logger))
 	jsonAPI := api.New(api.Options{
 		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
+		Pictures: pictures,
 	})
 	pages := web.New(web.Options{
 		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
+		Pictures: pictures,
 	})
 	return append(operations, []mount{
 		// The APIs.
@@ -59,6 +64,9 @@ func (s *Server) mounts(e *engine.Engine, gate *auth.Gate, metrics *metrics) []m
 		{name: "clean", prefix: model.SharePrefix, handler: cleanFeeds(e.Outputs, s.config.Base, logger)},
 
 		{name: "websub", prefix: webSubPrefix, handler: webSubCallbacks(e.Poller, logger)},
+
+		{name: "icons", prefix: model.IconPrefix, handler: siteIcons(e.Icons, logger)},
+		{name: "pictures", prefix: picture.Prefix, handler: pictures},
 
 		// The web reader has every other path.
 		{name: "web", handler: gzhttp.GzipHandler(pages)},

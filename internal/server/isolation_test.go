@@ -157,7 +157,7 @@ func TestEveryRouteHasAProbe(t *testing.T) {
 		}
 	}
 	server := &Server{config: Config{Logger: slog.New(slog.DiscardHandler)}}
-	for _, m := range server.mounts(n.engine.Engine, nil, newMetrics(nil)) {
+	for _, m := range server.mounts(t.Context(), n.engine.Engine, nil, newMetrics(nil)) {
 		patterns = append(patterns, cmp.Or(m.prefix, "/"))
 	}
 	slices.Sort(patterns)

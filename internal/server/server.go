@@ -77,7 +77,7 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 	if err != nil {
 		return err
 	}
-	web := bounded(&router{config: s.config, guard: guard, metrics: metrics, mounts: s.mounts(e, gate, metrics)}, logger)
+	web := bounded(&router{config: s.config, guard: guard, metrics: metrics, mounts: s.mounts(ctx, e, gate, metrics)}, logger)
 
 	if base := s.config.Base; base.Origin() != "" {
 		e.Poller.EnableWebSub(base.Origin() + base.Path() + webSubPrefix)

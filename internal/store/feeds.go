@@ -75,6 +75,8 @@ func (h HeaderLines) All() iter.Seq2[string, string] {
 type Description struct {
 	// OwnID is the id that the document gave the feed.
 	OwnID, Title, Site, OfferedMove string
+	// Icon and Artwork are addresses, and may be relative.
+	Icon, Artwork string
 	// Hints say when to poll, as JSON.
 	Hints   []byte
 	Learned []match.Trait
@@ -92,13 +94,13 @@ func (f Feed) Polled() bool {
 }
 
 const feedColumns = `f.id, f.address, f.state, f.is_strict, f.user_agent, f.auth_address, f.auth_user, f.auth_password,
-	f.shareable, f.awaits_first_poll, f.own_id, f.title, f.site, f.offered_move, f.hints, f.learned, f.spared, f.last_entry_at,
+	f.shareable, f.awaits_first_poll, f.own_id, f.title, f.site, f.icon, f.artwork, f.offered_move, f.hints, f.learned, f.spared, f.last_entry_at,
 	f.reach, f.etag, f.last_modified, f.body_hash, f.polled_at, f.next_poll_at, f.failures, f.error, f.warning, f.poll_state,
 	f.headers, f.proxy, f.public_proxy, f.certificate, f.item_selector, f.all_paused, f.min_interval, f.adaptive`
 
 func feedFields(f *Feed) []any {
 	return []any{&f.ID, &f.Address, &f.State, &f.Strict, &f.UserAgent, &f.CredentialsFor, &f.Credentials.Username, &f.Credentials.Password,
-		&f.Shareable, &f.AwaitsFirstPoll, &f.OwnID, &f.Title, &f.Site, &f.OfferedMove, &f.Hints, jsonText[[]match.Trait]{&f.Learned}, &f.Spared, timestamp{&f.LastEntry},
+		&f.Shareable, &f.AwaitsFirstPoll, &f.OwnID, &f.Title, &f.Site, &f.Icon, &f.Artwork, &f.OfferedMove, &f.Hints, jsonText[[]match.Trait]{&f.Learned}, &f.Spared, timestamp{&f.LastEntry},
 		&f.Reach, raw{&f.ETag}, raw{&f.LastModified}, &f.BodyHash, timestamp{&f.LastPoll}, timestamp{&f.NextPoll}, &f.Failures, &f.Error, &f.Warning, &f.PollState,
 		&f.Headers, &f.Proxy, &f.PublicProxy, &f.Certificate, &f.Items, &f.Demand.Paused, &f.Demand.Interval, &f.Demand.Adaptive}
 }

@@ -112,6 +112,6 @@ func (t *Tx) SaveDescription(id model.FeedID, d Description, spared int) error {
 		return err
 	}
 	return t.Exec(`UPDATE feeds SET title = coalesce(nullif(?, ''), title), site = coalesce(nullif(?, ''), site),
-			own_id = ?, offered_move = ?, hints = ?, learned = ?, spared = spared + ?, awaits_first_poll = FALSE
-		WHERE id = ?`, d.Title, d.Site, d.OwnID, d.OfferedMove, string(d.Hints), string(learned), spared, id)
+			icon = ?, artwork = ?, own_id = ?, offered_move = ?, hints = ?, learned = ?, spared = spared + ?, awaits_first_poll = FALSE
+		WHERE id = ?`, d.Title, d.Site, d.Icon, d.Artwork, d.OwnID, d.OfferedMove, string(d.Hints), string(learned), spared, id)
 }

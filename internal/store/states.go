@@ -89,18 +89,22 @@ func (t *AccountTx) MarkEdited(key model.Key, revision int) error {
 }
 
 // Marks is what the account has done with an entry.
-type Marks struct{ Listed, Unread, Starred bool }
+type Marks struct {
+	Listed, Unread, Starred bool
+	// Played is how far its recording was played, in seconds.
+	Played int
+}
 
 // Marks returns the account's marks on an entry, also on one that was merged into another.
 func (r *AccountReader) Marks(key model.Key) (Marks, error) {
-	return one(r.Shared, model.NoEntry(key), func(m *Marks) []any { return []any{&m.Listed, &m.Unread, &m.Starred} },
-		`SELECT listed, unread, starred FROM states WHERE account_id = ? AND key = ?`, r.account, key)
+	return one(r.Shared, model.NoEntry(key), func(m *Marks) []any { return []any{&m.Listed, &m.Unread, &m.Starred, &m.Played} },
+		`SELECT listed, unread, starred, played FROM states WHERE account_id = ? AND key = ?`, r.account, key)
 }
 
 // SetMarks replaces the account's marks on an entry.
 func (t *AccountTx) SetMarks(key model.Key, marks Marks) error {
 	keys := []model.Key{key}
-	if err := t.updateStates(keys, `listed = ?, starred = ?`, marks.Listed, marks.Starred); err != nil {
+	if err := t.updateStates(keys, `listed = ?, starred = ?, played = ?`, marks.Listed, marks.Starred, marks.Played); err != nil {
 		return err
 	}
 	if marks.Unread {

@@ -74,9 +74,9 @@ func (r *AccountReader) SubscriptionAt(address string) (_ Subscription, found bo
 // subscriptions returns those for which a condition on the column feed_id holds.
 func (r *AccountReader) subscriptions(condition statement) ([]Subscription, error) {
 	all, err := collect(r.Shared, func(s *Subscription) []any {
-		return append(feedFields(&s.Feed), &s.State, &s.MergedInto, timestamp{&s.Added}, &s.CustomTitle, &s.ImportedSite, &s.Public, &s.Protected, &s.Entries, &s.Unread,
+		return append(feedFields(&s.Feed), &s.State, &s.MergedInto, timestamp{&s.Added}, &s.CustomTitle, &s.ImportedSite, &s.Public, &s.Protected, &s.Icon, &s.Entries, &s.Unread,
 			&s.Paused, &s.Hidden, &s.IntervalSeconds)
-	}, `SELECT `+feedColumns+`, u.state, u.merged_into, u.added_at, u.title, u.site, u.is_public, u.is_protected, u.entries, u.unread, u.paused, u.hidden, u.interval_seconds
+	}, `SELECT `+feedColumns+`, u.state, u.merged_into, u.added_at, u.title, u.site, u.is_public, u.is_protected, `+iconPath+`, u.entries, u.unread, u.paused, u.hidden, u.interval_seconds
 		FROM subscriptions u CROSS JOIN feeds f WHERE `+condition.text+` AND u.account_id = ? AND f.id = u.feed_id ORDER BY u.added_at, u.feed_id`,
 		append(slices.Clip(condition.args), r.account)...)
 	if err != nil || len(all) == 0 {

@@ -1,14 +1,12 @@
 package web_test
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -193,9 +191,10 @@ func TestChromiumReadsOnAPhoneWithoutScript(t *testing.T) {
 	}
 }
 
-// silence returns a second of it as a WAV file.
-func silence() []byte {
+// silence returns a silent WAV file.
+func silence(seconds uint32) []byte {
 	const rate = 8000
+	size := seconds * rate
 	header := struct {
 		RIFF               [4]byte
 		Size               uint32
@@ -206,33 +205,15 @@ func silence() []byte {
 		Align, Bits        uint16
 		Data               [4]byte
 		DataSize           uint32
-	}{[4]byte([]byte("RIFF")), 36 + rate, [8]byte([]byte("WAVEfmt ")), 16, 1, 1, rate, rate, 1, 8, [4]byte([]byte("data")), rate}
-	return append(must(binary.Append(nil, binary.LittleEndian, header)), make([]byte, rate)...)
+	}{[4]byte([]byte("RIFF")), 36 + size, [8]byte([]byte("WAVEfmt ")), 16, 1, 1, rate, rate, 1, 8, [4]byte([]byte("data")), size}
+	return append(must(binary.Append(nil, binary.LittleEndian, header)), make([]byte, size)...)
 }
 
-func TestChromiumPlaysAnEnclosureAndSendsNoReferrer(t *testing.T) {
+func TestChromiumSendsNoReferrerForAPicture(t *testing.T) {
 	b, origin := newSite(t).newTab(), enginetest.NewOrigin(t)
-	sound := origin.Handle("/episode.wav", func(w http.ResponseWriter, r *http.Request) {
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(silence()))
-	})
 	post := enginetest.Post(host, 1)
 	post.Text = `<img src="` + origin.URL + `/picture">`
-	post.XML = `<link rel="enclosure" type="application/octet-stream" href="` + sound + `"/>`
 	b.open(entryPath(b.ingest("Field Recordings", post)[0]))
-	if len(origin.Requests("/episode.wav")) > 0 {
-		t.Error("the enclosure was fetched before it was played")
-	}
-	b.click(".meta time") // a page may make sound once it has been touched
-	if seconds := evaluate[float64](b, `(a => a.play().then(() => a.duration))(document.querySelector("audio"))`); seconds != 1 {
-		t.Errorf("the player has %v seconds, want 1", seconds)
-	}
-	evaluate[float64](b, `(a => new Promise(done => { a.pause(); a.currentTime = 0.5; a.onseeked = () => done(0) }))(document.querySelector("audio"))`)
-	b.open(entryPath(1))
-	b.until(`document.querySelector("audio").currentTime === 0.5`)
 	b.eventually("the picture is asked for", func() bool { return len(origin.Requests("/picture")) > 0 })
-	for _, path := range []string{"/episode.wav", "/picture"} {
-		if referrer := origin.Requests(path)[0].Get("Referer"); referrer != "" {
-			t.Errorf("%s was told the referrer %s", path, referrer)
-		}
-	}
+	equal(t, "referrer", origin.Requests("/picture")[0].Get("Referer"), "")
 }

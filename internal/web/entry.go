@@ -27,11 +27,11 @@ type entryPage struct {
 	// Here is the entry's address.
 	Here string
 	neighbours
-	Language    string
-	Text        template.HTML
-	Attachments []attachment
-	Thread      []model.Post
-	Copies      []model.Entry
+	Language string
+	Text     template.HTML
+	Media    media
+	Thread   []model.Post
+	Copies   []model.Entry
 	history
 }
 
@@ -55,9 +55,11 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 	}
 	body := entryPage{
 		Entry: entry, In: l, Here: l.Entry(entry.Key), Language: cmp.Or(content.Text(entry.Content).Language, entry.Content.Language),
-		Text: template.HTML(face.HTML(entry)),
+		Text: template.HTML(h.textOf(r, entry, face.HTML(entry))),
 	}
-	body.Attachments = attachmentsOf(entry.Content)
+	if body.Media, err = h.mediaOf(r, entry); err != nil {
+		return err
+	}
 	if body.ListTitle, _, err = h.titleOf(ctx, l); err != nil {
 		return err
 	}
@@ -76,6 +78,7 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 	if body.history, err = h.history(r, entry); err != nil {
 		return err
 	}
+	h.setEntryPolicy(w, r, body.Media.Player)
 	keepForBackButton(w)
 	return h.render(w, r, page{Template: "entry", Title: entry.Heading(), List: &l, Body: body})
 }

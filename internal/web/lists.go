@@ -35,9 +35,9 @@ type row struct {
 	Address string
 	Heading []passage
 	Preview []passage
-	// Medium is that of the entry's first enclosure that plays, if any.
-	Medium content.Medium
-	Copies []model.Entry
+	// Recording describes the entry's audio or video, if it has any.
+	Recording string
+	Copies    []model.Entry
 }
 
 func list(state show) action {
@@ -131,7 +131,7 @@ func (h *reader) rows(ctx context.Context, l listing, entries []model.Entry) ([]
 	for i, entry := range entries {
 		rows[i] = row{
 			Entry: entry, Address: l.Entry(entry.Key), Copies: copies[entry.Key],
-			Heading: sought.mark(entry.Heading()), Medium: playingMedium(entry.Content),
+			Heading: sought.mark(entry.Heading()), Recording: describeRecording(entry),
 		}
 		if entry.Title != "" { // otherwise the heading is the start of the text
 			rows[i].Preview = sought.preview(content.Text(entry.Content))

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -19,7 +20,8 @@ import (
 // A reload or a double click sends a form twice. Each page therefore puts a
 // random value into its forms, and a request that repeats the last one with that
 // value is not run again. It gets the first one's answer, which may show a secret
-// and so is kept only in memory.
+// and so is kept only in memory. Once that is gone, or on another node, the
+// database still knows the request, and it is refused.
 
 const (
 	// nonceField holds the random value. reader.js knows this name too.
@@ -74,9 +76,19 @@ func once(act action) action {
 		// A browser drops the first request of a double click. Its work must go on.
 		ctx, cancel := withoutHangUp(r.Context())
 		defer cancel()
+		switch claimed, err := h.library.Claim(ctx, submission); {
+		case err != nil:
+			return err
+		case !claimed:
+			return face.Refusef(http.StatusConflict, "this form was sent before, so nothing was done again")
+		}
 		recorder := &answerRecorder{ResponseWriter: w}
 		err := act(h, recorder, r.WithContext(ctx))
-		if err == nil && recorder.status < http.StatusBadRequest && !h.askedFirst && recorder.body.Len() <= maxAnswerSize {
+		if err != nil || recorder.status >= http.StatusBadRequest || h.askedFirst {
+			if err := h.library.Release(context.WithoutCancel(ctx), submission); err != nil {
+				h.Logger.Warn("a refused form cannot be sent again unchanged", "error", err)
+			}
+		} else if recorder.body.Len() <= maxAnswerSize {
 			a.status, a.header, a.body = recorder.status, recorder.header, recorder.body.Bytes()
 		}
 		return err

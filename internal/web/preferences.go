@@ -28,6 +28,8 @@ type preferences struct {
 	OldestFirst bool
 	// NoKeys turns off the shortcuts, which speech input can trigger by accident.
 	NoKeys bool
+	// ProxyPictures loads every picture through the server, so that no site sees the browser.
+	ProxyPictures bool
 }
 
 func (h *reader) preferences(r *http.Request) preferences {
@@ -36,7 +38,7 @@ func (h *reader) preferences(r *http.Request) preferences {
 		encoded = cookie.Value
 	}
 	fields, _ := url.ParseQuery(encoded) // what cannot be read keeps its default
-	p := preferences{OldestFirst: fields.Get("order") == "oldest", NoKeys: fields.Get("keys") == "off"}
+	p := preferences{OldestFirst: fields.Get("order") == "oldest", NoKeys: fields.Get("keys") == "off", ProxyPictures: fields.Get("pictures") == "server"}
 	if chosen := theme(fields.Get("theme")); chosen == light || chosen == dark {
 		p.Theme = chosen
 	}
@@ -45,7 +47,7 @@ func (h *reader) preferences(r *http.Request) preferences {
 
 func (h *reader) savePreferences(w http.ResponseWriter, r *http.Request) error {
 	fields := url.Values{}
-	for _, name := range []string{"theme", "order", "keys"} {
+	for _, name := range []string{"theme", "order", "keys", "pictures"} {
 		fields.Set(name, model.Clip(r.FormValue(name), maxPreference))
 	}
 	if err := h.Accounts.SetPreferences(r.Context(), h.sender.ID, fields.Encode()); err != nil {

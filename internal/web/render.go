@@ -35,7 +35,9 @@ type page struct {
 	Message     string
 	Notice      notice
 	Preferences preferences
-	Sender      auth.Sender
+	// PicturesOptional reports that the preference for pictures has an effect.
+	PicturesOptional bool
+	Sender           auth.Sender
 }
 
 // parseTemplates gives each page a set of its own, since each defines "main".
@@ -49,6 +51,7 @@ func (h *reader) parseTemplates() map[string]*template.Template {
 		"number":   formatNumber,
 		"plural":   plural,
 		"sentence": sentence,
+		"duration": formatDuration,
 		"bytes":    formatBytes,
 	}).ParseFS(files, "templates/*.html"))
 	templates := map[string]*template.Template{}
@@ -78,6 +81,7 @@ func (h *reader) write(w http.ResponseWriter, r *http.Request, p page) error {
 		status, p.Message = face.Explain(h.Logger, r, p.Problem)
 	}
 	p.Notice, p.Preferences, p.Sender = noticeOf(r), h.preferences(r), h.sender
+	p.PicturesOptional = h.Pictures.Enabled() && !h.Pictures.TakesAll()
 	var html bytes.Buffer
 	if err := h.templates[p.Template].Execute(&html, p); err != nil {
 		return err

@@ -28,8 +28,10 @@ type sidebar struct {
 	Lists, Views, Tree []branch
 	// Feeds counts the subscriptions. Those that are incomplete work, but have a warning.
 	Feeds, FailingFeeds, IncompleteFeeds int
-	FailingHooks                         int
-	counts                               counts
+	// Icons has the path of each feed's icon.
+	Icons        map[model.FeedID]string
+	FailingHooks int
+	counts       counts
 }
 
 // Trouble reports whether a feed or a webhook needs attention.
@@ -37,7 +39,9 @@ func (s *sidebar) Trouble() bool { return s.FailingFeeds+s.IncompleteFeeds+s.Fai
 
 // branch is a link of the sidebar, with those below it.
 type branch struct {
-	Title, Address, Icon string
+	Title, Address string
+	// Icon names a symbol. SiteIcon is the path of a feed's own icon.
+	Icon, SiteIcon string
 	// Counter is the name by which the script finds the count to bring it up to date.
 	Counter string
 	Count   string
@@ -162,7 +166,7 @@ func (h *reader) sidebar(ctx context.Context, current *listing) (*sidebar, error
 	if current != nil {
 		t.current = *current
 	}
-	s := &sidebar{Feeds: len(t.feeds), counts: t.counts}
+	s := &sidebar{Feeds: len(t.feeds), Icons: map[model.FeedID]string{}, counts: t.counts}
 	for _, state := range []show{showUnread, showUpdated, showStarred, showAll} {
 		l := listing{Show: state}
 		s.Lists = append(s.Lists, branch{
@@ -174,6 +178,7 @@ func (h *reader) sidebar(ctx context.Context, current *listing) (*sidebar, error
 		s.Views = append(s.Views, t.branch(scope{View: view.Name}, view.Name, "search"))
 	}
 	for _, f := range t.feeds {
+		s.Icons[f.ID] = f.Icon
 		switch {
 		case f.Paused:
 		case f.Error != "":
@@ -240,7 +245,7 @@ func (t tree) below(folder string) []branch {
 	feeds, omitted := t.feedsIn(folder)
 	for _, f := range feeds {
 		b := t.branch(scope{Feed: f.ID}, f.Title, "")
-		b.Trouble = needsAttention(f)
+		b.SiteIcon, b.Trouble = f.Icon, needsAttention(f)
 		branches = append(branches, b)
 	}
 	if omitted > 0 {

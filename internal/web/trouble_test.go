@@ -1,7 +1,10 @@
 package web_test
 
 import (
+	"context"
 	"fmt"
+	"net"
+	"net/http"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -42,4 +45,31 @@ func TestChromiumShowsAFailingHook(t *testing.T) {
 	b.sees(".topbar .trouble", "")
 	b.click(".topbar button")
 	b.sees("#sidebar a", "1 webhook is failing")
+}
+
+// denyEveryName answers a DNS query, framed as for TCP, with "no such name".
+func denyEveryName(context.Context, string, string) (net.Conn, error) {
+	client, server := net.Pipe()
+	go func() {
+		defer server.Close()
+		message := make([]byte, 1024)
+		if n, err := server.Read(message); err == nil {
+			message[4], message[5] = 0x85, 0x83 // an authoritative response with the code NXDOMAIN
+			_, _ = server.Write(message[:n])
+		}
+	}()
+	return client, nil
+}
+
+func TestANameThatDoesNotResolve(t *testing.T) {
+	system := net.DefaultResolver
+	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: denyEveryName}
+	t.Cleanup(func() { net.DefaultResolver = system })
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
+		t.Setenv(name, "")
+	}
+	s := newSite(t)
+	s.get("/subscribe").press("Subscribe", "address", "harbour.invalid").hasStatus(http.StatusUnprocessableEntity).says("harbour.invalid", "no such name")
+	s.upload(opmlOf("https://harbour.invalid/feed"))
+	s.get("/feeds").press("Poll all now").says("1 feed could not be read.", "no such name")
 }

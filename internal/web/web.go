@@ -18,6 +18,7 @@ import (
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/output"
+	"github.com/idemfeed/idem/internal/picture"
 	"github.com/idemfeed/idem/internal/webhook"
 )
 
@@ -29,8 +30,9 @@ type Options struct {
 	Webhooks  *webhook.Service
 	Gate      *auth.Gate
 	// Base is where browsers see the reader. Requests arrive without its path.
-	Base   face.Base
-	Logger *slog.Logger
+	Base     face.Base
+	Pictures picture.Proxy
+	Logger   *slog.Logger
 }
 
 // reader answers requests. Each request of a logged-in account has its own copy.
@@ -90,14 +92,17 @@ func routes() map[string]action {
 		"GET /updated": list(showUpdated),
 		"GET /search":  (*reader).search,
 
-		"GET /entries/{key}":        (*reader).entry,
-		"POST /entries/{key}/mark":  (*reader).mark,
-		"POST /entries/{key}/split": (*reader).split,
-		"GET /entries/{key}/merge":  (*reader).chooseMerge,
-		"POST /entries/{key}/merge": (*reader).merge,
-		"GET /marks":                (*reader).marks,
-		"POST /mark-all":            (*reader).markAll,
-		"POST /undo":                (*reader).undo,
+		"GET /entries/{key}":          (*reader).entry,
+		"POST /entries/{key}/mark":    (*reader).mark,
+		"POST /entries/{key}/split":   (*reader).split,
+		"GET /entries/{key}/merge":    (*reader).chooseMerge,
+		"POST /entries/{key}/merge":   (*reader).merge,
+		"GET /entries/{key}/chapters": (*reader).chapters,
+		"GET /entries/{key}/played":   (*reader).played,
+		"POST /entries/{key}/played":  (*reader).setPlayed,
+		"GET /marks":                  (*reader).marks,
+		"POST /mark-all":              (*reader).markAll,
+		"POST /undo":                  (*reader).undo,
 
 		"GET /feeds":                   (*reader).feeds,
 		"GET /feeds/{id}":              (*reader).health,
@@ -190,10 +195,13 @@ func (h *reader) withCleanPath(next http.Handler) http.Handler {
 	})
 }
 
+// anyPictures is the part of contentPolicy that lets pictures come from any site.
+const anyPictures = "img-src http: https: data:"
+
 // contentPolicy lets feeds bring pictures and sound, and nothing that runs,
 // styles or submits. It holds even if the sanitiser should fail.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; manifest-src 'self'; " +
-	"img-src http: https: data:; media-src http: https:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; " +
+	anyPictures + "; media-src http: https:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; " +
 	"require-trusted-types-for 'script'"
 
 func withPolicy(next http.Handler) http.Handler {

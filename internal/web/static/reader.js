@@ -251,13 +251,13 @@ function onKey(event) {
   else commands[key]();
 }
 
-// Links, players and progress bars
+// Links, media errors and progress bars
 
 document.addEventListener("click", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
   const row = /** @type {HTMLElement | null} */ (target.closest(".row"));
   const link = target.closest("a");
-  if (link?.matches("article a") && link.origin !== location.origin) link.target = "_blank";
+  if (link?.matches("article a") && !event.defaultPrevented && link.origin !== location.origin) link.target = "_blank";
   if (row && link?.matches("[data-original]")) mark(row, "read", true);
   if (link?.matches("[data-key=u]") && returnToList(link)) event.preventDefault();
   // The browser's history still has what was typed into the form that led to a question.
@@ -304,17 +304,6 @@ async function pollProgress(bar) {
   if (!("stay" in bar.dataset)) location.reload();
 }
 
-/**
- * Lets an episode go on where this browser left it.
- * @type {(player: HTMLMediaElement, index: number) => void}
- */
-function keepPlace(player, index) {
-  const name = `place ${root} ${reading?.dataset.entry} ${index}`;
-  player.currentTime = Number(localStorage.getItem(name)) || 0;
-  player.addEventListener("timeupdate", () => localStorage.setItem(name, String(player.currentTime)));
-  player.addEventListener("ended", () => localStorage.removeItem(name));
-}
-
 /** Whether the page came from the browser's history, and so may be out of date. */
 function isReturn() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
@@ -343,6 +332,5 @@ if (reading) rememberNeighbours();
 for (const time of all("time[datetime]:not(.text *)")) time.title = new Date(time.getAttribute("datetime") ?? "").toLocaleString();
 all("[data-copy]").forEach(offerCopy);
 /** @type {HTMLMediaElement[]} */ (all("audio, video")).forEach(reportMediaErrors);
-/** @type {HTMLMediaElement[]} */ (all(".attachment > :is(audio, video)")).forEach(keepPlace);
 document.querySelectorAll("progress").forEach(pollProgress);
 one(".branches [aria-current]")?.scrollIntoView({ block: "nearest" });

@@ -233,3 +233,26 @@ CREATE SEQUENCE entries_keys;
 CREATE SEQUENCE copies_articles;
 SELECT setval('entries_keys', coalesce(max(key), 0) + 1, FALSE) FROM entries;
 SELECT setval('copies_articles', coalesce(max(article), 0) + 1, FALSE) FROM copies;
+
+CREATE TABLE submissions (
+    account_id   BIGINT NOT NULL,
+    form_hash    BIGINT NOT NULL,
+    content_hash BIGINT NOT NULL,
+    at           BIGINT NOT NULL,
+    PRIMARY KEY (account_id, form_hash)
+);
+
+ALTER TABLE states ADD COLUMN played BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE feeds ADD COLUMN icon TEXT NOT NULL DEFAULT '', ADD COLUMN artwork TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE icons (
+    feed_id       BIGINT PRIMARY KEY,
+    token         TEXT   NOT NULL,
+    source_hash   BIGINT NOT NULL,
+    next_check_at BIGINT NOT NULL,
+    media_type    TEXT   NOT NULL,
+    data          BYTEA
+);
+CREATE INDEX icons_by_token ON icons (token);
+CREATE INDEX icons_by_source ON icons (source_hash);

@@ -287,3 +287,32 @@ CREATE TABLE unnumbered_changes (
     changes TEXT NOT NULL,
     PRIMARY KEY (feed_id, number)
 );
+
+-- The last content that each form of the web reader was sent with, so that a
+-- reload or a double click repeats nothing.
+CREATE TABLE submissions (
+    account_id   INTEGER NOT NULL,
+    form_hash    INTEGER NOT NULL,
+    content_hash INTEGER NOT NULL,
+    at           INTEGER NOT NULL,
+    PRIMARY KEY (account_id, form_hash)
+) WITHOUT ROWID;
+
+-- How far the entry's recording was played, in seconds.
+ALTER TABLE states ADD COLUMN played INTEGER NOT NULL DEFAULT 0;
+
+-- The addresses of the icon and the cover that the last document gave.
+ALTER TABLE feeds ADD COLUMN icon TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN artwork TEXT NOT NULL DEFAULT '';
+
+-- The icon of each feed's site. Without one, token is empty and data is NULL.
+CREATE TABLE icons (
+    feed_id       INTEGER PRIMARY KEY,
+    token         TEXT    NOT NULL,
+    source_hash   INTEGER NOT NULL,
+    next_check_at INTEGER NOT NULL,
+    media_type    TEXT    NOT NULL,
+    data          BLOB
+);
+CREATE INDEX icons_by_token ON icons (token);
+CREATE INDEX icons_by_source ON icons (source_hash);
