@@ -1,49 +1,20 @@
+//go:build unix
+
 package publish_test
 
 import (
 	"bytes"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
+	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/publish"
 )
-
-// generatedPost returns a post with a title of 5 and a summary of 70 made-up words.
-func generatedPost(n int) feed.Entry {
-	random := rand.New(rand.NewPCG(uint64(n), 1))
-	words := func(count int) string {
-		var text strings.Builder
-		for range count {
-			for range 2 + random.IntN(7) {
-				text.WriteByte(byte('a' + random.IntN(26)))
-			}
-			text.WriteByte(' ')
-		}
-		return strings.TrimSpace(text.String())
-	}
-	link := fmt.Sprintf("%sposts/%d/", oldHost, n)
-	return feed.Entry{
-		ID: link, IsPermaLink: true, Link: link, Published: day(1).AddDate(-10, 0, 0).Add(time.Duration(n) * time.Hour),
-		Title: feed.Text{Value: words(5)}, Summary: feed.Text{Type: feed.HTML, Value: words(70)},
-	}
-}
-
-// generatedFeed returns a feed of those of the posts that it is to have, newest first.
-func generatedFeed(name string, posts int, has func(n int) bool) *feed.Feed {
-	f := &feed.Feed{Title: feed.Text{Value: "Harbour Bees " + name}, Link: oldHost + name}
-	for n := posts - 1; n >= 0; n-- {
-		if has(n) {
-			f.Entries = append(f.Entries, generatedPost(n))
-		}
-	}
-	return f
-}
 
 // generateSite writes feeds as Hugo does by default: every post is in the main
 // feed and in its section's, and here in those of two tags.
@@ -80,15 +51,26 @@ func BenchmarkSite(b *testing.B) {
 			}
 			generateSite(b, dir, posts, feeds)
 			run()
+			var cpu time.Duration
 			for b.Loop() {
 				b.StopTimer()
 				posts++
 				generateSite(b, dir, posts, feeds)
+				runtime.GC()
 				b.StartTimer()
+				cpu -= cpuTime()
 				if d := run().Feeds[0].Decisions; d[0].Change != publish.New || d[1].Change != publish.Unchanged {
 					b.Fatal(d[:2])
 				}
+				cpu += cpuTime()
 			}
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 		})
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only for a bad argument.
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -1,6 +1,9 @@
 package publish_test
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -86,4 +89,35 @@ func TestEarlyRSSKeepsTheIDsThatItHas(t *testing.T) {
 	draft := written(t, generatedFeed("", 16, func(int) bool { return true }), feed.RSS20)
 	draft.Format = feed.RSS091
 	same(t, "ids", ids((&site{T: t}).publish(draft, publish.Options{Format: feed.RSS091})), ids(draft))
+}
+
+// generatedPost returns a post with a title of 5 and a summary of 70 made-up words.
+func generatedPost(n int) feed.Entry {
+	random := rand.New(rand.NewPCG(uint64(n), 1))
+	words := func(count int) string {
+		var text strings.Builder
+		for range count {
+			for range 2 + random.IntN(7) {
+				text.WriteByte(byte('a' + random.IntN(26)))
+			}
+			text.WriteByte(' ')
+		}
+		return strings.TrimSpace(text.String())
+	}
+	link := fmt.Sprintf("%sposts/%d/", oldHost, n)
+	return feed.Entry{
+		ID: link, IsPermaLink: true, Link: link, Published: day(1).AddDate(-10, 0, 0).Add(time.Duration(n) * time.Hour),
+		Title: feed.Text{Value: words(5)}, Summary: feed.Text{Type: feed.HTML, Value: words(70)},
+	}
+}
+
+// generatedFeed returns a feed of those of the posts that it is to have, newest first.
+func generatedFeed(name string, posts int, has func(n int) bool) *feed.Feed {
+	f := &feed.Feed{Title: feed.Text{Value: "Harbour Bees " + name}, Link: oldHost + name}
+	for n := posts - 1; n >= 0; n-- {
+		if has(n) {
+			f.Entries = append(f.Entries, generatedPost(n))
+		}
+	}
+	return f
 }

@@ -134,7 +134,7 @@ func withoutSecondIDsAndDates(x *feed.Extra) *feed.Extra {
 	if x == nil {
 		return nil
 	}
-	return &feed.Extra{
+	rest := &feed.Extra{
 		Attrs: x.Attrs,
 		Elements: slices.DeleteFunc(slices.Clone(x.Elements), func(el feed.Element) bool {
 			return el.Space == "" && slices.Contains([]string{"guid", "pubdate", "lastbuilddate"}, strings.ToLower(el.Name))
@@ -143,6 +143,10 @@ func withoutSecondIDsAndDates(x *feed.Extra) *feed.Extra {
 			return m.Name == "date_published" || m.Name == "date_modified"
 		}),
 	}
+	if len(rest.Attrs)+len(rest.Elements)+len(rest.Members) == 0 {
+		return nil
+	}
+	return rest
 }
 
 // decisions reports on the draft's rows, and then on the other entries concerned.

@@ -159,6 +159,20 @@ func TestWithdrawalAcrossFeeds(t *testing.T) {
 	same(t, "warnings the second time", s.Warnings, nil)
 }
 
+func TestTheTagsOfAWithdrawnPostAreNotCounted(t *testing.T) {
+	tags := generatedFeed("tags/", 5, func(int) bool { return true })
+	site := publish.Site{"index.xml": blog(oldHost, 1, 0), "tags/index.xml": tags}
+	for i := range 4 {
+		tags.Entries[i].Link = fmt.Sprint(oldHost, "tags/", i, "/")
+		site[fmt.Sprint("tags/", i, "/index.xml")] = blog(oldHost, 1)
+	}
+	s := &wholeSite{T: t}
+	s.publish(site, defaults)
+	tags.Entries = tags.Entries[4:]
+	served := s.publish(publish.Site{"index.xml": blog(oldHost, 0), "tags/index.xml": tags}, defaults)
+	same(t, "tombstones", []int{len(served["index.xml"].Deleted), len(served["tags/index.xml"].Deleted)}, []int{1, 4})
+}
+
 func TestAFooterMovesNoDateInAFeedOfOnePost(t *testing.T) {
 	s, site := &wholeSite{T: t}, publish.Site{"index.xml": blog(oldHost, 3, 2, 1), "a.xml": blog(oldHost, 0), "b.xml": blog(oldHost, 2)}
 	before := s.publish(site, defaults)

@@ -160,6 +160,7 @@ func dateOfEdit(l *listing) time.Time {
 func withoutIDAndDates(e *feed.Entry) *feed.Entry {
 	rest := *e
 	rest.ID, rest.IsPermaLink, rest.Published, rest.Updated = "", false, time.Time{}, time.Time{}
+	rest.Extra = withoutSecondIDsAndDates(e.Extra)
 	return &rest
 }
 

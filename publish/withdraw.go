@@ -2,7 +2,9 @@ package publish
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 )
 
 // withdrawVanished withdraws each entry from the feeds that it has vanished from,
@@ -10,34 +12,24 @@ import (
 // in those where it was the oldest, its going looks like a window that rolls on.
 func (b *build) withdrawVanished(kept map[*entry]bool) error {
 	var listings []*listing
-	var decisions []Decision
-	drafts, seen := map[*ledgerFeed]*draft{}, map[*entry]bool{}
+	drafts, unlisted := map[*ledgerFeed]*draft{}, map[*entry]bool{}
 	for _, d := range b.drafts {
 		drafts[d.feed] = d
-		for _, l := range d.vanished() {
-			if kept[l.entry] {
-				continue
-			}
-			if listings = append(listings, l); !seen[l.entry] {
-				seen[l.entry] = true
-				decisions = append(decisions, d.decision(-1, l.entry, l.content(), withdrawal))
-			}
+		for _, l := range filter(d.vanished(), func(l *listing) bool { return !kept[l.entry] }) {
+			listings, unlisted[l.entry] = append(listings, l), true
 		}
 	}
-	if limit := cmp.Or(b.MaxWithdrawals, DefaultMaxWithdrawals); limit >= 0 && len(decisions) > limit {
-		return &WithdrawalError{Entries: decisions}
-	}
-	if len(listings) == 0 {
-		return nil
+	if err := b.limitWithdrawals(listings, drafts); err != nil {
+		return err
 	}
 	for _, f := range b.ledger.feeds {
 		if d := drafts[f]; !f.gone && (d == nil || len(d.rows) > 0) {
 			for _, e := range f.lastDraft {
-				delete(seen, e)
+				delete(unlisted, e)
 			}
 		}
 	}
-	for e := range seen {
+	for e := range unlisted {
 		listings = append(listings, e.listings...)
 	}
 	for _, l := range listings {
@@ -48,6 +40,28 @@ func (b *build) withdrawVanished(kept map[*entry]bool) error {
 		if d := drafts[l.feed]; d != nil {
 			d.outcomes[l.entry] = withdrawal
 		}
+	}
+	return nil
+}
+
+// limitWithdrawals counts each entry once. It does not count the page of a feed
+// that is gone: Hugo lists a site's tags in a feed, and one post may take several along.
+func (b *build) limitWithdrawals(listings []*listing, drafts map[*ledgerFeed]*draft) error {
+	gonePages, seen := map[string]bool{}, map[*entry]bool{}
+	for _, f := range b.ledger.feeds {
+		// A feed at the root is not its page's own: every entry may link there.
+		if folder, _ := path.Split(f.url); f.gone && strings.Contains(f.name, "/") {
+			gonePages[folder] = true
+		}
+	}
+	var counted []Decision
+	for _, l := range listings {
+		if !seen[l.entry] && !gonePages[l.content().Link] {
+			seen[l.entry], counted = true, append(counted, drafts[l.feed].decision(-1, l.entry, l.content(), withdrawal))
+		}
+	}
+	if limit := cmp.Or(b.MaxWithdrawals, DefaultMaxWithdrawals); limit >= 0 && len(counted) > limit {
+		return &WithdrawalError{Entries: counted}
 	}
 	return nil
 }
