@@ -20,6 +20,9 @@ type writer struct {
 	declared     map[string]string // the namespace of each prefix here
 	declarations []byte            // for the root
 	rootTagEnd   int
+
+	tags    int            // how many start tags there have been
+	lastUse map[string]int // the number of the last tag that used each prefix
 }
 
 // newWriter starts the document for f, up to its root element.
@@ -28,6 +31,7 @@ func newWriter(f *Feed) *writer {
 		format:   f.Format,
 		out:      []byte(`<?xml version="1.0" encoding="utf-8"?>`),
 		declared: map[string]string{"": "", "xml": nsXML},
+		lastUse:  map[string]int{},
 	}
 	for _, stylesheet := range f.Stylesheets {
 		// An instruction has no way to escape its own end.
@@ -121,7 +125,8 @@ func (w *writer) start(el Element) {
 		w.out = slices.Grow(w.out, len(w.out)) // append alone grows a large slice by only a quarter
 	}
 	w.newLine()
-	tag := startTag{prefixes: map[string]bool{}}
+	w.tags++
+	tag := startTag{}
 	open := openElement{name: qualify(w.prefix(&tag, el.Prefix, el.Space, false), el.Name)}
 	w.out = append(append(w.out, '<'), open.name...)
 	seen := map[[2]string]bool{}
@@ -142,7 +147,7 @@ func (w *writer) start(el Element) {
 
 // startTag is what the tag being written has done with prefixes.
 type startTag struct {
-	prefixes     map[string]bool
+	prefixes     int // how many it uses
 	declarations []byte
 	hidden       []Attr
 }
@@ -159,10 +164,13 @@ func (w *writer) prefix(tag *startTag, prefix, space string, isAttr bool) string
 	case prefix == "" && isAttr, prefix != "" && !xmlscan.IsLocalName(prefix), prefix == "xml", prefix == "xmlns":
 		prefix = "ns"
 	}
-	for n := len(tag.prefixes); tag.prefixes[prefix] && w.declared[prefix] != space; n++ {
+	for n := tag.prefixes; w.lastUse[prefix] == w.tags && w.declared[prefix] != space; n++ {
 		prefix = "ns" + strconv.Itoa(n)
 	}
-	tag.prefixes[prefix] = true
+	if w.lastUse[prefix] != w.tags {
+		w.lastUse[prefix] = w.tags
+		tag.prefixes++
+	}
 	switch was, ok := w.declared[prefix]; {
 	case !ok:
 		w.declarations = appendDeclaration(w.declarations, prefix, xmlCharacters(space))

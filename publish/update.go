@@ -2,6 +2,7 @@ package publish
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
 
@@ -136,6 +137,8 @@ func (d *draft) updateListing(u *update) {
 		o.reason, o.notable = sentences(o.reason, "edited, but an episode keeps its date"), true
 	case u.text != nil && u.text.differs:
 		o.reason = sentences(o.reason, "many entries changed at once, so its dates stay")
+	case reflect.DeepEqual(before, after): // the usual case, without the copies below
+		o.change = Unchanged
 	case !sameValue(withoutIDAndDates(before), withoutIDAndDates(after)):
 		o.reason = sentences(o.reason, "no edit, so its dates stay")
 	case before.ID != after.ID:
