@@ -109,7 +109,13 @@ func (r *renderer) inline(node *html.Node) {
 			r.media("image", content.Attribute(node.Attr, "alt"), image.Src)
 		}
 	case "math":
-		r.line.WriteString(formula(node))
+		isBlock := content.Attribute(node.Attr, "display") == "block"
+		if isBlock {
+			r.endParagraph()
+		}
+		if r.line.WriteString(formula(node)); isBlock {
+			r.endParagraph()
+		}
 	case "audio", "video":
 		address := content.Attribute(node.Attr, "src")
 		for source := range node.ChildNodes() {

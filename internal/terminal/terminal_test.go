@@ -77,6 +77,7 @@ func TestRenderHTML(t *testing.T) {
 		{`<a href="#e-1">1</a> <img src="data:image/png;base64,AA" alt="z">`, "1 [image: z]\n"},
 		{"<math><mn>2</mn><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>12</mn></mfrac><msqrt><msup><mi>x</mi> <mn>2</mn></msup></msqrt></math>",
 			"2 (a+1)/12 √(x^2)\n"},
+		{"a<math display=block><mi>x</mi></math>b", "a\n\nx\n\nb\n"},
 		{`<video><source src="http://v/"></video>`, "[video][1]\n\n[1] http://v/\n"},
 		{"<table><tr><th>a<th>b<tr><td>1<td>2</table>", "a | b\n1 | 2\n"},
 		{"<ruby>東<rp>(</rp><rt>とう</rt><rp>)</rp></ruby> a&#27;[1m", "東(とう) a[1m\n"},
