@@ -14,7 +14,7 @@ func (m *matcher) assign(pairs []*pair, judge scoring.Judge) {
 	var scored scoring.Pair
 	for _, p := range pairs {
 		x := m.contextOf(p)
-		scored = scoring.Pair{Row: p.row, Key: int64(p.c.Key), Features: m.features(p, x), Rule: m.ruleFor(p, x)}
+		scored = scoring.Pair{Row: p.row, Key: int64(p.c.Key), Features: m.features(p, &x), Rule: m.ruleFor(p, &x)}
 		var same bool
 		if p.rank, same = judge.Judge(&scored); same {
 			accepted = append(accepted, p)

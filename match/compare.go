@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/content"
@@ -61,6 +60,23 @@ func (f field) isUnique(least agreement) bool { return f.agreement >= least && f
 // isUnrelated reports two titles or texts that have next to nothing in common.
 func (f field) isUnrelated() bool { return f.agreement == different && f.likeness < related }
 
+// support counts the values that the two share with no other entry.
+func (p *pair) support() int {
+	return count(p.id.isUnique(similar) && p.ownIDs, p.link.isUnique(similar), p.file.isUnique(similar),
+		p.title.isUnique(equal), p.hasOwnText(), p.date.isUnique(similar))
+}
+
+// hasOwnText reports a text that agrees, and is more than the feed's template.
+func (p *pair) hasOwnText() bool {
+	return p.text.isUnique(equal) || p.text.likeness >= nearlyEqual && p.textSize >= ownText && p.text.variation != otherNumbers
+}
+
+// hasSameWording reports that only id and date tell the two apart.
+func (p *pair) hasSameWording() bool {
+	differs := func(f field) bool { return f.agreement == different }
+	return !differs(p.link) && !differs(p.file) && !differs(p.title) && !differs(p.text) && !p.otherPictures && !p.otherAuthor
+}
+
 // Degrees of likeness.
 const (
 	related     = 0.3
@@ -81,7 +97,7 @@ func (m *matcher) compare(i int, c *candidate) *pair {
 	m.compareTexts(p)
 	m.compareDates(p)
 	if ours, theirs := r.addresses().link, c.addresses().link; p.link.agreement == different || p.link.agreement == similar {
-		p.otherLinkNumbers = numbersIn(ours) != "" && numbersIn(theirs) != "" && numbersIn(ours) != numbersIn(theirs)
+		p.otherLinkNumbers = bothDiffer(numbersIn(ours), numbersIn(theirs))
 		p.nextLink = p.link.agreement == different && p.otherLinkNumbers && withoutDigits(ours.String()) == withoutDigits(theirs.String())
 	}
 	return p
@@ -112,13 +128,19 @@ func (m *matcher) compareAddress(r *row, c *candidate, steps ...step) field {
 func (m *matcher) compareFiles(r *row, c *candidate) field {
 	file := m.compareAddress(r, c, step{byFile, equal}, step{byFileName, similar})
 	ours, theirs := r.addresses(), c.addresses()
-	switch {
-	case file.agreement == similar && datedFolders(ours.file) != "" && datedFolders(theirs.file) != "" && datedFolders(ours.file) != datedFolders(theirs.file):
+	otherFolder := file.agreement == similar && bothDiffer(datedFolders(ours.file), datedFolders(theirs.file))
+	// A name without a number, such as "latest.mp3", holds another recording when its length changes.
+	name := strings.TrimSuffix(ours.file.Path, content.Extension(ours.file.Path))
+	if otherFolder || file.agreement == equal && bothDiffer(ours.fileLength, theirs.fileLength) && !hasNumeral(name) {
 		return field{agreement: different}
-	case file.agreement == equal && min(ours.fileLength, theirs.fileLength) > 0 && ours.fileLength != theirs.fileLength && !hasNumeral(strings.TrimSuffix(ours.file.Path, content.Extension(ours.file.Path))):
-		return field{agreement: different} // "latest.mp3" holds another recording
 	}
 	return file
+}
+
+// bothDiffer reports two values that are given, and not the same.
+func bothDiffer[T comparable](a, b T) bool {
+	var none T
+	return a != none && b != none && a != b
 }
 
 func (m *matcher) compareTitles(i int, c *candidate) field {
@@ -132,8 +154,9 @@ func (m *matcher) compareTitles(i int, c *candidate) field {
 	f := field{agreement: different, likeness: titleLikeness(ours, theirs)}
 	if f.likeness >= related {
 		f.variation = variationOf(ours, theirs)
+		const margin = 0.15
 		// In a series, the neighbours' titles are just as like the known one.
-		f.unique = !slices.ContainsFunc(m.neighbours(i), func(n *row) bool { return titleLikeness(n.title(), theirs) > f.likeness-0.15 })
+		f.unique = !slices.ContainsFunc(m.neighbours(i), func(n *row) bool { return titleLikeness(n.title(), theirs) > f.likeness-margin })
 	}
 	return f
 }
@@ -244,7 +267,7 @@ func isMidnight(date time.Time) bool {
 	return hour+minute+second == 0
 }
 
-// authorsDiffer reports bylines of which neither includes the other's first name.
+// authorsDiffer reports bylines of which neither names the other's first author.
 func authorsDiffer(a, b *feed.Entry) bool {
 	if len(a.Authors) == 0 || len(b.Authors) == 0 {
 		return false
@@ -255,31 +278,3 @@ func authorsDiffer(a, b *feed.Entry) bool {
 	}
 	return !includes(a, b.Authors[0]) && !includes(b, a.Authors[0])
 }
-
-// hasSpecificLink tells a permalink, which has a number or the title's words,
-// from a page such as "/today" that shows whatever is current.
-func (p *profile) hasSpecificLink() bool {
-	link := p.addresses().link
-	slug := link.Slug()
-	_, inTitle := content.NewShingles(slug).Compare(p.title().shingles())
-	return numbersIn(link) != "" || inTitle >= alike || len(slug) > 2 && strings.Contains(p.title().folded, slug)
-}
-
-func withoutDigits(text string) string {
-	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
-}
-
-// numbersIn returns the digits of an address, but for those of an escaped space.
-func numbersIn(link content.Link) string {
-	local := strings.ReplaceAll(link.Local(), "%20", "")
-	if rest, found := strings.CutPrefix(local, "/tag:"); found {
-		_, local, _ = strings.Cut(rest, ":") // the date belongs to the authority (RFC 4151, 2.1)
-	}
-	return strings.Join(strings.FieldsFunc(local, func(r rune) bool { return r < '0' || r > '9' }), "")
-}
-
-// hasSerialID reports an id with a number that is too long for a position in the document.
-func (p *profile) hasSerialID() bool { return len(numbersIn(p.addresses().id)) >= 3 }
-
-// hasSpecificID tells an id with a number from one such as "latest".
-func (p *profile) hasSpecificID() bool { return numbersIn(p.addresses().id) != "" }

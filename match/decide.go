@@ -25,7 +25,7 @@ func (m *matcher) decide() {
 		}
 	}
 	m.learnNoise()
-	m.stats.movedOn = slices.ContainsFunc(m.rows, func(r row) bool { return r.key == 0 })
+	m.hasNewEntry = slices.ContainsFunc(m.rows, func(r row) bool { return r.key == 0 })
 
 	firstRows := make([]int, len(m.rows)) // by main row, and counting from 1
 	for i := range m.rows {
@@ -81,7 +81,8 @@ func (m *matcher) decideKnown(i int, c *candidate, d *Decision) {
 	r := &m.rows[i]
 	changed, noise := m.classify(r.difference)
 	past, revision := r.recent.get(), c.revisionWith(r.digest)
-	if revision == 0 && changed.isVisible() && past.previousWording == r.signal(byWording) {
+	if revision == 0 && changed.isVisible() && past.previousWording == r.signal(byWording) &&
+		slices.ContainsFunc(c.Revisions, func(v Revision) bool { return v.Number == past.previous }) {
 		revision = past.previous // that revision, with other dates or addresses
 	}
 	otherID := r.entry.ID != c.entry.ID
@@ -109,7 +110,7 @@ func (m *matcher) decideKnown(i int, c *candidate, d *Decision) {
 		d.Action, d.Revision, note = Return, revision, noteReturned
 		// Two caches that alternate make one edit look like many.
 		since := m.poll.Time.Sub(time.Unix(past.changed, 0))
-		if past.returned && since < alternationSpan || !m.stats.movedOn && since < staleSpan {
+		if past.returned && since < alternationSpan || !m.hasNewEntry && since < staleSpan {
 			changed, note = partSet{}, noteStale
 		}
 	default:

@@ -17,7 +17,7 @@ func (m *matcher) matchLastDocument() {
 	kept := claimEqual(m,
 		func(s *slot) digestAndID { return digestAndID{s.digest, s.id} },
 		func(i int) (digestAndID, bool) { return digestAndID{m.rows[i].digest, m.rows[i].id}, true })
-	m.stats.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(window), len(m.rows)) || m.keepsKnownIDs())
+	m.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(window), len(m.rows)) || m.keepsKnownIDs())
 	if m.poll.Strict || kept == len(m.rows) || kept == len(window) {
 		return
 	}
@@ -70,7 +70,7 @@ func (m *matcher) needsID(i int) bool {
 	if m.poll.Strict {
 		return m.rows[i].id != 0
 	}
-	return m.stats.idsKept && m.hasOnlyID(i)
+	return m.idsKept && m.hasOnlyID(i)
 }
 
 // hasOnlyID reports whether the row has an id, but no file, and no link or date

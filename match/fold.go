@@ -104,7 +104,7 @@ func (m *matcher) isListedTwiceWithNoise(i, j int) bool {
 	if hasWordySlug(linkA) && (linkA.Query == "" || linkB.Query == "") {
 		linkA.Query, linkB.Query = "", ""
 	}
-	permalink := hasWordySlug(linkA) || numbersIn(linkA) != "" || a.hasSpecificLink() && dateOf(a.entry).Second() != 0
+	permalink := hasWordySlug(linkA) || a.hasNumberedLink() || a.hasSpecificLink() && dateOf(a.entry).Second() != 0
 	return a.entry.Link != "" && linkA == linkB && (a.id == b.id || permalink) && a.signal(byFile) == b.signal(byFile) && !authorsDiffer(a.entry, b.entry) &&
 		a.text().plain == b.text().plain && a.pictureNames() == b.pictureNames() && slices.Equal(content.Links(content.Text(a.entry)), content.Links(content.Text(b.entry)))
 }

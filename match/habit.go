@@ -81,8 +81,10 @@ func (m *matcher) noticeSharedIDs() {
 // learn updates the habits from the decided poll.
 func (m *matcher) learn() {
 	var values [valueLimit]tally
-	// An id or link is reused if it goes to a new entry, and not if it stays with one that changed.
+	// An id or link is reused if it goes to a new entry with another title, and
+	// not if it stays with an entry that changed.
 	var idReuse, linkReuse tally
+	refilled := false
 	for i := range m.rows {
 		r := &m.rows[i]
 		switch r.basis {
@@ -92,24 +94,22 @@ func (m *matcher) learn() {
 			r.pair.countIn(&values, 1)
 		default:
 		}
-		if p := r.pair; p != nil && p.id.agreement == equal {
-			idReuse.add(r.key == 0, 1)
-		} else if p != nil && p.link.agreement == equal {
-			linkReuse.add(r.key == 0, 1)
+		if p := r.pair; p != nil && (p.id.agreement == equal || p.link.agreement == equal) {
+			reuse := &linkReuse
+			if p.id.agreement == equal {
+				reuse = &idReuse
+			}
+			reuse.add(r.key == 0 && !p.title.unique, 1)
+			refilled = refilled || p.later && p.shift > newsSpan && p.text.isUnrelated()
 		}
 	}
 	m.habits.observe(idsChange, values[idValue], 1)
 	m.habits.observe(linksChange, values[linkValue], 1)
 	m.habits.observe(datesChange, values[dateValue], 1)
-	// Reuse is believed at once, since missing it loses entries.
-	if m.stats.newNames && idReuse.changed == 0 {
-		idReuse.kept++
-	}
-	m.habits.observe(idsReused, idReuse, habitFloor)
-	m.habits.observe(linksReused, linkReuse, habitFloor)
-	if m.stats.newNames {
-		m.habits[newNames] = habitCeiling
-	} else if idReuse.changed+linkReuse.changed > 0 && m.habits[newNames] > 0 {
-		m.habits[newNames]--
-	}
+	// Reuse is believed at once, since missing it loses entries. Every ten rows
+	// count against it, or one mistake would put all ids of a long document in doubt.
+	others := len(m.rows)/10 + count(m.stats.newNames && idReuse.changed == 0)
+	m.habits.observe(idsReused, tally{idReuse.kept + others, idReuse.changed}, habitFloor)
+	m.habits.observe(linksReused, tally{linkReuse.kept + len(m.rows)/10, linkReuse.changed}, habitFloor)
+	m.habits.observe(newNames, tally{kept: count(refilled && m.stats.unchanged == 0 && !m.stats.newNames), changed: count(m.stats.newNames)}, habitFloor)
 }

@@ -35,26 +35,34 @@ func Match(poll Poll, memory Memory, archive Archive) (*Result, error) {
 	}
 	m := newMatcher(poll, memory)
 
-	m.matchLastDocument() // exact.go: rows that the last document had too
+	// Rows that the last document had too need no archive (exact.go).
+	m.matchLastDocument()
 	if m.repeatsLastDocument() {
 		return m.unchangedResult(), nil
 	}
-	m.fold() // fold.go: rows that are one entry
+	// Rows that are one entry are joined (fold.go).
+	m.fold()
 	m.noticeSharedIDs()
-	if err := m.loadCandidates(archive); err != nil { // candidate.go
+	// The entries that the other rows might be are looked up (candidate.go).
+	if err := m.loadCandidates(archive); err != nil {
 		return nil, err
 	}
-	m.matchRevisions() // exact.go: rows that equal an earlier revision
-	m.matchMerged()    // undo.go: rows of entries that the owner merged
+	m.matchRevisions()
+	m.matchMerged()
 	if poll.Strict {
-		m.matchIDs() // exact.go
+		m.matchIDs()
 	} else {
-		pairs := m.comparePairs()         // compare.go: what agrees in each pair
-		m.stats = m.collectStats(pairs)   // stats.go: what the other rows did
-		m.assign(pairs, judgeOf(archive)) // assign.go, features.go, policy.go
+		// Each remaining row is compared with its candidates (pairs.go, compare.go),
+		// in the light of what the other rows did (stats.go, context.go). A rule
+		// (policy.go) or the score (features.go) decides each pair (assign.go).
+		pairs := m.comparePairs()
+		m.stats = m.collectStats(pairs)
+		m.assign(pairs, judgeOf(archive))
 	}
-	m.decide() // decide.go, noise.go, reason.go: what each row does to its entry
-	m.learn()  // habit.go
+	// What each row does to its entry, and why (decide.go, noise.go, reason.go).
+	m.decide()
+	// What the next poll should know (habit.go, result.go).
+	m.learn()
 	m.fileVanished()
 	return m.result(), nil
 }
@@ -86,6 +94,9 @@ type matcher struct {
 	linkOwners map[string]Digest
 	dateOwners map[int64]Digest
 	stats      pollStats
+	// idsKept reports that the rows have their ids of the last document.
+	idsKept     bool
+	hasNewEntry bool
 
 	filings []Filing
 }

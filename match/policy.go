@@ -6,9 +6,12 @@ import (
 	"github.com/idemfeed/idem/internal/scoring"
 )
 
-// newsSpan is how long a story may be rewritten beyond recognition.
-// editSpan is how long it may be if its link stays.
-const newsSpan, editSpan = 18 * time.Hour, 14 * day
+const (
+	// newsSpan is how long a story may be rewritten beyond recognition.
+	newsSpan = 18 * time.Hour
+	// editSpan is how long that may take if the entry's link stays.
+	editSpan = 14 * day
+)
 
 // ruleFor returns the policy rule that decides the pair, if one does. The rules
 // state what subscribers expect where labelled histories have too few examples.
@@ -16,7 +19,7 @@ func (m *matcher) ruleFor(p *pair, x *context) scoring.Rule {
 	switch {
 	case m.isNextItem(p, x):
 		return scoring.NextItem
-	case hasTrustedID(p, x):
+	case hasTrustedID(p, x) && !looksReused(p, x):
 		return scoring.TrustedID
 	case isReissue(p, x):
 		return scoring.Reissue
@@ -28,56 +31,71 @@ func (m *matcher) ruleFor(p *pair, x *context) scoring.Rule {
 	return scoring.NoRule
 }
 
-// hasTrustedID follows the id in a feed whose ids are unique and steady, and
-// whose new entries get new ones. It leaves to the score what looks like a
-// reused id: an entry with nothing of its old content, in another place or long after.
-func hasTrustedID(p *pair, x *context) bool {
-	serial := p.c.hasSerialID() || p.c.hasSpecificID() && p.ownIDs && x.sameLink && p.file.agreement != different && x.others[titleValue].mostKept()
-	if !x.sameID || !x.growing && !serial || p.later && p.otherAuthor && p.link.agreement != equal {
-		return false
-	}
-	if p.date.agreement >= similar || p.file.isUnique(similar) || p.text.likeness >= related && p.text.variation != otherNumbers {
-		return true
-	}
-	if p.c.hasSpecificID() {
-		soon := count(p.c.slot >= 0, p.link.agreement != different, p.shift <= newsSpan || !x.later) >= 2 || p.link.agreement != different && p.shift <= editSpan
-		return p.title.likeness >= related || p.text.likeness >= related || soon && x.others[idValue].mostKept()
-	}
-	// An id without a number may name a slot, unless the title is in it.
-	otherArticle := p.later && p.title.agreement == equal && p.text.isUnrelated() && p.textSize >= ownText
-	return p.c.hasSpecificLink() && !otherArticle && (p.shift <= newsSpan || p.title.likeness >= related && p.title.variation != otherWords)
+// isNextItem reports other content in a feed that shows just the latest of something.
+func (m *matcher) isNextItem(p *pair, x *context) bool {
+	allReplaced := m.stats.unchanged == 0 && p.date.agreement < similar && (x.later || len(m.rows) == 1)
+	otherContent := p.title.variation >= otherWords || p.text.variation >= otherWords && p.textSize < longText ||
+		p.text.isUnrelated() || p.otherPictures
+	develops := x.sameID && p.c.hasNumberedID() && (p.shift <= newsSpan || p.hasOwnText())
+	return !x.growing && allReplaced && otherContent && !develops
 }
 
-// isReissue reports the same words at the same link, in the place of an entry
+// hasTrustedID reports the same id in a feed whose ids are unique and steady,
+// and name entries rather than slots.
+func hasTrustedID(p *pair, x *context) bool {
+	confirmed := p.ownIDs && p.c.hasNumberedID() && p.link.isUnique(equal) && p.file.agreement != different && x.others[titleValue].mostKept()
+	return x.sameID && (x.growing || p.c.hasSerialID() || confirmed)
+}
+
+// looksReused reports evidence so strong that the score decides despite a trusted id.
+func looksReused(p *pair, x *context) bool {
+	switch {
+	case isByAnother(p, x):
+		return true
+	case p.date.agreement >= similar, p.file.isUnique(similar), p.text.likeness >= related && p.text.variation != otherNumbers:
+		return false
+	case !p.c.hasNumberedID():
+		// It may name a page, unless the title is in it and stays much the same.
+		otherArticle := p.later && p.title.agreement == equal && p.text.isUnrelated() && p.textSize >= ownText
+		otherTitle := p.shift > newsSpan && (p.title.likeness < related || p.title.variation == otherWords)
+		return otherArticle || otherTitle || !p.c.hasSpecificLink()
+	case max(p.title.likeness, p.text.likeness) >= related:
+		return false
+	}
+	// Nothing of the content is left. It is a rewrite if it comes soon or in place, while other ids hold.
+	sameLink := p.link.agreement != different
+	inPlace := count(sameLink, p.c.slot >= 0, !x.later || p.shift <= newsSpan) >= 2 || sameLink && p.shift <= editSpan
+	return !inPlace || !x.others[idValue].mostKept()
+}
+
+// isReissue reports the same words under the same slug, in the place of an entry
 // that vanished before its turn. A rebuild gives a post a new id and date so.
 func isReissue(p *pair, x *context) bool {
-	return p.link.isUnique(equal) && p.title.isUnique(equal) && p.hasSameWording() && x.leftEarly && p.c.hasSpecificLink()
+	sameWords := p.hasSameWording() && p.link.agreement == equal || p.hasOwnText() && p.textSize >= longText && !x.otherID
+	return x.leftEarly && p.link.isUnique(similar) && p.title.isUnique(equal) && sameWords && p.file.agreement != different && p.c.hasSpecificLink()
 }
 
-// hasUnknownID keeps an entry with another id apart, in a feed whose ids can be trusted. Equal words
-// are not enough to overrule the id; the two must share a link, a file or a date.
+// hasUnknownID reports another id in a feed whose ids can be trusted. Equal
+// words do not overrule it; the two must share a link, a file or a date.
 func hasUnknownID(p *pair, x *context) bool {
-	nextPermalink := p.nextLink && p.id.agreement == different && x.steady[idValue] > 0.5 && p.shift >= 0
-	return (x.otherID || nextPermalink) && x.growing && x.others[idValue].mostKept() &&
-		!p.link.isUnique(similar) && !p.file.isUnique(similar) && !p.date.isUnique(similar)
+	// An id that is the link changes with the slug, so there it takes more.
+	unlike := p.support() == 0 && p.title.likeness < nearlyEqual && p.text.likeness < alike
+	otherID := p.id.agreement == different && (p.ownIDs || unlike || p.nextLink && p.shift >= 0)
+	trusted := x.growing && x.isSteady(idValue) && x.others[idValue].mostKept()
+	return otherID && trusted && !p.link.isUnique(similar) && !p.file.isUnique(similar) && !p.date.isUnique(similar)
 }
 
-// isRerun reports a later entry under another name, or with another file. It is
-// new however alike it reads, unless it takes the place of the known one.
+// isRerun reports a later row with another name or file: a rerun, or the next
+// build or episode. It is new however alike it reads.
 func isRerun(p *pair, x *context) bool {
-	if !x.later || x.sameID && p.ownIDs {
-		return false
-	}
-	renamed := x.otherID || !x.sameID && p.link.agreement <= different && !p.file.isUnique(similar)
-	return renamed && !x.leftEarly || p.file.agreement == different && x.steady[fileValue] > 0.5 && !(x.named && x.growing)
+	otherName := x.otherID || !x.sameID && p.link.agreement <= different && !p.file.isUnique(similar)
+	otherFile := p.file.agreement == different && x.isSteady(fileValue)
+	sameName := x.sameID && p.ownIDs || x.named && x.growing
+	return x.later && !sameName && (otherFile || otherName && !x.leftEarly) || isByAnother(p, x)
 }
 
-// isNextItem reports other content in a feed that shows just the latest of
-// something, under a name that stays.
-func (m *matcher) isNextItem(p *pair, x *context) bool {
-	if x.growing || m.stats.unchanged > 0 || p.date.agreement >= similar || x.others[titleValue].kept > 0 && !x.later {
-		return false
-	}
-	refilled := p.title.variation >= otherWords || p.text.variation >= otherWords && p.textSize < longText || p.text.isUnrelated() || p.otherPictures
-	return refilled && !(x.sameID && p.c.hasSpecificID() && (p.shift <= newsSpan || p.hasOwnText())) && (x.later || len(m.rows) == 1)
+// isByAnother reports a later row by another author: a reply under the thread's
+// link, or a post of another site in a planet whose members count alike.
+func isByAnother(p *pair, x *context) bool {
+	return x.later && p.otherAuthor && (p.link.agreement == moved || !x.sameID && p.text.isUnrelated())
 }

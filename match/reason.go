@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/idemfeed/idem/internal/scoring"
@@ -32,9 +33,10 @@ func (m *matcher) reasonForKnown(r *row, c *candidate, changed partSet, otherID 
 	case otherID:
 		move = "The feed gave it another id."
 	}
-	edits := sentence(named(changed[titlePart], "title"), named(changed[textPart], "text"), named(changed[picturesPart], "pictures"),
+	edits := sentence(" changed.", " changed.",
+		named(changed[titlePart], "title"), named(changed[textPart], "text"), named(changed[picturesPart], "pictures"),
 		named(changed[filePart], "attachment"), named(changed[detailsPart], "author or categories"),
-		named(changed[addressesPart] && !changed[linkPart] && !changed.isVisible(), "links in it"))(" changed.", " changed.")
+		named(changed[addressesPart] && !changed[linkPart] && !changed.isVisible(), "links in it"))
 	switch r.basis {
 	case byScore:
 		evidence = r.pair.agreements(changed)
@@ -53,15 +55,17 @@ func (m *matcher) reasonForKnown(r *row, c *candidate, changed partSet, otherID 
 // agreements names what is the same in a pair, or failing that what is alike.
 func (p *pair) agreements(changed partSet) string {
 	is := func(f field, name string) string { return named(f.agreement == equal, name) }
-	same := sentence(named(p.id.agreement == equal && p.ownIDs, "id"), named(!changed[linkPart], is(p.link, "link")), is(p.file, "attachment"),
-		named(!changed[titlePart], is(p.title, "title")), is(p.date, "date"), named(!changed[textPart], is(p.text, "text")))(" is the same.", " are the same.")
+	same := sentence(" is the same.", " are the same.",
+		named(p.id.agreement == equal && p.ownIDs, "id"), named(!changed[linkPart], is(p.link, "link")), is(p.file, "attachment"),
+		named(!changed[titlePart], is(p.title, "title")), is(p.date, "date"), named(!changed[textPart], is(p.text, "text")))
 	if p.id.agreement == equal || (p.link.isUnique(equal) || p.support() >= 2) && same != "" {
 		return cmp.Or(same, "The id is the same.")
 	}
 	isAlike := func(f field, name string) string {
 		return named(f.agreement != equal && (f.agreement >= similar || f.likeness >= alike), name)
 	}
-	almost := sentence(isAlike(p.link, "link"), isAlike(p.title, "title"), isAlike(p.text, "text"))(" is almost the same.", " are almost the same.")
+	almost := sentence(" is almost the same.", " are almost the same.",
+		isAlike(p.link, "link"), isAlike(p.title, "title"), isAlike(p.text, "text"))
 	return cmp.Or(join(same, almost), "It takes the place of its earlier version.")
 }
 
@@ -75,8 +79,9 @@ func reasonForNew(p *pair) string {
 		other = "“" + clip(title) + "”"
 	}
 	differs := func(f field, name string) string { return named(f.agreement == different, name) }
-	why := sentence(named(p.ownIDs, differs(p.id, "id")), differs(p.link, "link"), differs(p.file, "attachment"),
-		differs(p.title, "title"), differs(p.date, "date"), differs(p.text, "text"))(" differs.", " differ.")
+	why := sentence(" differs.", " differ.",
+		named(p.ownIDs, differs(p.id, "id")), differs(p.link, "link"), differs(p.file, "attachment"),
+		differs(p.title, "title"), differs(p.date, "date"), differs(p.text, "text"))
 	if p.rule == scoring.NextItem {
 		why = "This feed shows only its latest entries, and this is the next."
 	}
@@ -90,36 +95,25 @@ func named(holds bool, name string) string {
 	return ""
 }
 
-// sentence lists the names that are not empty as "The a, b and c", and returns
-// a function that adds the ending for one name or for several.
-func sentence(names ...string) func(one, several string) string {
-	return func(one, several string) string {
-		var list []string
-		for _, name := range names {
-			if name != "" {
-				list = append(list, name)
-			}
-		}
-		switch n := len(list); n {
-		case 0:
-			return ""
-		case 1:
-			return "The " + list[0] + one
-		default:
-			return "The " + strings.Join(list[:n-1], ", ") + " and " + list[n-1] + several
-		}
+// sentence lists the names that are not empty as "The a, b and c", with the
+// ending for one name or for several.
+func sentence(one, several string, names ...string) string {
+	names = slices.DeleteFunc(names, isEmpty)
+	switch n := len(names); n {
+	case 0:
+		return ""
+	case 1:
+		return "The " + names[0] + one
+	default:
+		return "The " + strings.Join(names[:n-1], ", ") + " and " + names[n-1] + several
 	}
 }
 
-func join(sentences ...string) (text string) {
-	for _, s := range sentences {
-		if text != "" && s != "" {
-			text += " "
-		}
-		text += s
-	}
-	return text
+func join(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, isEmpty), " ")
 }
+
+func isEmpty(text string) bool { return text == "" }
 
 // clip shortens a feed's text for use in a reason.
 func clip(text string) string {

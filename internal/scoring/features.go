@@ -11,47 +11,32 @@ type Feature int
 const (
 	Bias Feature = iota // always 1
 
-	SameID            // unique
-	SameOwnID         // unique, and more than a copy of the link
-	SimilarID         // the same but for its host or fragment
-	OtherID           // and more than a copy of the link
-	OtherIDAmongKept  // while other entries kept theirs
-	SameLink          // unique
-	SharedLink        // the same, and other rows have it too
-	SimilarLink       // the same last segment or article number, and unique
-	OtherLink         // x
-	NameInGrowingFeed // the same name, where new entries get new names
-	SpecificName      // the same name, and it has a number or the title's words
-	AllRenamed        // the id or link changed, as the other entries' did
-	SameFile          // the enclosure, unique
-	OtherFile         // x
+	NameInGrowingFeed // the same name, in a feed whose new entries get new names
+	SpecificName      // the same id or a similar link, with a number or the title's words in it
+	SameLink          // the same link, and it is unique
+	OtherID           // the ids differ, and are more than copies of the links
+	OtherLink         // the links differ
+	LinkNumbers       // the links have other numbers, and the times differ too
+	SameFile          // the same enclosure, and it is unique
+	OtherFile         // the enclosures differ
 
-	SimilarTitle     // beyond the likeness of the neighbours' titles
-	OtherTitle       // x
-	TitleNumbers     // the same title with other numbers
-	SimilarText      // without what the neighbours' texts have too
-	LongText         // similar, and long
-	SameText         // unique
-	OtherText        // x
-	TextNumbers      // the same text with other numbers
-	OtherWords       // words stand in the place of others in a short title or text
-	OwnTextLeftEarly // x
-	LinkNumbers      // x
-	NothingShared    // x
-	OtherPictures    // x
-	OtherAuthor      // x
-	SameWording      // link, title, text and file unchanged; the date too, unless all dates moved
+	SimilarTitle  // the likeness of the titles, if no other title is as like
+	OtherTitle    // 1 less that likeness
+	TitleNumbers  // the same title with other numbers
+	SimilarText   // the likeness of the texts, without what the neighbours have too
+	LongText      // that likeness again, for a long text
+	OtherText     // 1 less that likeness
+	OtherWords    // words stand in the place of others, in a title or short text
+	OtherPictures // a short text shows other pictures
+	OtherAuthor   // the bylines differ
+	SameWording   // nothing differs but the id, and what differs in the other entries too
 
-	SameTime     // unique, and more precise than the hour
-	SameDate     // x
-	ShiftedDate  // as by another time zone
-	LaterDate    // later than all that the feed has had
-	DateDistance // the logarithm of the days between the dates
-
-	SameNeighbours // as in the last document
-	LeftEarly      // the entry vanished while older ones stayed
+	SameDate       // the same date, and it is unique
+	LaterDate      // the row is dated as a new entry would be
+	Age            // the logarithm of the time since the entry was new, if the dates do not agree
+	SameNeighbours // the rows before and after are the entry's neighbours of the last document
+	LeftEarly      // the entry has vanished while older ones stayed
 	Absent         // the entry was not in the last document
-	Age            // the logarithm of the days since the entry was new
 
 	FeatureCount
 )
@@ -72,18 +57,12 @@ var Features = [FeatureCount]struct {
 	Sign Sign
 }{
 	Bias:              {"Bias", Against},
-	SameID:            {"SameID", For},
-	SameOwnID:         {"SameOwnID", For},
-	SimilarID:         {"SimilarID", For},
-	OtherID:           {"OtherID", Against},
-	OtherIDAmongKept:  {"OtherIDAmongKept", Against},
-	SameLink:          {"SameLink", For},
-	SharedLink:        {"SharedLink", For},
-	SimilarLink:       {"SimilarLink", For},
-	OtherLink:         {"OtherLink", Against},
 	NameInGrowingFeed: {"NameInGrowingFeed", For},
 	SpecificName:      {"SpecificName", For},
-	AllRenamed:        {"AllRenamed", For},
+	SameLink:          {"SameLink", For},
+	OtherID:           {"OtherID", Against},
+	OtherLink:         {"OtherLink", Against},
+	LinkNumbers:       {"LinkNumbers", Against},
 	SameFile:          {"SameFile", For},
 	OtherFile:         {"OtherFile", Against},
 	SimilarTitle:      {"SimilarTitle", For},
@@ -91,23 +70,15 @@ var Features = [FeatureCount]struct {
 	TitleNumbers:      {"TitleNumbers", Against},
 	SimilarText:       {"SimilarText", For},
 	LongText:          {"LongText", For},
-	SameText:          {"SameText", For},
 	OtherText:         {"OtherText", Against},
-	TextNumbers:       {"TextNumbers", Against},
 	OtherWords:        {"OtherWords", Against},
-	OwnTextLeftEarly:  {"OwnTextLeftEarly", For},
-	LinkNumbers:       {"LinkNumbers", Against},
-	NothingShared:     {"NothingShared", Against},
 	OtherPictures:     {"OtherPictures", Against},
 	OtherAuthor:       {"OtherAuthor", Against},
 	SameWording:       {"SameWording", For},
-	SameTime:          {"SameTime", For},
 	SameDate:          {"SameDate", For},
-	ShiftedDate:       {"ShiftedDate", For},
 	LaterDate:         {"LaterDate", Against},
-	DateDistance:      {"DateDistance", Against},
+	Age:               {"Age", Against},
 	SameNeighbours:    {"SameNeighbours", For},
 	LeftEarly:         {"LeftEarly", For},
 	Absent:            {"Absent", Against},
-	Age:               {"Age", Against},
 }

@@ -21,7 +21,7 @@ const (
 	undecisive = 0.1
 	folds      = 10
 	maxSweeps  = 2000
-	tolerance  = 0.0005
+	tolerance  = 0.002
 )
 
 // omission is the feature or rule that a model goes without, if any.
@@ -121,8 +121,6 @@ func crossFit(trials []*trial, without omission) func(*trial) model {
 	for fold := range numbers {
 		numbers[fold] = fold
 	}
-	// The optimum is unique, so where the descent starts changes only its time.
-	start := fit(trials, without, scoring.Fitted)
 	inParallel(numbers, func(fold int) {
 		var rest []*trial
 		for _, t := range trials {
@@ -130,7 +128,8 @@ func crossFit(trials []*trial, without omission) func(*trial) model {
 				rest = append(rest, t)
 			}
 		}
-		models[fold] = model{fit(rest, without, *start), without.rule}
+		// There is one optimum, so a good start only saves time.
+		models[fold] = model{fit(rest, without, scoring.Fitted), without.rule}
 	})
 	return func(t *trial) model { return models[foldOf(t)] }
 }

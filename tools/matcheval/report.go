@@ -127,7 +127,9 @@ func writeTable(out io.Writer, text string) error {
 	return table.Flush()
 }
 
-// ablate cross-validates the model without each feature and each rule.
+// ablate cross-validates the model without each feature and each rule. To be
+// quick it counts the examples that are judged wrongly, and so misses the errors
+// that follow from an earlier one.
 func ablate(out io.Writer, trials []*trial) error {
 	omissions := []omission{{}}
 	for _, f := range scoring.Features[scoring.Bias+1:] {
@@ -136,42 +138,35 @@ func ablate(out io.Writer, trials []*trial) error {
 	for _, rule := range scoring.Rules {
 		omissions = append(omissions, omission{rule: rule})
 	}
-	var text strings.Builder
-	for i, without := range omissions {
+	var sets []string
+	for _, t := range trials {
+		sets = slices.Compact(append(sets, t.set))
+	}
+	text := "Duplicates/lost/histories with error, without\t" + strings.Join(sets, "\t")
+	for _, without := range omissions {
 		modelFor := crossFit(trials, without)
-		outcomes := make([]*outcome, len(trials))
-		for i, t := range trials {
-			outcomes[i] = &outcome{trial: t}
-		}
-		inParallel(outcomes, func(o *outcome) { *o = o.trial.estimate(modelFor(o.trial)) })
-		var sets []*total
-		for _, o := range outcomes {
-			if len(sets) == 0 || sets[len(sets)-1].name != o.trial.set {
-				sets = append(sets, &total{name: o.trial.set})
-			}
-			sets[len(sets)-1].add(o)
-		}
-		if i == 0 {
-			text.WriteString("Duplicates/lost/feeds with error, without")
-			for _, set := range sets {
-				text.WriteString("\t" + set.name)
-			}
-		}
-		text.WriteString("\n" + cmp.Or(without.feature, string(without.rule), "nothing"))
+		text += "\n" + cmp.Or(without.feature, string(without.rule), "nothing")
 		for _, set := range sets {
-			fmt.Fprintf(&text, "\t%d/%d/%d", set.duplicates, set.lost, set.feeds-set.clean)
+			var duplicates, lost, faulty int
+			for _, t := range trials {
+				if t.set == set {
+					d, l := t.wrongExamples(modelFor(t))
+					duplicates, lost, faulty = duplicates+d, lost+l, faulty+min(1, d+l)
+				}
+			}
+			text += fmt.Sprintf("\t%d/%d/%d", duplicates, lost, faulty)
 		}
 	}
-	return writeTable(out, text.String()+"\n")
+	return writeTable(out, text+"\n")
 }
 
-// estimate is like evaluate, but does not play a trial all of whose examples the model gets right.
-func (t *trial) estimate(m model) outcome {
-	if slices.ContainsFunc(t.examples, func(e example) bool {
-		_, same := m.judge(scoring.Pair{Features: e.features, Rule: e.rule})
-		return same != e.same
-	}) {
-		return t.evaluate(m)
+func (t *trial) wrongExamples(m model) (duplicates, lost int) {
+	for _, e := range t.examples {
+		if _, same := m.judge(scoring.Pair{Features: e.features, Rule: e.rule}); e.same && !same {
+			duplicates += e.count
+		} else if same && !e.same && !e.outranked {
+			lost += e.count
+		}
 	}
-	return t.unavoidable
+	return duplicates, lost
 }

@@ -23,10 +23,8 @@ type trial struct {
 	damage damage
 	// weight is how much the trial counts in a fit.
 	weight float64
-	// examples are the pairs that the matcher meets if it makes no mistake, and
-	// unavoidable the mistakes that remain even then.
-	examples    []example
-	unavoidable outcome
+	// examples are the pairs that the matcher meets if it makes no mistake.
+	examples []example
 }
 
 // example is a labelled pair, and how often it occurred.
@@ -168,7 +166,7 @@ func (t *trial) collect() {
 	}
 	var all []occurrence
 	rowMatched, entryMatched := map[[2]int64]bool{}, map[[2]int64]bool{}
-	t.unavoidable = t.play(func(poll int, pair *scoring.Pair, sofar *labelled.Scorer) (float64, bool) {
+	t.play(func(poll int, pair *scoring.Pair, sofar *labelled.Scorer) (float64, bool) {
 		label, known := t.Polls[poll].Labels[pair.Row], sofar.Labels(match.Key(pair.Key))
 		if label == "" || len(known) == 0 {
 			return 0, label == "" && len(known) == 0 && pair.Features[scoring.SameLink] > 0

@@ -1,0 +1,69 @@
+package match
+
+// context is what the rest of the poll, and the feed's habits, say about one pair.
+type context struct {
+	// others tallies the anchors besides the pair's own row.
+	others [valueLimit]tally
+	// steady is for each value from 0, if the feed is changing it throughout, to 1.
+	steady [valueLimit]float64
+	// sameID reports the same unique id, and otherID ids that disagree and are
+	// more than links, in a feed that neither changes nor reuses its ids.
+	sameID, otherID bool
+	// named reports the same id, or the same unique link without another id.
+	named bool
+	// growing reports a feed whose new entries get new names. Its names stand for
+	// entries, and not for slots that are filled anew.
+	growing bool
+	// later reports a date that could be a new entry's, in a feed that keeps its dates.
+	later bool
+	// leftEarly reports that the entry vanished while older ones stayed.
+	leftEarly bool
+}
+
+func (x *context) isSteady(v value) bool { return x.steady[v] > 0.5 }
+
+func (m *matcher) contextOf(p *pair) context {
+	x := context{others: m.stats.tallies}
+	if own := m.stats.anchors[p.row]; own != nil && !own.isOwnEvidence(m.stats.generatedDates) {
+		own.countIn(&x.others, -1)
+	}
+	changing := [valueLimit]bool{idValue: m.habits.has(idsChange), linkValue: m.habits.has(linksChange), dateValue: m.habits.has(datesChange)}
+	for v, t := range x.others {
+		// The habit counts as a quarter of an anchor. Ids that have proved sound outweigh one.
+		weight := 0.25
+		if value(v) == idValue && m.habits.has(newNames) && m.habits[idsChange] == 0 && !p.sameTime && p.c.hasSerialID() {
+			weight = 1.25
+		}
+		x.steady[v] = (float64(t.kept) + weight*indicator(!changing[v])) / (float64(t.kept+t.changed) + weight)
+	}
+
+	x.later = p.later && x.isSteady(dateValue)
+	x.sameID = p.id.isUnique(equal) && x.isSteady(idValue) && !m.habits.has(idsReused)
+	x.otherID = p.id.agreement == different && p.ownIDs && x.isSteady(idValue)
+	x.named = x.sameID || p.link.isUnique(equal) && !x.otherID && !m.isLinkReused(p)
+	x.growing = m.isGrowing(p, &x)
+	if date := dateOf(p.c.entry); !date.IsZero() && x.isSteady(dateValue) {
+		x.leftEarly = p.c.slot >= 0 && !m.stats.oldest.IsZero() && date.After(m.stats.oldest)
+	} else {
+		x.leftEarly = p.c.slot >= 0 && p.c.slot < m.stats.lastSlot
+	}
+	return x
+}
+
+func (m *matcher) isLinkReused(p *pair) bool {
+	isID := p.id.agreement == equal && !p.ownIDs
+	return m.habits.has(linksReused) || isID && m.habits.has(idsReused)
+}
+
+func (m *matcher) isGrowing(p *pair, x *context) bool {
+	seenToGrow := m.stats.newNames || m.habits.has(newNames) || p.c.isAdopted()
+	if x.sameID && p.c.hasNumberedID() || x.named && p.link.agreement == equal && p.c.hasNumberedLink() {
+		// A name with a number counts for some hours even before that.
+		stayed := x.others[titleValue].mostKept() || p.title.isUnique(equal) && p.date.agreement != absent
+		return seenToGrow || stayed && p.shift <= newsSpan
+	}
+	// A name without one may be a slot among the entries, such as "/walk-of-the-month".
+	refilled := x.later && p.shift > newsSpan && p.c.slot >= 0 &&
+		p.title.agreement == different && p.title.variation != otherNumbers && p.text.isUnrelated()
+	return seenToGrow && !refilled
+}
