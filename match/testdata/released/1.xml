@@ -1,0 +1,5 @@
+<rss version="2.0" xmlns:media="http://search.yahoo.com/mrss/"><channel><title>Harbour</title><link>https://harbour.example/</link>
+<item><guid isPermaLink="false">bells</guid><title>The bells are bcak</title><link>https://harbour.example/bells</link><pubDate>Sun, 02 Mar 2025 10:20:30 GMT</pubDate><description>Masons replaced forty cracked stones.</description></item>
+<item><guid isPermaLink="false">episode-7</guid><title>Ｅpisode 7: 渡し船 &amp;amp; more</title><link>https://www.harbour.example/show/index.php?b=2&amp;a=1&amp;utm_source=rss#part</link><pubDate>Sat, 01 Mar 2025 09:12:40 GMT</pubDate><category>Boats</category><description>&lt;p&gt;The &lt;b&gt;first&lt;/b&gt; crossing leaves later.&lt;/p&gt;&lt;p&gt;Café closed.&lt;/p&gt;</description><enclosure url="https://cdn.example/2025/Ep7.mp3?token=4f11cc" type="audio/mpeg" length="20481234"/></item>
+<item><link>https://harbour.example/</link><media:content url="https://harbour.example/heron.jpg" medium="image"/></item>
+</channel></rss>
