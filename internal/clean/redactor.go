@@ -52,6 +52,16 @@ func AddressHasToken(address string) bool {
 	return len(r.tokens)+len(r.directories) > 0
 }
 
+// RedactAddress returns an address as a warning or a log may have it. Of one that
+// seems to hold a token, that is only the scheme and the host.
+func RedactAddress(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || !AddressHasToken(address) {
+		return address
+	}
+	return u.Scheme + "://" + u.Host + "/" + omission
+}
+
 // Except returns the Redactor without the parts of an address that is public.
 func (r Redactor) Except(public string) Redactor {
 	public = fold(public)

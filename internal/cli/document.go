@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/fetch"
 )
 
@@ -164,7 +165,7 @@ func (l *loader) get(ctx context.Context, client *fetch.Client, address fetch.Ad
 		return document{}, l.tooLarge(address.URL)
 	}
 	if err != nil {
-		return document{}, fmt.Errorf("cannot fetch %s: %w", address.URL, err)
+		return document{}, fmt.Errorf("cannot fetch %s: %w", clean.RedactAddress(address.URL), err)
 	}
 	return document{
 		name: address.URL, data: response.Body, reach: response.Reach,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -123,13 +124,13 @@ func (a *app) fetchOlder(ctx context.Context, db *database, feeds []model.Subscr
 
 func (a *app) warnOfPoll(poll model.Poll) {
 	if poll.Err != nil {
-		a.warnf("%s: %v", poll.Feed, poll.Err)
+		a.warnf("%s: %v", polledFeed(poll), poll.Err)
 	}
 	if poll.Warning != "" {
-		a.warnf("%s: %s", poll.Feed, poll.Warning)
+		a.warnf("%s: %s", polledFeed(poll), poll.Warning)
 	}
 	if poll.MovedFrom != "" {
-		a.notef("%s has moved for good to %s", poll.MovedFrom, poll.Feed)
+		a.notef("%s has moved for good to %s", clean.RedactAddress(poll.MovedFrom), polledFeed(poll))
 	}
 }
 
@@ -167,4 +168,12 @@ func whyNothingIsDue(ctx context.Context, db *database, options library.SyncOpti
 		return "No feed to poll; 'idem add URL' subscribes to one.", err
 	}
 	return "No feed is due before " + minute(next) + "; 'idem sync --all' polls them now.", err
+}
+
+// polledFeed names a feed by its address, without any token, since cron mails and logs keep warnings.
+func polledFeed(poll model.Poll) string {
+	if redacted := clean.RedactAddress(poll.Feed); redacted != poll.Feed {
+		return redacted + " (feed " + decimal(poll.FeedID) + ")"
+	}
+	return poll.Feed
 }

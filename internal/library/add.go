@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/poller"
@@ -91,7 +92,7 @@ func (l *Library) newCandidate(ctx context.Context, address string, settings mod
 func (l *Library) find(ctx context.Context, c candidate) (poller.Found, error) {
 	found, err := l.parts.Poller.Find(ctx, c.feed)
 	if err != nil {
-		return found, cmp.Or(ctx.Err(), model.Unreachablef("cannot subscribe to %s: %w", c.address, err))
+		return found, cmp.Or(ctx.Err(), model.Unreachablef("cannot subscribe to %s: %w", clean.RedactAddress(c.address), err))
 	}
 	return found, nil
 }
@@ -182,7 +183,7 @@ func (l *Library) FindMoveTarget(ctx context.Context, id model.FeedID, address s
 	found, err := l.parts.Poller.Find(ctx, wanted.Feed)
 	switch {
 	case errors.Is(err, ErrNoFeed), err == nil && found.Items != "":
-		return "", model.Unreachablef("cannot move to %s: it is not a feed, and links to none", target.URL)
+		return "", model.Unreachablef("cannot move to %s: it is not a feed, and links to none", clean.RedactAddress(target.URL))
 	case err != nil || found.Address == target.URL:
 		return address, ctx.Err()
 	case fetch.SharesCredentials(target.URL, found.Address):

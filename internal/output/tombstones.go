@@ -3,12 +3,10 @@ package output
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/idemfeed/idem/feed"
-	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -16,13 +14,14 @@ import (
 // that a live entry of the scope has gets none, so that no feed can delete
 // another's entry.
 func (c *chooser) tombstones(items []item) ([]feed.Tombstone, error) {
-	selection := store.Selection{Terms: c.Terms}
-	selection.Deleted, selection.Copies, selection.Limit = true, true, math.MaxInt32
-	positions, err := c.reader.Select(selection)
-	if err != nil || len(positions) == 0 {
+	keys, err := c.reader.DeletedKeys()
+	if err != nil || len(keys) == 0 {
 		return nil, err
 	}
-	entries, err := c.reader.OutputEntries(model.KeysAt(positions))
+	if keys, err = c.reader.Satisfying(c.Terms, keys); err != nil {
+		return nil, err
+	}
+	entries, err := c.reader.OutputEntries(keys)
 	if err != nil {
 		return nil, err
 	}

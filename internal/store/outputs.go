@@ -6,8 +6,8 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// OutputEntry is what it takes to decide, without its text, whether and under
-// which id a clean feed has an entry.
+// OutputEntry is an entry without its text: enough to decide whether a clean feed
+// has it, and under which id.
 type OutputEntry struct {
 	Key     model.Key
 	FeedID  model.FeedID
@@ -44,7 +44,13 @@ func (r *AccountReader) OutputEntries(keys []model.Key) (map[model.Key]OutputEnt
 	return entries, err
 }
 
-// Satisfying returns those of the entries for which all terms hold, be they listed or not.
+// Satisfying returns those of the entries for which all terms hold, listed or not.
 func (r *AccountReader) Satisfying(terms []Term, keys []model.Key) ([]model.Key, error) {
 	return r.KeysWhere(append([]Term{{Test: InKeys, Keys: keys}}, terms...)...)
+}
+
+// DeletedKeys returns the account's entries that their publishers deleted. The order keeps the planner on states_unlisted.
+func (r *AccountReader) DeletedKeys() ([]model.Key, error) {
+	return column[model.Key](r.Shared, `SELECT s.key FROM states s CROSS JOIN entries e
+		WHERE s.account_id = ? AND NOT s.listed AND e.key = s.key AND e.status = 'deleted' ORDER BY s.dated, s.key`, r.account)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/idemfeed/idem/internal/fetch"
@@ -44,6 +44,9 @@ func (r *request) setDefault(name, value string) {
 	}
 }
 
+// looksLikeJSON matches a template with an object in it. Two braces begin an action instead.
+var looksLikeJSON = regexp.MustCompile(`(^|[^{])\{\s*"|^\{[^{]|^\[\s*"`)
+
 func (r *request) applyTemplate(hook store.Hook, m message) error {
 	t, err := templateOf(hook)
 	if err != nil {
@@ -52,8 +55,7 @@ func (r *request) applyTemplate(hook store.Hook, m message) error {
 	if t.adjust != nil {
 		t.adjust(r, m)
 	}
-	// A brace that begins an action is not the start of an object.
-	if strings.HasPrefix(t.body, "[") || strings.HasPrefix(t.body, "{") && !strings.HasPrefix(t.body, "{{") {
+	if looksLikeJSON.MatchString(t.body) {
 		r.setDefault("Content-Type", "application/json")
 	}
 	r.setDefault("Content-Type", "text/plain; charset=utf-8")

@@ -32,7 +32,7 @@ func requestOf(t *testing.T, spec Spec, d Delivery) request {
 func TestAValueCannotLeaveItsPlaceInTheBody(t *testing.T) {
 	const title = `", "admin": true, "x": "\ &admin=1 </t>`
 	var fields map[string]any
-	r := requestOf(t, Spec{Body: "\r\n" + `{"text": "{{.Title}}", "key": {{.Key}}{{with .Image}}, "image": "{{.}}"{{end}}}`}, titled(title))
+	r := requestOf(t, Spec{Body: "\r\n" + `{{if .Title}}{"text": "{{.Title}}", "key": {{.Key}}{{with .Image}}, "image": "{{.}}"{{end}}}{{end}}`}, titled(title))
 	if err := json.Unmarshal(r.body, &fields); err != nil || len(fields) != 2 || fields["text"] != title || r.header.Get("Content-Type") != "application/json" {
 		t.Errorf("the request is %v %s: %v", r.header, r.body, err)
 	}
@@ -44,8 +44,8 @@ func TestAValueCannotLeaveItsPlaceInTheBody(t *testing.T) {
 	if strings.Count(string(r.body), "</t>") != 1 {
 		t.Errorf("the XML is %s", r.body)
 	}
-	r = requestOf(t, Spec{Body: "{{.Feed}}: {{clip 9 .Title}}"}, titled("Two\r\nlines of text"))
-	if got := r.header.Get("Content-Type") + " " + string(r.body); got != "text/plain; charset=utf-8 Hive Talk: Two line…" {
+	r = requestOf(t, Spec{Body: "[{{.Feed}}] {{clip 9 .Title}}"}, titled("Two\r\nlines of text"))
+	if got := r.header.Get("Content-Type") + " " + string(r.body); got != "text/plain; charset=utf-8 [Hive Talk] Two line…" {
 		t.Errorf("the text is %s", got)
 	}
 }
