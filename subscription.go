@@ -88,7 +88,8 @@ type Settings struct {
 	Folders *[]string
 	// Strict has the feed's entries matched by id alone.
 	Strict *bool
-	// Public lets the feed's address appear in output for others.
+	// Public lets shares, planets and hooks pass on the feed's address, and its
+	// entries even if it needs a password or a cookie.
 	Public    *bool
 	UserAgent *string
 	// Credentials are sent to the feed's present host, and to no other.

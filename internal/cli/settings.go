@@ -44,7 +44,7 @@ func (a *app) newSettingFlags(cmd *cobra.Command) *settingFlags {
 	flags.StringVar(&s.user, "user", "", "log in with this user `name` and a password")
 	flags.StringVar(&s.userAgent, "user-agent", "", "send this `text` as the User-Agent")
 	flags.BoolVar(&s.strict, "strict", false, "recognise its entries by their ids alone")
-	flags.BoolVar(&s.public, "public", false, "let feeds and pages for others show its address")
+	flags.BoolVar(&s.public, "public", false, "let shares and hooks pass on its address, and its entries even if it needs a password")
 	flags.StringVar(&s.items, "items", "", "follow a web page: each match of this CSS `selector` is an entry")
 	flags.BoolVar(&s.paused, "paused", false, "stop polling it")
 	flags.BoolVar(&s.hidden, "hidden", false, "keep it out of the main unread list")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/webhook"
 )
 
 func TestWideningAShareAsksAndNamesTheFeeds(t *testing.T) {
@@ -37,4 +38,22 @@ func TestAHookWithATemplateIsSentATest(t *testing.T) {
 	})
 	page.press("Send a test to " + address).says("accepted the test")
 	equal(t, "the request", <-received, "sesame Idem")
+}
+
+func TestChromiumAsksBeforeItRevokesAShareOrRemovesAHook(t *testing.T) {
+	b := newSite(t).newTab()
+	must(b.engine.Outputs.AddShare(t.Context(), b.engine.Library, "Ours", model.Scope{}))
+	must(b.engine.Webhooks.Add(t.Context(), b.engine.Library, webhook.Spec{Address: enginetest.NewOrigin(t).URL}))
+	left := func() int {
+		return len(must(b.engine.Outputs.Shares(t.Context(), b.engine.Library))) + len(must(b.engine.Webhooks.List(t.Context(), b.engine.Library)))
+	}
+	for i, action := range []string{"/shares/1/revoke", "/hooks/1/remove"} {
+		b.open("/sharing")
+		b.click("[action='" + action + "'] button")
+		b.sees(".question", "cannot be undone")
+		equal(t, "shares and hooks before the answer", left(), 2-i)
+		b.click(".question button")
+		b.sees(".notice", "Re")
+		equal(t, "shares and hooks after it", left(), 1-i)
+	}
 }
