@@ -2,6 +2,8 @@ package web_test
 
 import (
 	"net/http"
+	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/server"
 )
 
 // submitTwice sends a form as a double click does when the server is slow: the
@@ -71,6 +74,81 @@ func TestConcurrentRepeatsRunOnce(t *testing.T) {
 	}
 	if other := s.get("/settings").press("Make a token", "name", "phone").secret(); other == first {
 		t.Error("the same form of a new page made no new token")
+	}
+}
+
+func TestAnotherNodeRefusesARepeat(t *testing.T) {
+	first := newSite(t)
+	second := startNode(t, first.engine, server.Config{Role: server.Web})
+	fields := url.Values{"name": {"phone"}, "once": {"from the page"}}
+	first.post("/tokens", fields).says("Your new token")
+	second.post("/tokens", fields).hasStatus(http.StatusConflict).says("sent before")
+	equal(t, "tokens", len(must(first.engine.Accounts.Tokens(t.Context(), model.OwnerID, model.ForAPI))), 1)
+}
+
+func TestChromiumAsksBeforeItRevokesRemovesOrReplaces(t *testing.T) {
+	b := newSite(t).newTab()
+	views := func() []model.View { return must(b.engine.Views(t.Context())) }
+	saved := []model.View{{Name: "Tides", Query: "tide"}}
+	b.check(b.engine.SaveView(t.Context(), saved[0]))
+
+	b.open("/rules")
+	b.fill("#new-view [name=name]", "Tides")
+	b.fill("#new-view [name=q]", "ebb"+kb.Enter)
+	b.sees(".question", "Tides")
+	b.click("[data-back]")
+	b.until(`document.querySelector("#new-view [name=q]")?.value === "ebb"`) // Cancel keeps what was typed
+	b.click("[action='/views/remove'] button")
+	b.sees(".question", "Tides")
+	equal(t, "views before agreeing", views(), saved)
+	b.click(".question button")
+	b.sees(".notice", "Removed.")
+	equal(t, "views", len(views()), 0)
+
+	b.get("/settings").press("Make a token", "name", "phone")
+	b.open("/settings")
+	b.click("[action$='/revoke'] button")
+	b.sees(".question", "phone")
+	b.click(".question button")
+	b.sees(".notice", "Revoked.")
+}
+
+// TestEveryRefusedFormKeepsItsText sends each form that has a text field with a
+// value in every field that nothing accepts, so that new forms are tried too.
+func TestEveryRefusedFormKeepsItsText(t *testing.T) {
+	s, origin := startSite(t, server.Config{Role: server.Web, Password: "low tide"}), enginetest.NewOrigin(t)
+	s.get("/").press("Log in", "username", "idem", "password", "low tide")
+	s.subscribe(origin, "", enginetest.Post(host, 1))
+	s.check(s.engine.Refile(t.Context(), 1, []string{"Local"}, nil))
+	s.engine.AddAccount(t, "ana")
+	typed := "x://(is:\a" + strings.Repeat("a", 5000)
+	refused := 0
+	for _, path := range []string{"/subscribe", "/feeds/1/edit", "/feeds?folder=Local", "/rules", "/settings", "/sharing", "/account", "/users", "/users/2"} {
+		page := s.get(path).hasStatus(http.StatusOK)
+		for _, form := range elements(page.main(), "form") {
+			fields, texts := url.Values{}, 0
+			for _, n := range elements(form, "input", "textarea") {
+				switch kind := valueOf(n, "type"); {
+				case kind == "hidden":
+					fields.Add(valueOf(n, "name"), valueOf(n, "value"))
+				case kind == "" || kind == "password" && valueOf(n, "autocomplete") != "current-password":
+					fields.Add(valueOf(n, "name"), typed)
+					texts++
+				}
+			}
+			if texts == 0 || valueOf(form, "method") != "post" {
+				continue
+			}
+			if answer := s.do(formRequest(page.resolve(valueOf(form, "action")), fields)); answer.StatusCode >= http.StatusBadRequest {
+				refused++
+				if kept := strings.Count(answer.source, `value="`+typed) + strings.Count(answer.source, typed+"</textarea>"); kept < texts {
+					t.Errorf("%s keeps %d of its %d texts", valueOf(form, "action"), kept, texts)
+				}
+			}
+		}
+	}
+	if refused < 8 {
+		t.Errorf("only %d forms were refused", refused)
 	}
 }
 

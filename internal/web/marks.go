@@ -92,7 +92,7 @@ func (h *reader) markAll(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	// MarkAllRead counts each copy, and the list showed only one.
-	filter.Unread = !filter.Updated
+	filter.Unread, filter.Hidden = !filter.Updated, l.Show != showUnread
 	listed, err := h.library.Count(r.Context(), filter)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/model"
 )
 
 func TestChromiumKeepsAnEditThatArrivesWhileReading(t *testing.T) {
@@ -78,6 +79,7 @@ func TestChromiumMarksAllEntriesAndSearchResultsRead(t *testing.T) {
 	posts[52].Text += "<p>Puffins</p>"
 	keys := b.ingest("Harbour News", posts...)
 	b.check(b.engine.Mark(t.Context(), library.Read, keys[:50]...)) // the whole first page
+	must(b.engine.Edit(t.Context(), 1, model.Settings{Hidden: new(true)}))
 	b.open("/search?q=puffins")
 	b.keys("A")
 	b.sees(".notice", "Marked 1 entry as read.")

@@ -36,7 +36,12 @@ func newSite(tb testing.TB) *site { return startSite(tb, server.Config{Role: ser
 
 func startSite(tb testing.TB, config server.Config) *site {
 	tb.Helper()
-	e := enginetest.New(tb)
+	return startNode(tb, enginetest.New(tb), config)
+}
+
+// startNode starts a server on an engine, which may have others.
+func startNode(tb testing.TB, e *enginetest.Engine, config server.Config) *site {
+	tb.Helper()
 	config.Listen, config.User = "127.0.0.1:0", "idem"
 	config.Logger = slog.New(slog.NewTextHandler(tb.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
 	listening := must(server.Listen(config))

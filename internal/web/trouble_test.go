@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/model"
@@ -34,6 +35,28 @@ func TestChromiumShowsAFailingFeed(t *testing.T) {
 	b.sees("#sidebar a", "1 failing")
 }
 
+func TestChromiumShowsTheNewPollAfterANewPassword(t *testing.T) {
+	b, origin := newSite(t).newTab(), enginetest.NewOrigin(t)
+	needs := func(password string) string {
+		return origin.Handle("/feed", func(w http.ResponseWriter, r *http.Request) {
+			if user, given, _ := r.BasicAuth(); user != "me" || given != password {
+				w.WriteHeader(http.StatusUnauthorized)
+				return
+			}
+			enginetest.ServeDocument(w, r, enginetest.Atom("", enginetest.Post(host, 1)))
+		})
+	}
+	must(b.engine.Add(t.Context(), needs("low tide"), model.Settings{Credentials: &model.Credentials{Username: "me", Password: "low tide"}}))
+	needs("high tide")
+	b.get("/feeds/1").press("Poll now").says("The last poll failed.")
+
+	b.open("/feeds/1/edit")
+	evaluate[bool](b, `document.querySelector("details:has([name=feed_password])").open = true`)
+	b.fill("[name=feed_password]", "high tide"+kb.Enter) // and no user name
+	b.sees(".notice", "Saved.")
+	equal(t, "signs of trouble", evaluate[int](b, `document.querySelectorAll("main .problem, .trouble").length`), 0)
+}
+
 func TestChromiumShowsAFailingHook(t *testing.T) {
 	b, receiver := startSite(t, server.Config{Role: server.All}).newTab(), enginetest.NewOrigin(t)
 	b.ingest("Harbour News", enginetest.Post(host, 0))
@@ -45,6 +68,12 @@ func TestChromiumShowsAFailingHook(t *testing.T) {
 	b.sees(".topbar .trouble", "")
 	b.click(".topbar button")
 	b.sees("#sidebar a", "1 webhook is failing")
+
+	receiver.Handle("/hook", func(http.ResponseWriter, *http.Request) {})
+	b.click("#sidebar a.bad")
+	b.click("[action$='/retry'] button")
+	b.sees("main", "last delivery")
+	equal(t, "signs of trouble", evaluate[int](b, `document.querySelectorAll(".bad, .trouble").length`), 0)
 }
 
 // denyEveryName answers a DNS query, framed as for TCP, with "no such name".
