@@ -105,7 +105,8 @@ const overruledReason = "The publisher overruled the match."
 
 func (d *draft) overruleAsNew(i int) {
 	r := &d.rows[i]
-	if d.isRecordedAlone(r) {
+	shared := len(filter(d.rows, func(other draftRow) bool { return other.entry == r.entry })) > 1
+	if d.isRecordedAlone(r) && !shared {
 		if r.overruled != asNew {
 			d.warn("", "entry %d stays %s, as which it is already recorded; to undo that, restore the ledger from before and overrule then",
 				i, d.idOf(r.entry))

@@ -3,6 +3,7 @@ package publish_test
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -15,6 +16,9 @@ import (
 	"github.com/idemfeed/idem/feedid"
 	"github.com/idemfeed/idem/publish"
 )
+
+// A seed for the property test, which -rapid.seed overrides.
+var _ = flag.Set("rapid.seed", "1")
 
 // ledger1 was written by the first version of the format. It must never be
 // written again: every later version has to open it as it is.

@@ -433,6 +433,10 @@ func TestEntryListedTwice(t *testing.T) {
 	s = &site{T: t}
 	s.publish(blog(oldHost, 1, 1, 0), atom)
 	same(t, "told apart", len(s.publish(blog(oldHost, 1, 1, 0), publish.Options{New: []int{1}}).Entries), 3)
+
+	s = &site{T: t}
+	s.publish(blog(oldHost, 1, 0), atom)
+	same(t, "told apart when the repeat appears", len(s.publish(blog(oldHost, 1, 1, 0), publish.Options{New: []int{0}}).Entries), 3)
 }
 
 // A deployment that runs twice over one file gives the served feed as the draft.
