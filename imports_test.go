@@ -14,7 +14,7 @@ const documents = "feed feedid check match publish"
 
 // face is what an HTTP face may use. It reaches the store only through an account's library.
 const face = documents + " internal/library internal/model internal/face internal/auth internal/clean internal/content " +
-	"internal/sanitize internal/worddiff internal/query internal/opml internal/version internal/episode internal/picture "
+	"internal/sanitize internal/worddiff internal/query internal/importer internal/opml internal/version internal/episode internal/picture "
 
 // service is what the packages between the store and the faces may use, besides each other.
 const service = "feed internal/background internal/content internal/model internal/store "
@@ -47,6 +47,7 @@ var mayImport = map[string]string{
 	"internal/scrape":     "feed internal/content",
 	"internal/websub":     "feed internal/fetch",
 	"internal/episode":    "internal/fetch internal/model internal/sanitize",
+	"internal/importer":   "feed internal/fetch internal/model internal/opml internal/query",
 	"internal/opml":       "internal/fetch internal/xmlscan",
 	"internal/sanitize":   "feed internal/content",
 	"internal/schedule":   "feed",
@@ -61,7 +62,7 @@ var mayImport = map[string]string{
 	"internal/index":       service + "internal/query",
 	"internal/ingest":      service + "match internal/clean internal/copies internal/fetch internal/index internal/schedule",
 	"internal/poller":      service + "match internal/discover internal/fetch internal/ingest internal/schedule internal/scrape internal/websub",
-	"internal/library":     service + "internal/episode internal/clean internal/copies internal/fetch internal/index internal/ingest internal/opml internal/poller internal/schedule internal/scrape internal/query internal/worddiff",
+	"internal/library":     service + "internal/episode internal/clean internal/copies internal/fetch internal/importer internal/index internal/ingest internal/opml internal/poller internal/schedule internal/scrape internal/query internal/worddiff",
 	"internal/picture":     service + "internal/face internal/fetch internal/poller internal/sanitize",
 	"internal/icon":        service + "internal/fetch internal/picture internal/poller",
 	"internal/output":      service + "internal/clean internal/copies internal/ingest internal/library internal/version",
@@ -72,7 +73,7 @@ var mayImport = map[string]string{
 		"internal/maintenance internal/output internal/poller internal/websub internal/webhook",
 	"internal/cluster": "internal/background internal/engine internal/fetch internal/model internal/poller internal/store/pgstore",
 
-	"internal/face":    "feed internal/content internal/library internal/model internal/sanitize",
+	"internal/face":    "feed internal/content internal/importer internal/library internal/model internal/sanitize",
 	"internal/auth":    "internal/account internal/face internal/model",
 	"internal/planet":  "feed internal/clean internal/content internal/opml",
 	"internal/greader": face,

@@ -76,6 +76,8 @@ type (
 	// opmlFile is the input of an operation that reads the body itself, or the
 	// result of one that has written it.
 	opmlFile struct{}
+	// accountFile is the same for an account's export.
+	accountFile struct{}
 	// problem is the answer to a request that failed.
 	problem struct {
 		Error        string   `json:"error"`
@@ -83,11 +85,20 @@ type (
 	}
 )
 
+// isFile reports whether an operation's input or result is a file.
+func isFile(value any) bool {
+	switch value.(type) {
+	case opmlFile, accountFile:
+		return true
+	}
+	return false
+}
+
 // operation makes a route. pattern is a method and a path below root.
 func operation[In, Out any](pattern string, status int, name string, do func(call, In) (Out, error), summary string) route {
 	method, path, _ := strings.Cut(pattern, " ")
 	rt := route{method: method, path: path, name: name, summary: summary, status: status, in: *new(In), out: *new(Out)}
-	_, writesBody := rt.out.(opmlFile)
+	writesBody := isFile(rt.out)
 	rt.serve = func(c call, spec *document) error {
 		var in In
 		if err := spec.decodeRequest(c.w, c.r, rt, &in); err != nil {

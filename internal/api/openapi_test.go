@@ -75,7 +75,7 @@ func (d *document) endpointOf(rt route) *endpoint {
 			}
 		}
 	}
-	if _, isFile := rt.in.(opmlFile); isFile {
+	if isFile(rt.in) {
 		e.Body = &message{Required: true, Content: d.contentOf(reflect.TypeOf(rt.in))}
 	} else if len(body.Properties) > 0 {
 		e.Body = &message{Required: len(body.Required) > 0, Content: map[string]media{"application/json": {body}}}
@@ -110,6 +110,8 @@ func (d *document) contentOf(t reflect.Type) map[string]media {
 	switch t {
 	case reflect.TypeFor[none]():
 		return nil
+	case reflect.TypeFor[accountFile]():
+		return map[string]media{"application/gzip": {&schema{Type: "string", Format: "binary"}}}
 	case reflect.TypeFor[opmlFile]():
 		return map[string]media{"text/x-opml": {&schema{Type: "string"}}}
 	}

@@ -5,6 +5,7 @@ import "net/http"
 const (
 	ok        = http.StatusOK
 	created   = http.StatusCreated
+	accepted  = http.StatusAccepted
 	noContent = http.StatusNoContent
 )
 
@@ -40,6 +41,10 @@ var routes = []route{
 	operation("POST /poll", ok, "pollAll", call.pollAll, "Poll every feed now"),
 	operation("GET /opml", ok, "exportOPML", call.exportOPML, "Export the subscriptions"),
 	operation("POST /opml", ok, "importOPML", call.importOPML, "Import subscriptions, which are then polled in the background"),
+	operation("POST /import/reader", accepted, "importReader", call.importReader, "Start to import all that another reader's server has"),
+	operation("POST /import", accepted, "importAccount", call.importAccount, "Start to import the export of an account"),
+	operation("GET /import", ok, "getImport", call.getImport, "Get the progress and report of the last import that was started"),
+	operation("GET /export", ok, "exportAccount", call.exportAccount, "Export all that the account has, without the feeds' secrets"),
 
 	operation("GET /folders", ok, "listFolders", call.listFolders, "List the folders"),
 	operation("PATCH /folders/{name}", noContent, "renameFolder", call.renameFolder, "Rename a folder"),

@@ -11,6 +11,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
+	"github.com/idemfeed/idem/internal/importer"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/pgtest"
@@ -66,6 +67,12 @@ func (f *fixture) furnish() (secret string) {
 func TestADumpGoesToPostgresAndBackUnchanged(t *testing.T) {
 	f := newFixture(t)
 	secret := f.furnish()
+	source, err := importer.ReadFile(strings.NewReader(`{"export":"idem account","format":1,"feeds":[{"id":"1","address":"local:odd"}]}
+		{"id":"a","feed":"1","content":{"id":"a\u0000b","content":{"value":"A text that the feed does not give."}}}
+		{"end":true}`), 0)
+	f.ok(err)
+	_, err = f.ImportFrom(f.ctx, source, nil)
+	f.ok(err)
 	want := dumpOf(t, f.Engine)
 	for _, empty := range regexp.MustCompile(`"table":"(\w+)".*"rows":0}`).FindAllStringSubmatch(want, -1) {
 		if empty[1] != "deliveries" && empty[1] != "unnumbered_changes" {

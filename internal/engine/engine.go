@@ -120,6 +120,7 @@ func (e *Engine) Owner(ctx context.Context) (*library.Library, error) {
 
 // Close closes the database.
 func (e *Engine) Close() error {
+	e.Libraries.Close()
 	e.client.Close()
 	return e.store.Close()
 }

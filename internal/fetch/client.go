@@ -94,7 +94,7 @@ func (c *Client) Head(ctx context.Context, request Request) (*Response, error) {
 
 // Send makes a POST or PUT request, which succeeds if the status is 2xx. It
 // does not wait for the Pacer, and follows redirects only with [Request.Resend].
-// The Response's Body is at most the first 8 KiB.
+// The Response's Body is at most the first 8 KiB, unless the request has a MaxSize.
 func (c *Client) Send(ctx context.Context, method string, request Request, body []byte) (*Response, error) {
 	return c.do(ctx, method, request, body)
 }

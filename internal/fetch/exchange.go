@@ -179,7 +179,7 @@ func (x *exchange) readBody(ctx context.Context, answer *http.Response, cancel c
 	switch {
 	case x.method == http.MethodHead:
 		return nil, nil
-	case x.isSend(): // it has been accepted, whatever happens to the body
+	case x.isSend() && x.request.MaxSize == 0: // it has been accepted, whatever happens to the body
 		return peekBody(answer, cancel), nil
 	case x.request.FirstBytes > 0:
 		return io.ReadAll(io.LimitReader(answer.Body, x.request.FirstBytes))

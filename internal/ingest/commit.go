@@ -87,6 +87,9 @@ func (c *committer) assignKeys() (match.Memory, error) {
 	if err != nil {
 		return match.Memory{}, err
 	}
+	if err := c.reusePrivateKeys(ascending); err != nil {
+		return match.Memory{}, err
+	}
 	keys := make([]model.Key, len(c.newEntries))
 	for i, a := range c.newEntries {
 		keys[place[a.first]] = ascending[i]

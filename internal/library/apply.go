@@ -29,7 +29,7 @@ func applyNextChanges(tx *store.AccountTx) (logged []model.Change, more bool, er
 	if err != nil {
 		return nil, false, err
 	}
-	a := &applier{tx: tx, added: map[model.Key]bool{}, copyOf: map[model.Key]model.Key{}}
+	a := &applier{tx: tx, added: map[model.Key]bool{}, copyOf: map[model.Key]model.Key{}, wasPrivate: map[model.Key]bool{}}
 	for _, change := range pending {
 		if err := a.apply(change); err != nil {
 			return nil, false, err
@@ -45,6 +45,9 @@ func applyNextChanges(tx *store.AccountTx) (logged []model.Change, more bool, er
 	maps.Copy(a.copyOf, copyOf(earlier))
 	for i := range a.logged {
 		a.logged[i].CopyOf = a.copyOf[a.logged[i].Key]
+		if a.logged[i].Kind == model.New && a.wasPrivate[a.logged[i].Key] {
+			a.logged[i].Kind = model.Reidentified
+		}
 	}
 	if err := tx.AppendToLog(a.logged); err != nil {
 		return nil, false, err
@@ -70,6 +73,8 @@ type applier struct {
 	// changedCopies has the other entries that changed and have copies.
 	changedCopies []model.Key
 	copyOf        map[model.Key]model.Key
+	// wasPrivate has the gained entries that the account had imported from another reader.
+	wasPrivate map[model.Key]bool
 }
 
 func (a *applier) apply(change store.PendingChange) error {
@@ -127,7 +132,9 @@ func (a *applier) log(change store.PendingChange, kind model.Kind) {
 // flush stores the entries of toAdd.
 func (a *applier) flush() error {
 	var keys, copied []model.Key
+	isBacklog := map[model.Key]bool{}
 	for _, change := range a.toAdd {
+		isBacklog[change.Key] = change.Backlog
 		if keys = append(keys, change.Key); change.HasCopies {
 			copied = append(copied, change.Key)
 		}
@@ -138,6 +145,11 @@ func (a *applier) flush() error {
 	}
 	earlier, err := inheritMarks(a.tx, copied)
 	maps.Copy(a.copyOf, earlier)
+	if err != nil {
+		return err
+	}
+	merged, err := mergePrivateEntries(a.tx, keys, isBacklog)
+	maps.Copy(a.wasPrivate, merged)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/idemfeed/idem/internal/ingest"
@@ -16,6 +17,10 @@ func (l *Library) Split(ctx context.Context, key model.Key, revision int) (split
 		keys, err := resolveKeys(tx.AccountReader, key)
 		if err != nil {
 			return err
+		}
+		// The new entry would be one of the feed, which other accounts get.
+		if isPrivate, err := tx.Shared.IsPrivate(keys[0]); err != nil || isPrivate {
+			return cmp.Or(err, model.Invalidf("entry %d was imported from another reader, and cannot be split", keys[0]))
 		}
 		if err := ingest.LockFeedOf(tx.Shared, keys[0]); err != nil {
 			return err
@@ -40,6 +45,9 @@ func (l *Library) Merge(ctx context.Context, a, b model.Key) (merged model.Key, 
 		}
 		if keys[0] == keys[1] {
 			return model.Invalidf("%d and %d are one entry already", a, b)
+		}
+		if merged, err = mergeIfPrivate(tx, keys[0], keys[1]); err != nil || merged != 0 {
+			return err
 		}
 		before, err := tx.Entries(keys, false)
 		if err != nil {

@@ -36,16 +36,22 @@ type Parts struct {
 }
 
 // Service makes the libraries of one database.
-type Service struct{ parts Parts }
+type Service struct {
+	parts   Parts
+	imports *backgroundImports
+}
 
 // NewService returns a Service.
-func NewService(parts Parts) *Service { return &Service{parts} }
+func NewService(parts Parts) *Service {
+	return &Service{parts: parts, imports: &backgroundImports{stopped: make(chan struct{})}}
+}
 
 // Library is one account's view of the database. It is safe for concurrent use.
 type Library struct {
 	parts   *Parts
 	data    Data
 	account model.Account
+	imports *backgroundImports
 	// publicOnly forbids requests to private addresses.
 	publicOnly bool
 	// confirmed means that the user has agreed to the consequences of a change.
@@ -55,7 +61,7 @@ type Library struct {
 // For returns the library of an account that uses the server. Only an
 // administrator's can request private addresses.
 func (s *Service) For(account model.Account) *Library {
-	return &Library{parts: &s.parts, data: Data{&s.parts, account.ID}, account: account, publicOnly: !account.Admin}
+	return &Library{parts: &s.parts, data: Data{&s.parts, account.ID}, account: account, imports: s.imports, publicOnly: !account.Admin}
 }
 
 // ForLocalUser returns an account's library for a program that has opened the

@@ -184,6 +184,9 @@ func (l *Library) startSubscription(tx *store.AccountTx, s *store.Subscription) 
 	if _, err := inheritMarks(tx, keys); err != nil {
 		return nil, err
 	}
+	if _, err := mergePrivateEntries(tx, keys, model.KeySet(keys)); err != nil {
+		return nil, err
+	}
 	return l.logOwnChanges(tx, keys, model.Change{Kind: model.New, Reason: "the feed had it when it was subscribed to", Backlog: true})
 }
 

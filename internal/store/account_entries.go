@@ -39,6 +39,9 @@ func (r *AccountReader) Entries(keys []model.Key, content bool) ([]model.Entry, 
 		FROM entries e CROSS JOIN states s CROSS JOIN feeds f CROSS JOIN subscriptions u
 		WHERE e.key IN ?* AND e.status <> 'merged' AND s.account_id = ? AND s.key = e.key
 			AND f.id = e.feed_id AND u.account_id = s.account_id AND u.feed_id = e.feed_id`, list(keys), r.account)
+	if err == nil && content {
+		err = r.useImportedTexts(keys, found)
+	}
 	return inOrder(keys, found), err
 }
 

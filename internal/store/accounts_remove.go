@@ -18,7 +18,7 @@ func (t table) has(column string) bool {
 	return slices.ContainsFunc(t.fields, func(f field) bool { return f.name == column && f.kind == "integer" })
 }
 
-// RemoveAccount deletes an account with all its rows, and the feeds that no other
+// RemoveAccount deletes an account with all its rows and private entries, and the feeds that no other
 // account follows or once followed, with their entries.
 func (t *Tx) RemoveAccount(id model.AccountID) error {
 	tables, err := t.tables()
@@ -31,6 +31,14 @@ func (t *Tx) RemoveAccount(id model.AccountID) error {
 	}
 	feeds, err := column[model.FeedID](&t.Reader, `SELECT feed_id FROM subscriptions WHERE account_id = ?`, id)
 	if err != nil {
+		return err
+	}
+	private, err := column[model.Key](&t.Reader, `SELECT e.key FROM states s CROSS JOIN entries e
+		WHERE s.account_id = ? AND e.key = s.key AND e.imported_by <> 0`, id)
+	if err != nil {
+		return err
+	}
+	if err := t.deleteEntries(tables, private); err != nil {
 		return err
 	}
 	if err := t.execOne(noAccount(id), `DELETE FROM accounts WHERE id = ?`, id); err != nil {
@@ -68,6 +76,16 @@ func (t *Tx) deleteFeeds(tables []table, feeds []model.FeedID) error {
 	if err != nil {
 		return err
 	}
+	if err := t.deleteWhere(tables, feedColumn, list(feeds)); err != nil {
+		return err
+	}
+	if err := t.deleteEntries(tables, keys); err != nil {
+		return err
+	}
+	return t.Exec(`DELETE FROM feeds WHERE id IN ?*`, list(feeds))
+}
+
+func (t *Tx) deleteEntries(tables []table, keys []model.Key) error {
 	for chunk := range slices.Chunk(keys, 1000) { // the search index is not among the tables
 		withoutWords := make([]Document, len(chunk))
 		for i, key := range chunk {
@@ -77,13 +95,7 @@ func (t *Tx) deleteFeeds(tables []table, feeds []model.FeedID) error {
 			return err
 		}
 	}
-	if err := t.deleteWhere(tables, feedColumn, list(feeds)); err != nil {
-		return err
-	}
-	if err := t.deleteWhere(tables, entryColumn, list(keys)); err != nil {
-		return err
-	}
-	return t.Exec(`DELETE FROM feeds WHERE id IN ?*`, list(feeds))
+	return t.deleteWhere(tables, entryColumn, list(keys))
 }
 
 // deleteWhere deletes, from every table that has a column, the rows with one of the values in it.

@@ -136,9 +136,9 @@ func (r *Reader) LastKey() (model.Key, error) {
 	return scalar[model.Key](r, `SELECT coalesce(max(key), 0) FROM entries`)
 }
 
-// LiveKeys returns a feed's live entries.
+// LiveKeys returns a feed's live entries, without the private ones.
 func (r *Reader) LiveKeys(feed model.FeedID) ([]model.Key, error) {
-	return column[model.Key](r, `SELECT key FROM entries WHERE feed_id = ? AND status = 'live'`, feed)
+	return column[model.Key](r, `SELECT key FROM entries WHERE feed_id = ? AND status = 'live' AND imported_by = 0`, feed)
 }
 
 // WithStatus returns those of the entries that have a status, in the order of their keys.

@@ -188,8 +188,9 @@ func (t *AccountTx) MergeSubscription(id, into model.FeedID) error {
 		sqlOf(`DELETE FROM folders WHERE account_id = ? AND feed_id = ?`, t.account, id),
 		sqlOf(`UPDATE rules SET evaluated_feeds = '[]' WHERE account_id = ?`, t.account),
 		sqlOf(`UPDATE states SET feed_id = ? WHERE account_id = ? AND feed_id = ?`, into, t.account, id),
-		sqlOf(`UPDATE subscriptions SET entries = subscriptions.entries + merged.entries, unread = subscriptions.unread + merged.unread
-			FROM (SELECT entries, unread FROM subscriptions WHERE account_id = ? AND feed_id = ?) AS merged
+		sqlOf(`UPDATE subscriptions SET entries = subscriptions.entries + merged.entries, unread = subscriptions.unread + merged.unread,
+				has_imports = subscriptions.has_imports OR merged.has_imports
+			FROM (SELECT entries, unread, has_imports FROM subscriptions WHERE account_id = ? AND feed_id = ?) AS merged
 			WHERE account_id = ? AND feed_id = ?`, t.account, id, t.account, into),
 		sqlOf(`UPDATE subscriptions SET state = 'merged', merged_into = ?, entries = 0, unread = 0
 			WHERE account_id = ? AND (feed_id = ? OR merged_into = ?)`, into, t.account, id, id))

@@ -93,7 +93,7 @@ func TestImportAndExport(t *testing.T) {
 	s := newSite(t)
 	s.upload("title,url\n").hasStatus(http.StatusBadRequest).says("OPML")
 	s.post("/import", nil).hasStatus(http.StatusBadRequest)
-	s.upload(opmlOf("https://a.example/feed", "ftp://b.example")).says("1 feed added", "Problems in the file", "0 of 1")
+	s.upload(opmlOf("https://a.example/feed", "ftp://b.example")).says("1 feed added", "Left out or changed", "0 of 1")
 	s.upload(opmlOf("https://a.example/feed", "https://c.example/feed")).says("1 feed added, 1 already there")
 	exported := s.get("/feeds").follow("Export OPML")
 	newSite(t).upload(exported.source).says("2 feeds added")

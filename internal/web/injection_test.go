@@ -69,7 +69,7 @@ func (s *site) addHostile(origin *enginetest.Origin) []string {
 	text := url.QueryEscape(hostileText)
 	pages := []string{"/", "/updated", "/all?feed=1", "/all?folder=" + url.QueryEscape(first.Folders[0]), "/all?view=" + text, "/search?q=onerror", "/search?q=" + text,
 		"/all?folder=missing" + text, "/feeds", "/feeds/1", "/feeds/1/edit", "/rules?name=" + text, "/sharing", "/subscribe?address=" + text,
-		"/import?since=1&added=2", "/entries/3/merge", "/entries/3/merge?with=2"}
+		"/import", "/entries/3/merge", "/entries/3/merge?with=2"}
 	for key := range model.Key(4) {
 		pages = append(pages, entryPath(key+1))
 	}

@@ -116,8 +116,10 @@ func routes() map[string]action {
 		"POST /folders/rename":         (*reader).renameFolder,
 		"GET /subscribe":               (*reader).subscribeForm,
 		"POST /subscribe":              (*reader).subscribe,
-		"POST /import":                 (*reader).importOPML,
-		"GET /import":                  (*reader).importProgress,
+		"POST /import":                 (*reader).importFile,
+		"POST /import/reader":          (*reader).importReader,
+		"GET /import":                  (*reader).importReport,
+		"GET /export/all":              (*reader).exportAll,
 		"GET /export":                  (*reader).exportOPML,
 
 		"GET /rules":              (*reader).rules,

@@ -296,12 +296,12 @@ function offerCopy(button) {
 async function pollProgress(bar) {
   while (bar.value < bar.max) {
     await new Promise((resume) => setTimeout(resume, 700));
-    /** @type {{polled: number} | undefined} */
+    /** @type {{value: number} | undefined} */
     const progress = await fetchJSON(bar.dataset.follow ?? "");
-    bar.value = progress?.polled ?? bar.value;
-    setText("#polled", String(bar.value));
+    bar.value = progress?.value ?? bar.value;
+    setText("#progress", String(bar.value));
   }
-  if (!("stay" in bar.dataset)) location.reload();
+  location.reload(); // shows the report
 }
 
 /** Whether the page came from the browser's history, and so may be out of date. */

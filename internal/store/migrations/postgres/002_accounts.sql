@@ -256,3 +256,40 @@ CREATE TABLE icons (
 );
 CREATE INDEX icons_by_token ON icons (token);
 CREATE INDEX icons_by_source ON icons (source_hash);
+-- Imports from other readers. imported_by is the one account that has an entry, or 0.
+ALTER TABLE entries ADD COLUMN imported_by BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE subscriptions ADD COLUMN has_imports BOOLEAN NOT NULL DEFAULT FALSE;
+-- The other reader had seen the feed's entries that are dated before this.
+ALTER TABLE subscriptions ADD COLUMN seen_until BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE accounts ADD COLUMN import_status TEXT NOT NULL DEFAULT '';
+-- Each entry of another reader, as it was there when it was last imported.
+CREATE TABLE imported_entries (
+    account_id  BIGINT  NOT NULL,
+    item_hash   BIGINT  NOT NULL,
+    source_hash BIGINT  NOT NULL,
+    key         BIGINT  NOT NULL,
+    name_hash   BIGINT  NOT NULL,
+    link_hash   BIGINT  NOT NULL,
+    title_hash  BIGINT  NOT NULL,
+    text_hash   BIGINT  NOT NULL,
+    was_read    BOOLEAN NOT NULL,
+    was_starred BOOLEAN NOT NULL,
+    was_played  BIGINT  NOT NULL,
+    PRIMARY KEY (account_id, item_hash)
+);
+CREATE INDEX imported_by_key ON imported_entries (account_id, key);
+CREATE INDEX imported_by_link ON imported_entries (account_id, link_hash);
+CREATE INDEX imported_by_title ON imported_entries (account_id, title_hash);
+-- The feeds, rules and views that were imported, so that they are imported once.
+CREATE TABLE imported_settings (
+    account_id BIGINT  NOT NULL,
+    hash       BIGINT  NOT NULL,
+    PRIMARY KEY (account_id, hash)
+);
+-- The text that another reader had for an entry, where the feed gives less.
+CREATE TABLE imported_texts (
+    account_id BIGINT  NOT NULL,
+    key        BIGINT  NOT NULL,
+    body       BYTEA   NOT NULL,
+    PRIMARY KEY (account_id, key)
+);

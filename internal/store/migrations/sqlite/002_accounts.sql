@@ -316,3 +316,40 @@ CREATE TABLE icons (
 );
 CREATE INDEX icons_by_token ON icons (token);
 CREATE INDEX icons_by_source ON icons (source_hash);
+-- Imports from other readers. imported_by is the one account that has an entry, or 0.
+ALTER TABLE entries ADD COLUMN imported_by INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE subscriptions ADD COLUMN has_imports BOOLEAN NOT NULL DEFAULT FALSE;
+-- The other reader had seen the feed's entries that are dated before this.
+ALTER TABLE subscriptions ADD COLUMN seen_until INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE accounts ADD COLUMN import_status TEXT NOT NULL DEFAULT '';
+-- Each entry of another reader, as it was there when it was last imported.
+CREATE TABLE imported_entries (
+    account_id  INTEGER NOT NULL,
+    item_hash   INTEGER NOT NULL,
+    source_hash INTEGER NOT NULL,
+    key         INTEGER NOT NULL,
+    name_hash   INTEGER NOT NULL,
+    link_hash   INTEGER NOT NULL,
+    title_hash  INTEGER NOT NULL,
+    text_hash   INTEGER NOT NULL,
+    was_read    BOOLEAN NOT NULL,
+    was_starred BOOLEAN NOT NULL,
+    was_played  INTEGER NOT NULL,
+    PRIMARY KEY (account_id, item_hash)
+) WITHOUT ROWID;
+CREATE INDEX imported_by_key ON imported_entries (account_id, key);
+CREATE INDEX imported_by_link ON imported_entries (account_id, link_hash);
+CREATE INDEX imported_by_title ON imported_entries (account_id, title_hash);
+-- The feeds, rules and views that were imported, so that they are imported once.
+CREATE TABLE imported_settings (
+    account_id INTEGER NOT NULL,
+    hash       INTEGER NOT NULL,
+    PRIMARY KEY (account_id, hash)
+) WITHOUT ROWID;
+-- The text that another reader had for an entry, where the feed gives less.
+CREATE TABLE imported_texts (
+    account_id INTEGER NOT NULL,
+    key        INTEGER NOT NULL,
+    body       BLOB    NOT NULL,
+    PRIMARY KEY (account_id, key)
+);

@@ -1,0 +1,217 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/clean"
+	"github.com/idemfeed/idem/internal/content"
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+)
+
+// Imported is an entry from another reader, ready to be stored as a private entry.
+type Imported struct {
+	store.NewEntry
+	// Later has its further revisions, of which the last is the current one.
+	Later []ImportedRevision
+	// Record has the hashes by which the entry is found.
+	Record store.ImportRecord
+	traits *traits
+}
+
+// ImportedRevision is a revision of an Imported entry.
+type ImportedRevision struct {
+	*store.Content
+	At time.Time
+}
+
+// NewImported prepares an entry with at least one revision. item identifies it in
+// the other reader, and hash is Miniflux's hash of its id, if the id itself is not known.
+func NewImported(item, hash string, revisions []model.Revision, now time.Time) (*Imported, error) {
+	im := &Imported{Record: store.ImportRecord{Item: store.HashOf(item)}}
+	for i := range revisions {
+		stored, err := contentOf(&revisions[i].Content, 0)
+		if err != nil {
+			return nil, err
+		}
+		stored.LinkHash, stored.TitleHash, stored.Parents = 0, 0, nil // by which other accounts' entries would find it
+		at := revisions[i].At
+		if at.Unix() <= 0 || at.After(now) {
+			at = now
+		}
+		im.Later = append(im.Later, ImportedRevision{stored, store.Truncate(at)})
+	}
+	entry, current := &revisions[len(revisions)-1].Content, im.Later[len(im.Later)-1]
+	im.Content, im.FirstSeen, im.Later = im.Later[0].Content, im.Later[0].At, im.Later[1:]
+	im.ID, im.Date = entry.ID, dateOf(&revisions[0].Content, now)
+	described := store.EntryTraits{
+		Link: current.Link, Title: current.Title, Date: im.Date, TextHash: current.TextHash,
+		IsPrivate: true, Name: cmp.Or(store.HashOf(hash), nameOf(entry.ID)),
+	}
+	if im.Date.Equal(now) {
+		im.Date, described.Date = im.FirstSeen, time.Time{}
+	} else if im.Date.Equal(im.FirstSeen) { // which is how the store tells an entry without a date
+		im.FirstSeen = im.FirstSeen.Add(time.Microsecond)
+	}
+	im.Seed = clean.NewIdentity(item, entry.ID, false, uint64(im.Record.Item)).Seed
+	im.traits = traitsOf(described)
+	im.Record.Name, im.Record.Link, im.Record.Title = described.Name, im.traits.values[linkValue], im.traits.values[titleValue]
+	im.Record.Text = current.TextHash ^ im.Record.Title
+	return im, nil
+}
+
+// HasDate reports whether Date is the entry's own, and not when it was first seen.
+func (im *Imported) HasDate() bool { return im.traits.values[dateValue] != 0 }
+
+// Current returns the entry's current revision.
+func (im *Imported) Current() *store.Content {
+	if len(im.Later) == 0 {
+		return im.Content
+	}
+	return im.Later[len(im.Later)-1].Content
+}
+
+// ExistingEntries finds the entries that an account has already among those that
+// it imports from one source. It keeps what it has read between transactions.
+type ExistingEntries struct {
+	source  store.Hash
+	indexes map[model.FeedID]*traitsIndex
+	// seq is the last change that the indexes have seen.
+	seq model.Seq
+}
+
+// NewExistingEntries returns an ExistingEntries for store.ImportRecord.Source.
+func NewExistingEntries(source store.Hash) *ExistingEntries {
+	return &ExistingEntries{source: source, indexes: map[model.FeedID]*traitsIndex{}}
+}
+
+// Refresh reads the entries that polls have brought since Committed was called.
+func (x *ExistingEntries) Refresh(reader *store.AccountReader) error {
+	if len(x.indexes) == 0 {
+		return nil
+	}
+	entries, err := reader.TraitsLoggedAfter(x.seq, x.source)
+	for _, e := range entries {
+		if index := x.indexes[e.ListedIn]; index != nil {
+			index.add(traitsOf(e))
+		}
+	}
+	return err
+}
+
+// Find returns the key that each of the entries has in a subscription, or 0.
+func (x *ExistingEntries) Find(reader *store.AccountReader, id model.FeedID, entries []*Imported) ([]model.Key, error) {
+	if x.indexes[id] == nil {
+		existing, err := reader.TraitsUnder(id, x.source)
+		if err != nil {
+			return nil, err
+		}
+		x.indexes[id] = newTraitsIndex()
+		for _, e := range existing {
+			x.indexes[id].add(traitsOf(e))
+		}
+	}
+	all := make([]*traits, len(entries))
+	for i, im := range entries {
+		all[i] = im.traits
+	}
+	return x.indexes[id].match(all, backlogScore), nil
+}
+
+// Committed notes that what Find found has been stored, and the last change at that time.
+func (x *ExistingEntries) Committed(found map[model.FeedID][]model.Key, seq model.Seq) {
+	for id, keys := range found {
+		for _, key := range keys {
+			x.indexes[id].byKey[key].isTaken = true
+		}
+	}
+	x.seq = seq
+}
+
+// FindPrivate returns, for each entry that a subscription gains from its feed,
+// the key of the private entry that it is, or 0.
+func FindPrivate(reader *store.AccountReader, id model.FeedID, entries []store.EntryTraits, isBacklog bool) ([]model.Key, error) {
+	all := make([]*traits, len(entries))
+	var links, titles []store.Hash
+	var dates []time.Time
+	for i, e := range entries {
+		all[i] = traitsOf(e)
+		links, titles = append(links, all[i].values[linkValue]), append(titles, all[i].values[titleValue])
+		dates = append(dates, e.Date, e.Date.Truncate(time.Second)) // most readers store whole seconds
+	}
+	isZero := func(hash store.Hash) bool { return hash == 0 }
+	candidates, err := reader.ImportedLike(id, slices.DeleteFunc(links, isZero), slices.DeleteFunc(titles, isZero), dates)
+	if err != nil {
+		return nil, err
+	}
+	index := newTraitsIndex()
+	for _, e := range candidates {
+		e.IsTaken = !e.IsPrivate
+		index.add(traitsOf(e))
+	}
+	if isBacklog {
+		return index.match(all, backlogScore), nil
+	}
+	return index.match(all, newsScore), nil
+}
+
+// reusePrivateKeys gives new entries the keys of the private entries that they
+// are, if only the account that imported those follows the feed. keys has a
+// place for each of c.newEntries. With more accounts, each merges its private
+// entries when it applies the poll.
+func (c *committer) reusePrivateKeys(keys []model.Key) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	account, err := c.tx.SoleImporter(c.Source.ID)
+	if err != nil || account == 0 {
+		return err
+	}
+	tx, entries := c.tx.For(account), make([]store.EntryTraits, len(keys))
+	for i, e := range c.newEntries {
+		stored := c.contents[e.stored]
+		entries[i] = store.EntryTraits{ID: c.Entries[e.stored].ID, Link: stored.Link, Title: stored.Title, TextHash: stored.TextHash}
+		if !e.date.Equal(c.At) {
+			entries[i].Date = e.date
+		}
+	}
+	private, err := FindPrivate(tx.AccountReader, c.Source.ID, entries, c.Source.AwaitsFirstPoll)
+	if err != nil {
+		return err
+	}
+	for i, key := range private {
+		if key == 0 {
+			continue
+		}
+		imported, err := c.tx.FeedEntry(key)
+		if err != nil {
+			return err
+		}
+		if err := KeepFullerText(tx, key, imported.Content, &c.Entries[c.newEntries[i].stored]); err != nil {
+			return err
+		}
+		if err := tx.ReleaseKey(key, c.newEntries[i].date); err != nil {
+			return err
+		}
+		keys[i] = key
+	}
+	return nil
+}
+
+// KeepFullerText stores the text of an imported entry as the account's article
+// for the entry key, if it has more than the feed gives: more words or pictures.
+// The other reader then took it from the entry's page, or from an earlier version.
+func KeepFullerText(tx *store.AccountTx, key model.Key, imported, polled *feed.Entry) error {
+	theirs, ours := content.Text(imported), content.Text(polled)
+	length := func(text feed.Text) int { return utf8.RuneCountInString(content.Fold(text.Plain())) }
+	// Readers add a little of their own, such as the names of attached files.
+	hasMoreWords := length(theirs) > length(ours)*21/20+10
+	if !hasMoreWords && len(content.Embeds(theirs)) <= len(content.Embeds(ours))+len(content.Files(polled)) {
+		return nil
+	}
+	return tx.SaveImportedText(key, theirs)
+}

@@ -1,0 +1,244 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+
+	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/model"
+)
+
+// An entry that an account imports from another reader is private until a poll
+// brings the same entry. It is a row of entries in its feed, but only that account
+// has a state for it, and it has no alias, signal, copy or hash to be found by.
+// So no poll and no other account meets it.
+
+// ImportRecord is what an account remembers of one entry of another reader.
+type ImportRecord struct {
+	// Item identifies the entry in Source, the reader and user that it came from.
+	Item, Source Hash
+	Key          model.Key
+	// Name, Link and Title find the record when a poll may have brought the entry.
+	Name, Link, Title Hash
+	// Text and the marks are as the reader last had them.
+	Text          Hash
+	Read, Starred bool
+	PlayedSeconds int64
+}
+
+// ImportRecords returns the records of those items that have been imported.
+func (r *AccountReader) ImportRecords(items []Hash) (map[Hash]ImportRecord, error) {
+	rows, err := collect(r.Shared, func(i *ImportRecord) []any {
+		return []any{&i.Item, &i.Source, &i.Key, &i.Name, &i.Link, &i.Title, &i.Text, &i.Read, &i.Starred, &i.PlayedSeconds}
+	}, `SELECT item_hash, source_hash, key, name_hash, link_hash, title_hash, text_hash, was_read, was_starred, was_played
+		FROM imported_entries WHERE account_id = ? AND item_hash IN ?*`, r.account, list(items))
+	records := make(map[Hash]ImportRecord, len(rows))
+	for _, row := range rows {
+		records[row.Item] = row
+	}
+	return records, err
+}
+
+// SaveImportRecords adds records, or updates their text and marks.
+func (t *AccountTx) SaveImportRecords(records []ImportRecord) error {
+	return insert(t.Shared, `imported_entries (account_id, item_hash, source_hash, key, name_hash, link_hash, title_hash,
+			text_hash, was_read, was_starred, was_played)`,
+		`ON CONFLICT (account_id, item_hash) DO UPDATE SET text_hash = excluded.text_hash, was_read = excluded.was_read,
+			was_starred = excluded.was_starred, was_played = excluded.was_played`,
+		records, func(i *ImportRecord) []any {
+			return []any{int64(t.account), int64(i.Item), int64(i.Source), int64(i.Key), int64(i.Name), int64(i.Link), int64(i.Title),
+				int64(i.Text), i.Read, i.Starred, i.PlayedSeconds}
+		})
+}
+
+// AddPrivateEntries gives the account entries of a feed that no other account gets, listed and unread.
+func (t *AccountTx) AddPrivateEntries(feed model.FeedID, entries []NewEntry, now time.Time) error {
+	if err := t.Shared.insertEntries(feed, entries, now); err != nil {
+		return err
+	}
+	keys := make([]model.Key, len(entries))
+	for i := range entries {
+		keys[i] = entries[i].Key
+	}
+	if err := t.Shared.Exec(`UPDATE entries SET imported_by = ? WHERE key IN ?*`, t.account, list(keys)); err != nil {
+		return err
+	}
+	return t.AddStates(keys)
+}
+
+// IsPrivate reports whether an entry was imported, and no poll has brought it.
+func (r *Reader) IsPrivate(key model.Key) (bool, error) {
+	return scalar[bool](r, `SELECT imported_by <> 0 FROM entries WHERE key = ?`, key)
+}
+
+// ReleaseKey deletes a private entry and keeps the account's state, for the entry
+// with that date which a poll is about to store under the key.
+func (t *AccountTx) ReleaseKey(key model.Key, date time.Time) error {
+	return t.Shared.execAll(
+		sqlOf(`DELETE FROM revisions WHERE key = ?`, key),
+		sqlOf(`DELETE FROM entries WHERE key = ?`, key),
+		sqlOf(`UPDATE states SET dated = ?, updated = FALSE, seen = CASE WHEN unread THEN 0 ELSE 1 END, seen_before = 0
+			WHERE account_id = ? AND key = ?`, date, t.account, key))
+}
+
+// MergePrivateEntry deletes a private entry's content, and leaves its key pointing at another entry.
+func (t *AccountTx) MergePrivateEntry(key, into model.Key) error {
+	return t.Shared.execAll(
+		sqlOf(`DELETE FROM revisions WHERE key = ?`, key),
+		sqlOf(`UPDATE entries SET status = 'merged', merged_into = ? WHERE key = ? OR merged_into <> 0 AND merged_into = ?`, into, key, key),
+		sqlOf(`UPDATE imported_entries SET key = ? WHERE account_id = ? AND key = ?`, into, t.account, key))
+}
+
+// EntryTraits are the values by which an imported entry and a feed's are compared.
+type EntryTraits struct {
+	Key model.Key
+	// ListedIn is the subscription that lists the entry.
+	ListedIn        model.FeedID
+	ID, Link, Title string
+	// Date is zero if the entry has none of its own.
+	Date      time.Time
+	TextHash  Hash
+	IsPrivate bool
+	// Name is ImportRecord.Name, for a private entry.
+	Name Hash
+	// IsTaken reports that an entry of the source that was asked about is this one.
+	IsTaken bool
+}
+
+// traits returns those of the account's entries in subscriptions with imports for
+// which a condition on the tables s, states, and e, entries, holds.
+func (r *AccountReader) traits(source Hash, condition statement) ([]EntryTraits, error) {
+	const record = `FROM imported_entries i WHERE i.account_id = s.account_id AND i.key = s.key`
+	return collect(r.Shared, func(t *EntryTraits) []any {
+		return []any{&t.Key, &t.ListedIn, raw{&t.ID}, &t.Link, &t.Title, timestamp{&t.Date}, &t.TextHash, &t.IsPrivate, &t.Name, &t.IsTaken}
+	}, `SELECT e.key, s.feed_id, e.id, e.link, e.title, CASE WHEN e.dated = e.first_seen THEN 0 ELSE e.dated END, e.text_hash, e.imported_by <> 0,
+			coalesce((SELECT i.name_hash `+record+` AND i.name_hash <> 0 LIMIT 1), 0), EXISTS (SELECT 1 `+record+` AND i.source_hash + 0 = ?)
+		FROM states s CROSS JOIN subscriptions u CROSS JOIN entries e
+		WHERE s.account_id = ? AND u.account_id = s.account_id AND u.feed_id = s.feed_id AND u.has_imports
+			AND e.key = s.key AND e.status <> 'merged' AND `+condition.text+` ORDER BY s.key`, append([]any{source, r.account}, condition.args...)...)
+}
+
+// TraitsOf returns the traits of those entries whose subscriptions have imports.
+func (r *AccountReader) TraitsOf(keys []model.Key) ([]EntryTraits, error) {
+	return r.traits(0, sqlOf(`s.key IN ?*`, list(keys)))
+}
+
+// notImportedFrom is a condition for traits. It leaves out the private entries of a source.
+const notImportedFrom = `(e.imported_by = 0 OR NOT EXISTS (SELECT 1 FROM imported_entries i
+	WHERE i.account_id = s.account_id AND i.key = s.key AND i.source_hash + 0 = ?))`
+
+// TraitsUnder returns the traits of a subscription's entries, other than the private ones from a source.
+func (r *AccountReader) TraitsUnder(feed model.FeedID, source Hash) ([]EntryTraits, error) {
+	return r.traits(source, sqlOf(`s.feed_id = ? AND `+notImportedFrom, feed, source))
+}
+
+// TraitsLoggedAfter is TraitsUnder for the entries of any subscription that changed after seq.
+func (r *AccountReader) TraitsLoggedAfter(seq model.Seq, source Hash) ([]EntryTraits, error) {
+	return r.traits(source, sqlOf(`s.key IN (SELECT key FROM changes WHERE seq > ?) AND `+notImportedFrom, seq, source))
+}
+
+// ImportedLike returns the traits of a subscription's entries that were imported
+// with one of the links, titles or dates. Some may no longer be private.
+func (r *AccountReader) ImportedLike(feed model.FeedID, links, titles []Hash, dates []time.Time) ([]EntryTraits, error) {
+	stored := make(integers, len(dates))
+	for i, date := range dates {
+		stored[i] = micros(date)
+	}
+	return r.traits(0, sqlOf(`s.feed_id + 0 = ? AND s.key IN (
+			SELECT key FROM imported_entries WHERE account_id = ? AND link_hash IN ?*
+			UNION SELECT key FROM imported_entries WHERE account_id = ? AND title_hash IN ?*
+			UNION SELECT d.key FROM states d CROSS JOIN imported_entries i
+				WHERE d.account_id = ? AND d.feed_id = ? AND d.dated IN ?* AND i.account_id = d.account_id AND i.key = d.key)`,
+		feed, r.account, list(links), r.account, list(titles), r.account, feed, stored))
+}
+
+// SoleImporter returns the account that has imported into a feed, if no other follows it or once did. Else it returns 0.
+func (r *Reader) SoleImporter(feed model.FeedID) (model.AccountID, error) {
+	return scalar[model.AccountID](r, `SELECT u.account_id FROM (SELECT account_id, has_imports FROM subscriptions WHERE feed_id = ? LIMIT 1) AS u
+		WHERE u.has_imports AND NOT EXISTS (SELECT 1 FROM subscriptions o WHERE o.feed_id = ? AND o.account_id <> u.account_id)`, feed, feed)
+}
+
+// StartImport notes that a subscription is about to get imported entries.
+func (t *AccountTx) StartImport(feed model.FeedID) error {
+	return t.Shared.Exec(`UPDATE subscriptions SET has_imports = TRUE WHERE account_id = ? AND feed_id = ?`, t.account, feed)
+}
+
+// SetSeenUntil stores the date up to which another reader had seen a feed's
+// entries. The first time, it marks them read as MarkSeenElsewhere does.
+func (t *AccountTx) SetSeenUntil(feed model.FeedID, until time.Time) error {
+	const subscription = ` WHERE account_id = ? AND feed_id = ?`
+	before, err := scalar[int64](&t.Shared.Reader, `SELECT seen_until FROM subscriptions`+subscription, t.account, feed)
+	if err != nil || before >= micros(until) {
+		return err
+	}
+	if err := t.Shared.Exec(`UPDATE subscriptions SET seen_until = ?`+subscription, until, t.account, feed); err != nil || before != 0 {
+		return err
+	}
+	return t.markSeenElsewhere(sqlOf(`s.feed_id = ?`, feed))
+}
+
+// MarkSeenElsewhere marks read those of the entries that another reader had seen and no longer stores.
+func (t *AccountTx) MarkSeenElsewhere(keys []model.Key) error {
+	return t.markSeenElsewhere(sqlOf(`s.key IN ?*`, list(keys)))
+}
+
+func (t *AccountTx) markSeenElsewhere(condition statement) error {
+	keys, err := column[model.Key](&t.Shared.Reader, `SELECT s.key FROM states s CROSS JOIN subscriptions u CROSS JOIN entries e
+		WHERE s.account_id = ? AND `+condition.text+` AND s.unread AND u.account_id = s.account_id AND u.feed_id = s.feed_id AND s.dated < u.seen_until
+			AND e.key = s.key AND e.dated <> e.first_seen
+			AND NOT EXISTS (SELECT 1 FROM imported_entries i WHERE i.account_id = s.account_id AND i.key = s.key)`,
+		append([]any{t.account}, condition.args...)...)
+	if err != nil {
+		return err
+	}
+	return t.MarkRead(keys, 0)
+}
+
+// WasImported reports whether RememberImported was given a hash.
+func (r *AccountReader) WasImported(setting Hash) (bool, error) {
+	return scalar[bool](r.Shared, `SELECT TRUE FROM imported_settings WHERE account_id = ? AND hash = ?`, r.account, setting)
+}
+
+// RememberImported notes that a feed's settings, a rule or a view were imported,
+// so that a later import does not undo what the account has done with them.
+func (t *AccountTx) RememberImported(setting Hash) error {
+	return t.Shared.Exec(`INSERT INTO imported_settings (account_id, hash) VALUES (?, ?) ON CONFLICT DO NOTHING`, t.account, setting)
+}
+
+// ImportStatus returns what SetImportStatus stored, or "".
+func (r *AccountReader) ImportStatus() (string, error) {
+	return scalar[string](r.Shared, `SELECT import_status FROM accounts WHERE id = ?`, r.account)
+}
+
+// SetImportStatus stores how the account's last import on the server stands, as JSON.
+func (t *AccountTx) SetImportStatus(encoded string) error {
+	return t.setColumn(`import_status`, encoded)
+}
+
+// KeysAfter returns the account's next keys in order, also those that it does not list.
+func (r *AccountReader) KeysAfter(after model.Key, limit int) ([]model.Key, error) {
+	return column[model.Key](r.Shared, `SELECT key FROM states WHERE account_id = ? AND key > ? ORDER BY key LIMIT ?`, r.account, after, limit)
+}
+
+// SaveImportedText stores a text that the account is shown in place of the one that an entry's feed gives.
+func (t *AccountTx) SaveImportedText(key model.Key, text feed.Text) error {
+	body, err := Encode(&feed.Entry{Content: text})
+	if err != nil {
+		return err
+	}
+	return t.Shared.Exec(`INSERT INTO imported_texts (account_id, key, body) VALUES (?, ?, ?)
+		ON CONFLICT (account_id, key) DO UPDATE SET body = excluded.body`, t.account, key, []byte(body))
+}
+
+// useImportedTexts puts the texts of SaveImportedText into entries that have their content.
+func (r *AccountReader) useImportedTexts(keys []model.Key, entries map[model.Key]*model.Entry) error {
+	return r.Shared.each(func(rows *sql.Rows) error {
+		var key model.Key
+		var imported feed.Entry
+		err := rows.Scan(&key, decoded{new(Dictionary), &imported})
+		if e := entries[key]; e != nil && e.Content != nil {
+			e.Content.Content = imported.Content
+		}
+		return err
+	}, `SELECT key, body FROM imported_texts WHERE account_id = ? AND key IN ?*`, r.account, list(keys))
+}
