@@ -95,6 +95,9 @@ func (e *Engine) Sync(ctx context.Context, options SyncOptions) (Summary, error)
 		chosen.Feeds = append(chosen.Feeds, f.ID)
 	}
 	summary, err := e.library.Sync(ctx, chosen)
+	if err == nil {
+		err = e.core.Articles.FetchDue(ctx, e.library, nil)
+	}
 	return Summary(summary), err
 }
 

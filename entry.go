@@ -63,14 +63,21 @@ type Entry struct {
 	FirstID string `json:"-"`
 	// Content is the current revision in full. Lists fill it only with Filter.Content.
 	Content *feed.Entry `json:"content,omitempty"`
+	// Article comes with Content. It is the HTML of the whole text, if that was taken
+	// from the entry's page; see Settings.FullText.
+	Article feed.Text `json:"article,omitzero"`
 }
 
 func entryOf(e model.Entry) Entry {
+	var article feed.Text
+	if e.Article != nil {
+		article = e.Article.Text()
+	}
 	return Entry{
 		Key: e.Key, Feed: e.Feed, FeedID: FeedID(e.FeedID), FeedTitle: e.FeedTitle, ListedIn: FeedID(e.ListedIn),
 		ID: e.ID, Title: e.Title, Excerpt: e.Excerpt, Link: e.Link, Author: e.Author, Date: e.Date, Arrived: e.Arrived,
 		Status: Status(e.Status), Revision: e.Revision, Read: e.Read, Starred: e.Starred, Updated: e.Updated,
-		Muted: e.Muted, Pruned: e.Pruned, CopyOf: e.CopyOf, FirstID: e.FirstID, Content: e.Content,
+		Muted: e.Muted, Pruned: e.Pruned, CopyOf: e.CopyOf, FirstID: e.FirstID, Content: e.Content, Article: article,
 	}
 }
 

@@ -66,10 +66,11 @@ var mayImport = map[string]string{
 	"internal/picture":     service + "internal/face internal/fetch internal/poller internal/sanitize",
 	"internal/icon":        service + "internal/fetch internal/picture internal/poller",
 	"internal/output":      service + "internal/clean internal/copies internal/ingest internal/library internal/version",
+	"internal/extract":     service + "internal/fetch internal/library internal/poller",
 	"internal/webhook":     service + "internal/clean internal/fetch internal/library internal/output",
-	"internal/maintenance": service + "internal/index internal/library internal/newfile",
+	"internal/maintenance": service + "internal/query internal/index internal/library internal/newfile",
 
-	"internal/engine": service + "internal/icon internal/picture internal/account internal/fetch internal/index internal/ingest internal/library " +
+	"internal/engine": service + "internal/extract internal/icon internal/picture internal/account internal/fetch internal/index internal/ingest internal/library " +
 		"internal/maintenance internal/output internal/poller internal/websub internal/webhook",
 	"internal/cluster": "internal/background internal/engine internal/fetch internal/model internal/poller internal/store/pgstore",
 
@@ -77,11 +78,11 @@ var mayImport = map[string]string{
 	"internal/auth":    "internal/account internal/face internal/model",
 	"internal/planet":  "feed internal/clean internal/content internal/opml",
 	"internal/greader": face,
-	"internal/api":     face + "internal/account internal/output internal/webhook",
-	"internal/web":     face + "internal/account internal/output internal/webhook",
+	"internal/api":     face + "internal/extract internal/maintenance internal/account internal/output internal/webhook",
+	"internal/web":     face + "internal/extract internal/maintenance internal/account internal/output internal/webhook",
 	"internal/server": face + "internal/icon internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/websub internal/web",
-	"internal/cli": face + "internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
+	"internal/cli": face + "internal/extract internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
 		"internal/discover internal/planet internal/server internal/terminal internal/webhook internal/xmlscan",
 
 	"cmd/idem":          "internal/cli",

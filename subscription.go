@@ -31,9 +31,12 @@ type Subscription struct {
 	Folders []string  `json:"folders,omitempty"` // "/" separates levels, and `\/` is a slash in a name
 	State   FeedState `json:"state"`
 	// Strict feeds are matched by id alone.
-	Strict         bool   `json:"strict,omitempty"`
-	Public         bool   `json:"public,omitempty"`
-	UserAgent      string `json:"user_agent,omitempty"`
+	Strict    bool   `json:"strict,omitempty"`
+	Public    bool   `json:"public,omitempty"`
+	UserAgent string `json:"user_agent,omitempty"`
+	// FullText has each entry's whole article fetched from its page, by Selector if that is set.
+	FullText       bool   `json:"full_text,omitempty"`
+	Selector       string `json:"selector,omitempty"`
 	HasCredentials bool   `json:"has_credentials,omitempty"`
 	Paused         bool   `json:"paused,omitempty"`
 
@@ -63,7 +66,7 @@ type Subscription struct {
 func subscriptionOf(s model.Subscription) Subscription {
 	return Subscription{
 		ID: FeedID(s.ID), Address: s.Address, Title: s.Title, Site: s.Site, Folders: s.Folders, State: FeedState(s.State),
-		Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent, HasCredentials: s.HasCredentials, Paused: s.Paused,
+		Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent, FullText: s.FullText, Selector: s.Selector, HasCredentials: s.HasCredentials, Paused: s.Paused,
 		Entries: s.Entries, Unread: s.Unread, Spared: s.Spared, Learned: s.Learned, OfferedMove: s.OfferedMove,
 		Added: s.Added, LastEntry: s.LastEntry, LastPoll: s.LastPoll, NextPoll: s.NextPoll, Failures: s.Failures, Error: s.Error, Warning: s.Warning,
 	}
@@ -99,6 +102,10 @@ type Settings struct {
 	Headers *map[string]string
 	// Items is a CSS selector. The address is then a web page, and each match an entry.
 	Items *string
+	// FullText has each entry's whole article fetched from its page.
+	FullText *bool
+	// Selector is a CSS selector for the article. It turns FullText on, unless that is given too.
+	Selector *string
 	// Paused stops polling the feed.
 	Paused *bool
 	// Interval is the time between the feed's polls. With 0, Idem chooses it.
@@ -109,7 +116,7 @@ func (s Settings) internal() model.Settings {
 	return model.Settings{
 		Title: s.Title, Folders: s.Folders, Strict: s.Strict, Public: s.Public,
 		UserAgent: s.UserAgent, Credentials: (*model.Credentials)(s.Credentials),
-		Headers: (*model.Headers)(s.Headers), Items: s.Items, Paused: s.Paused, Interval: s.Interval,
+		Headers: (*model.Headers)(s.Headers), Items: s.Items, FullText: s.FullText, Selector: s.Selector, Paused: s.Paused, Interval: s.Interval,
 	}
 }
 

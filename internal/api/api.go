@@ -27,8 +27,10 @@ import (
 
 	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/auth"
+	"github.com/idemfeed/idem/internal/extract"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/output"
 	"github.com/idemfeed/idem/internal/picture"
@@ -40,14 +42,16 @@ const root = "/api/v1"
 
 // Options are what the API works with.
 type Options struct {
-	Accounts  *account.Service
-	Libraries *library.Service
-	Outputs   *output.Service
-	Webhooks  *webhook.Service
-	Gate      *auth.Gate
-	Base      face.Base
-	Pictures  picture.Proxy
-	Logger    *slog.Logger
+	Accounts    *account.Service
+	Libraries   *library.Service
+	Outputs     *output.Service
+	Webhooks    *webhook.Service
+	Articles    *extract.Service
+	Maintenance *maintenance.Service
+	Gate        *auth.Gate
+	Base        face.Base
+	Logger      *slog.Logger
+	Pictures    picture.Proxy
 }
 
 // call is one request and its answer.

@@ -22,7 +22,7 @@ func TestEveryOperation(t *testing.T) {
 		"episodes": playEpisode,
 		"empty":    emptyLists, "feeds": manageFeeds, "folders": manageFolders, "reading": readAndMark,
 		"paging": pageWhileMarking, "identity": correctIdentity, "rules": manageRules, "outputs": manageOutputs,
-		"users": manageUsers, "import": moveInAndOut, "hooks": testAndSkip,
+		"articles": fetchAndPrune, "users": manageUsers, "import": moveInAndOut, "hooks": testAndSkip,
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t)

@@ -36,7 +36,8 @@ func newClient(t *testing.T) *client {
 	base, err := face.ParseBase("https://example.org/idem")
 	c.must(err)
 	c.handler = New(Options{
-		Accounts: c.engine.Accounts, Libraries: c.engine.Libraries, Outputs: c.engine.Outputs, Webhooks: c.engine.Webhooks, Base: base,
+		Accounts: c.engine.Accounts, Libraries: c.engine.Libraries, Outputs: c.engine.Outputs, Webhooks: c.engine.Webhooks, Articles: c.engine.Articles, Maintenance: c.engine.Maintenance,
+		Base: base,
 		Gate: auth.New(c.engine.Accounts, auth.Options{User: "idem", Password: "sesame"}), Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	c.must(json.Unmarshal(c.send("GET /openapi.json", "").Body.Bytes(), &c.spec))

@@ -37,6 +37,8 @@ type settings struct {
 	Proxy           *string        `json:"proxy,omitempty" doc:"An http, https or socks5 address, which may hold a password."`
 	Certificate     *string        `json:"certificate,omitempty" doc:"PEM certificates to trust for this feed."`
 	Items           *string        `json:"items,omitempty" doc:"A CSS selector. The address is then a web page, and each match an entry."`
+	FullText        *bool          `json:"full_text,omitempty" doc:"Fetch each entry's whole article from its page."`
+	Selector        *string        `json:"selector,omitempty" doc:"A CSS selector for the article. It turns full_text on, unless that is given too."`
 	Paused          *bool          `json:"paused,omitempty"`
 	Hidden          *bool          `json:"hidden,omitempty" doc:"Keep the feed out of the main unread list."`
 	IntervalSeconds *int           `json:"interval_seconds,omitempty" min:"0" max:"604800" doc:"The time between polls, at least 60. With 0, Idem chooses it."`
@@ -46,6 +48,7 @@ func (s settings) parse() (model.Settings, error) {
 	parsed := model.Settings{
 		Title: s.Title, Folders: s.Folders, Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent,
 		Headers: s.Headers, Proxy: s.Proxy, Certificate: s.Certificate, Items: s.Items, Paused: s.Paused, Hidden: s.Hidden,
+		FullText: s.FullText, Selector: s.Selector,
 	}
 	if s.IntervalSeconds != nil {
 		parsed.Interval = new(time.Duration(*s.IntervalSeconds) * time.Second)

@@ -13,6 +13,7 @@ var routes = []route{
 	operation("GET /entries", ok, "listEntries", call.listEntries, "List or search entries, a page at a time"),
 	operation("GET /entries/{key}", ok, "getEntry", call.getEntry, "Get an entry with its text"),
 	operation("GET /entries/{key}/thread", ok, "getThread", call.getThread, "List the conversation that an entry is part of"),
+	operation("POST /entries/{key}/article", ok, "fetchArticle", call.fetchArticle, "Fetch an entry's whole article from its page"),
 	operation("GET /entries/{key}/copies", ok, "getCopies", call.getCopies, "List the same article in other feeds"),
 	operation("GET /entries/{key}/history", ok, "getHistory", call.getHistory, "List an entry's revisions, and the words that each changed"),
 	operation("GET /entries/{key}/explanation", ok, "explain", call.explain, "Get an entry's aliases, and the reason for each decision about it"),
@@ -79,4 +80,6 @@ var routes = []route{
 	operation("POST /users", created, "addUser", forAdmin(call.addUser), "Add an account, as an administrator"),
 	operation("PATCH /users/{id}", ok, "editUser", forAdmin(call.editUser), "Reset an account's password, or disable or enable it, as an administrator"),
 	operation("DELETE /users/{id}", noContent, "removeUser", forAdmin(call.removeUser), "Delete an account with all its data, as an administrator"),
+	operation("GET /pruning", ok, "getPruning", forAdmin(call.getPruning), "Get the age at which read entries lose their text"),
+	operation("PUT /pruning", noContent, "setPruning", forAdmin(call.setPruning), "Set the age at which read entries lose their text"),
 }

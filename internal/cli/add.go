@@ -104,7 +104,10 @@ func (r *addRun) addRest(ctx context.Context, db *database) (err error) {
 	for len(r.addresses) > 0 && err == nil {
 		err = r.report(db.Add(ctx, r.next(), r.settings))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.fetchArticles(ctx, db)
 }
 
 // reportUnreachable prints the error, and returns true, if it means that an address yields no feed.

@@ -137,6 +137,9 @@ func remarksOn(f model.Subscription) (remarks []remark) {
 	if f.Paused {
 		remarks = append(remarks, remark{"Paused", fmt.Sprintf("'idem edit %d --paused=false' resumes polling", f.ID)})
 	}
+	if f.FullText {
+		remarks = append(remarks, remark{"Full text", strings.TrimSpace("whole articles are fetched " + f.Selector)})
+	}
 	if f.Hidden {
 		remarks = append(remarks, remark{"Hidden", "it is not in the main unread list"})
 	}

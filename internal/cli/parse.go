@@ -49,8 +49,8 @@ func (a *app) newFeedReader(cmd *cobra.Command) *feedReader {
 
 // read also returns what messages call the document.
 func (r *feedReader) read(ctx context.Context, source string) (*feed.Feed, string, error) {
-	if base, err := url.Parse(r.base); r.base != "" && (err != nil || !base.IsAbs()) {
-		return nil, "", usagef("--base: %q is not a full address, such as https://example.org/feed.xml", r.base)
+	if err := checkBase(r.base); err != nil {
+		return nil, "", err
 	}
 	doc, err := r.load(ctx, source)
 	if err != nil {
@@ -58,6 +58,13 @@ func (r *feedReader) read(ctx context.Context, source string) (*feed.Feed, strin
 	}
 	f, err := r.parse(doc, r.base)
 	return f, doc.name, err
+}
+
+func checkBase(base string) error {
+	if parsed, err := url.Parse(base); base != "" && (err != nil || !parsed.IsAbs()) {
+		return usagef("--base: %q is not a full address, such as https://example.org/feed.xml", base)
+	}
+	return nil
 }
 
 // parse reads a document as a feed. An empty base is where it was fetched from.

@@ -53,6 +53,7 @@ func (a *app) groups() []commandGroup {
 		{"Work with documents:", []*cobra.Command{
 			// These need no database.
 			a.parseCommand(),
+			a.extractCommand(),
 			a.convertCommand(),
 			a.checkCommand(),
 			a.diffCommand(),

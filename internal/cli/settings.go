@@ -32,7 +32,8 @@ type settingFlags struct {
 	strict, public            bool
 	headers                   []string
 	proxy, certificate, items string
-	paused, hidden            bool
+	selector                  string
+	fullText, paused, hidden  bool
 	interval                  interval
 }
 
@@ -46,6 +47,8 @@ func (a *app) newSettingFlags(cmd *cobra.Command) *settingFlags {
 	flags.BoolVar(&s.strict, "strict", false, "recognise its entries by their ids alone")
 	flags.BoolVar(&s.public, "public", false, "let shares and hooks pass on its address, and its entries even if it needs a password")
 	flags.StringVar(&s.items, "items", "", "follow a web page: each match of this CSS `selector` is an entry")
+	flags.BoolVar(&s.fullText, "full-text", false, "fetch each entry's whole article from its page")
+	flags.StringVar(&s.selector, "selector", "", "take what this CSS `selector` matches as the whole article")
 	flags.BoolVar(&s.paused, "paused", false, "stop polling it")
 	flags.BoolVar(&s.hidden, "hidden", false, "keep it out of the main unread list")
 	flags.Var(&s.interval, "interval", "poll it this often, such as 30m, 6h or 2d")
@@ -68,6 +71,8 @@ func (s *settingFlags) settings(ctx context.Context, feeds int) (model.Settings,
 		Public:      ifGiven(s.cmd, "public", &s.public),
 		UserAgent:   ifGiven(s.cmd, "user-agent", &s.userAgent),
 		Items:       ifGiven(s.cmd, "items", &s.items),
+		FullText:    ifGiven(s.cmd, "full-text", &s.fullText),
+		Selector:    ifGiven(s.cmd, "selector", &s.selector),
 		Paused:      ifGiven(s.cmd, "paused", &s.paused),
 		Hidden:      ifGiven(s.cmd, "hidden", &s.hidden),
 		Interval:    ifGiven(s.cmd, "interval", (*time.Duration)(&s.interval)),

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -37,9 +38,17 @@ it is part of, and its copies in other feeds. It marks nothing unless asked to.`
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	asJSON := addJSONFlag(cmd, "entry, with its content as published")
+	fullText := cmd.Flags().Bool("full-text", false, "first fetch their whole articles from their pages")
 	markRead := cmd.Flags().BoolP("read", "r", false, "also mark them read")
 	cmd.RunE = a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
 		for i, key := range keys {
+			if *fullText {
+				if _, err := db.Articles.Fetch(ctx, db.Library, key); errors.Is(err, model.ErrUnreachable) {
+					a.warnf("entry %d: %v", key, err)
+				} else if err != nil {
+					return err
+				}
+			}
 			shown, err := loadShown(ctx, db, key)
 			if err != nil {
 				return err
@@ -90,7 +99,7 @@ func (a *app) printEntry(shown shownEntry) error {
 	if shown.Revision > 1 {
 		a.printField("Revision", fmt.Sprintf("%d; 'idem history %d' shows what changed", shown.Revision, shown.Key))
 	}
-	if shown.Pruned {
+	if shown.Pruned && shown.Article == nil {
 		a.printf("\n(The text was pruned.)\n")
 	} else if text := terminal.RenderHTML(face.HTML(shown.Entry), a.textWidth()); text != "" {
 		a.printf("\n%s", text)

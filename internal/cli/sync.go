@@ -69,7 +69,9 @@ func (a *app) sync(ctx context.Context, db *database, options library.SyncOption
 	if err == nil && len(options.Feeds) == 0 {
 		others, err = db.Poller.PollOthers(ctx, db.Account().ID, options.All)
 	}
-	bar.clear()
+	if bar.clear(); err == nil {
+		err = a.finishSync(ctx, db)
+	}
 	if err != nil {
 		return err
 	}
@@ -176,4 +178,19 @@ func polledFeed(poll model.Poll) string {
 		return redacted + " (feed " + decimal(poll.FeedID) + ")"
 	}
 	return poll.Feed
+}
+
+// finishSync does what a server does in the background after its polls.
+func (a *app) finishSync(ctx context.Context, db *database) error {
+	if err := a.fetchArticles(ctx, db); err != nil {
+		return err
+	}
+	if err := db.Articles.FetchDueForAll(ctx); err != nil {
+		return err
+	}
+	pruned, err := db.Maintenance.PruneIfDue(ctx)
+	if pruned > 0 {
+		a.notef("Dropped the text of %s, as 'idem prune --auto' has set.", count(pruned, "old entry", "old entries"))
+	}
+	return err
 }

@@ -35,24 +35,35 @@ It holds the passwords of feeds, so only you can read it.`,
 
 func (a *app) pruneCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "prune --before WHEN",
+		Use:   "prune {--before WHEN | --auto AGE}",
 		Short: "Drop the text of old entries, to save space",
 		Long: `Prune drops the text of the read entries that were last new or edited before a
 date, or longer ago than an age in h, d, w, m or y. That cannot be undone.
 
 It spares starred entries and those that their feed still lists. Titles, links
-and ids stay, with enough to recognise an entry that returns.`,
+and ids stay, with enough to recognise an entry that returns.
+
+With --auto, the server and 'idem sync' do so once a day from then on, until
+--auto off.`,
 		Example: `  idem prune --before 6m --dry-run
-  idem prune --before 2025-01-01 --unread`,
+  idem prune --before 2025-01-01 --unread
+  idem prune --auto 6m`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var pruning maintenance.Pruning
 	before := cmd.Flags().String("before", "", "a `date` such as 2025-01-01, or an age such as 90d")
-	_ = cmd.MarkFlagRequired("before") // It fails only for an undefined flag.
+	auto := cmd.Flags().String("auto", "", "prune read entries of this `age` every day, or off")
 	cmd.Flags().BoolVar(&pruning.Unread, "unread", false, "also drop the text of unread entries")
 	cmd.Flags().BoolVar(&pruning.DryRun, "dry-run", false, "only say how many entries that would be")
+	cmd.MarkFlagsOneRequired("before", "auto")
+	for _, other := range []string{"before", "unread", "dry-run"} {
+		cmd.MarkFlagsMutuallyExclusive("auto", other)
+	}
 	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, _ []string) error {
+		if cmd.Flags().Changed("auto") {
+			return a.setAutoPruning(ctx, db, *auto)
+		}
 		var ok bool
 		if pruning.Before, ok = query.ParseDate(*before, time.Now()); !ok {
 			return usagef("--before: %q is neither a date such as 2025-01-01 nor an age such as 90d", *before)
@@ -69,4 +80,16 @@ and ids stay, with enough to recognise an entry that returns.`,
 		return nil
 	})
 	return cmd
+}
+
+func (a *app) setAutoPruning(ctx context.Context, db *database, age string) error {
+	report := "Read entries of all accounts lose their text after " + age + "."
+	if age == "off" || age == "" {
+		age, report = "", "Automatic pruning is off."
+	}
+	err := db.Maintenance.SetPruneAfter(ctx, age)
+	if err == nil {
+		a.printf("%s\n", report)
+	}
+	return err
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/internal/account"
+	"github.com/idemfeed/idem/internal/extract"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/icon"
 	"github.com/idemfeed/idem/internal/index"
@@ -44,6 +45,7 @@ type Engine struct {
 	Libraries   *library.Service
 	Outputs     *output.Service
 	Webhooks    *webhook.Service
+	Articles    *extract.Service
 	Maintenance *maintenance.Service
 	Poller      *poller.Poller
 	Indexer     *index.Indexer
@@ -102,6 +104,7 @@ func New(ctx context.Context, s *store.Store, options Options) (*Engine, error) 
 	})
 	e.Outputs = output.New(s, e.Libraries, now)
 	e.Webhooks = webhook.New(s, e.Libraries, e.client, now)
+	e.Articles = extract.New(s, e.Libraries, e.client, now)
 	e.Maintenance = maintenance.New(s, e.Libraries, now)
 	e.Icons, e.Pictures = icon.New(s, e.Poller, now), picture.New(s, e.Poller)
 	e.Run = e.runInProcess

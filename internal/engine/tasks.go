@@ -27,6 +27,11 @@ func (e *Engine) Tasks() []Task {
 		{Name: "indexing", Due: e.Indexer.Behind, Step: e.Indexer.Step},
 		{Name: "fetching icons", Due: e.Icons.Due, Step: e.Icons.Step},
 		{Name: "updating accounts", Due: e.Libraries.Behind, Step: func(ctx context.Context) (bool, error) { return false, e.Libraries.CatchUp(ctx) }},
+		{Name: "fetching articles", Due: e.Articles.Due, Step: e.Articles.Step},
+		{Name: "pruning", Due: e.Maintenance.PruningIsDue, Step: func(ctx context.Context) (bool, error) {
+			_, err := e.Maintenance.PruneIfDue(ctx)
+			return false, err
+		}},
 	}
 }
 

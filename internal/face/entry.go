@@ -7,7 +7,7 @@ import (
 )
 
 // HTML returns the sanitised text and pictures of an entry that has its Content.
-func HTML(entry model.Entry) string { return sanitize.Entry(entry.Content, entry.Feed) }
+func HTML(entry model.Entry) string { return sanitize.Entry(entry.Shown(), entry.Feed) }
 
 var marks = map[string]library.Mark{"read": library.Read, "unread": library.Unread, "star": library.Star, "unstar": library.Unstar}
 

@@ -2,11 +2,13 @@ package index
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/content"
+	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/query"
 	"github.com/idemfeed/idem/internal/store"
 )
@@ -28,6 +30,8 @@ type Document struct {
 	Title, Link, Author string
 	// Content may be nil if [NeedsContent] is false for the clauses that are evaluated.
 	Content *feed.Entry
+	// Article, unless nil, is searched like the text.
+	Article *model.Article
 
 	values map[query.Field][]string
 	tokens map[query.Field]string
@@ -96,6 +100,19 @@ func (d *Document) words(firstSeen time.Time) []string {
 	return append(words, withPrefix(factPrefix, facts)...)
 }
 
+// InArticle returns the phrase as the index has it for an account's own articles.
+func InArticle(account model.AccountID, phrase store.Phrase) store.Phrase {
+	return store.Phrase{Words: withPrefix(articlePrefix(account), phrase.Words), Prefix: phrase.Prefix}
+}
+
+func articlePrefix(account model.AccountID) string {
+	return "¤" + strconv.FormatInt(int64(account), 10) + "¤"
+}
+
+func articleWords(article store.AccountArticle) []string {
+	return withPrefix(articlePrefix(article.Account), strings.Fields(string(query.AppendTokens(nil, article.Text().Plain()))))
+}
+
 func withPrefix(prefix string, words []string) []string {
 	prefixed := make([]string, len(words))
 	for i, word := range words {
@@ -158,9 +175,13 @@ func (d *Document) valuesOf(field query.Field) []string {
 	case query.Comments:
 		values = []string{d.Content.Comments}
 	case query.Text:
-		values = []string{content.Searchable(d.Content)}
+		if values = []string{content.Searchable(d.Content)}; d.Article != nil {
+			values = append(values, d.Article.Text().Plain())
+		}
 	case query.HTML:
-		values = []string{content.Text(d.Content).Value}
+		if values = []string{content.Text(d.Content).Value}; d.Article != nil {
+			values = append(values, d.Article.HTML)
+		}
 	case query.Category:
 		for _, category := range d.Content.Categories {
 			if values = append(values, category.Term); category.Label != "" && category.Label != category.Term {

@@ -121,11 +121,19 @@ func Rebuild(ctx context.Context, tx *store.Tx, progress func(done, total int)) 
 }
 
 func documentsOf(reader *store.Reader, keys []model.Key) ([]store.Document, error) {
+	articles, err := reader.ArticlesOf(keys)
+	if err != nil {
+		return nil, err
+	}
+	inArticles := map[model.Key][]string{}
+	for _, article := range articles {
+		inArticles[article.Key] = append(inArticles[article.Key], articleWords(article)...)
+	}
 	entries, err := reader.FeedEntries(keys, true)
 	documents := make([]store.Document, len(entries))
 	for i, entry := range entries {
 		document := Document{Title: entry.Title, Link: entry.Link, Author: entry.Author, Content: entry.Content}
-		documents[i] = store.Document{Key: entry.Key, Words: document.words(entry.FirstSeen)}
+		documents[i] = store.Document{Key: entry.Key, Words: append(document.words(entry.FirstSeen), inArticles[entry.Key]...)}
 	}
 	return documents, err
 }

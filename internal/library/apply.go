@@ -172,6 +172,9 @@ func (a *applier) merge(from, into model.Key, hasInto bool) error {
 			Played: max(merged.Played, marks.Played),
 		}
 	}
+	if err := a.tx.MoveArticle(from, into); err != nil {
+		return err
+	}
 	if err := a.tx.SetMarks(from, store.Marks{}); err != nil {
 		return err
 	}

@@ -15,7 +15,8 @@ import (
 // can of it (see term), and matches evaluates all of it on a loaded entry.
 type search struct {
 	query.Query
-	now time.Time
+	account model.AccountID
+	now     time.Time
 	// feeds has the sorted feeds that each feed: and folder: clause names.
 	feeds map[feedReference][]model.FeedID
 }
@@ -38,7 +39,7 @@ func (p *searchParser) parse(text string, now time.Time) (*search, error) {
 	if err != nil {
 		return nil, model.Invalidf("%w", err)
 	}
-	s := &search{Query: parsed, now: now, feeds: map[feedReference][]model.FeedID{}}
+	s := &search{Query: parsed, account: p.reader.AccountID(), now: now, feeds: map[feedReference][]model.FeedID{}}
 	for clause := range parsed.Clauses() {
 		if clause.Field != query.Feed && clause.Field != query.Folder {
 			continue
@@ -87,7 +88,7 @@ func loadEntries(reader *store.AccountReader, keys []model.Key, searches ...*sea
 	entries, err := reader.Entries(keys, slices.ContainsFunc(searches, func(s *search) bool { return s.has(index.NeedsContent) }))
 	candidates := make([]loadedEntry, len(entries))
 	for i, e := range entries {
-		candidates[i] = loadedEntry{e, index.Document{Title: e.Title, Link: e.Link, Author: e.Author, Content: e.Content}}
+		candidates[i] = loadedEntry{e, index.Document{Title: e.Title, Link: e.Link, Author: e.Author, Content: e.Content, Article: e.Article}}
 	}
 	return candidates, err
 }
@@ -165,7 +166,11 @@ func (s *search) clauseTerm(clause *query.Clause) (term store.Term, exact bool) 
 		return state, true
 	}
 	if phrase, exact := index.Lookup(*clause); len(phrase.Words) > 0 {
-		return store.Term{Test: store.HasPhrase, Phrase: phrase}, exact
+		term = store.Term{Test: store.HasPhrase, Phrase: phrase}
+		if clause.Field == query.Anywhere || clause.Field == query.Text {
+			term = store.Term{Test: store.AnyOf, Operands: []store.Term{term, {Test: store.HasPhrase, Phrase: index.InArticle(s.account, phrase)}}}
+		}
+		return term, exact
 	}
 	return store.Term{Test: store.AllOf}, false // of none: it always holds
 }
@@ -228,7 +233,7 @@ func (d Data) parseTyped(ctx context.Context, text string) (*search, error) {
 		if clause.UnknownField == "" {
 			continue
 		}
-		keys, err := d.keysMatching(ctx, &search{Query: query.Query{Clause: clause}})
+		keys, err := d.keysMatching(ctx, &search{Query: query.Query{Clause: clause}, account: d.account})
 		if err != nil {
 			return nil, err
 		}

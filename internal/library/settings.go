@@ -43,11 +43,17 @@ func (l *Library) saveSettings(tx *store.AccountTx, s store.Subscription, settin
 			return s, err
 		}
 	}
+	hadFullText, hadSelector := s.FullText && s.Followed(), s.Selector
 	if err := l.applySettings(&s, settings); err != nil {
 		return s, err
 	}
 	if err := tx.SaveSubscription(s); err != nil {
 		return s, err
+	}
+	if s.FullText && (!hadFullText || s.Selector != hadSelector) {
+		if err := queueWindow(tx, s.ID); err != nil {
+			return s, err
+		}
 	}
 	if s, err = tx.Subscription(s.ID); err != nil {
 		return s, err
@@ -106,6 +112,9 @@ func (l *Library) applySettings(s *store.Subscription, settings model.Settings) 
 	}
 	if s.Feed.FeedSettings = l.wantedSettings(store.Subscription{Feed: s.Feed}, settings); len(s.Feed.Headers) > maxHeaders {
 		return model.Invalidf("the headers of a feed can have at most %d KiB", maxHeaders>>10)
+	}
+	if err := applyArticleSettings(s, settings); err != nil {
+		return err
 	}
 	if settings.Paused != nil {
 		s.Paused = *settings.Paused

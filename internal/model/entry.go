@@ -62,6 +62,8 @@ type Entry struct {
 	FirstID string `json:"-"`
 	// Content is the current revision in full. Lists fill it only on request.
 	Content *feed.Entry `json:"content,omitempty"`
+	// Article comes with Content, if the whole text was taken from the entry's page.
+	Article *Article `json:"article,omitempty"`
 }
 
 // Heading returns the words to show for the entry in a list.

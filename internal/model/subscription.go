@@ -47,8 +47,11 @@ type Subscription struct {
 	Proxy          string `json:"proxy,omitempty"`
 	HasCertificate bool   `json:"has_certificate,omitempty"`
 	// Items is the CSS selector by which a page without a feed is read.
-	Items  string `json:"items,omitempty"`
-	Paused bool   `json:"paused,omitempty"`
+	Items string `json:"items,omitempty"`
+	// FullText has each entry's whole article fetched from its page, by Selector if that is set.
+	FullText bool   `json:"full_text,omitempty"`
+	Selector string `json:"selector,omitempty"`
+	Paused   bool   `json:"paused,omitempty"`
 	// Hidden feeds are left out of the main unread list.
 	Hidden bool `json:"hidden,omitempty"`
 	// IntervalSeconds is the account's own time between polls, or 0.
@@ -121,8 +124,12 @@ type Settings struct {
 	// Certificate is trusted for this feed besides the system's. It is PEM or DER.
 	Certificate *string
 	// Items is a CSS selector. The address is then a web page, and each match an entry.
-	Items  *string
-	Paused *bool
+	Items *string
+	// FullText has each entry's whole article fetched from its page.
+	FullText *bool
+	// Selector is a CSS selector for the article. It turns FullText on, unless that is given too.
+	Selector *string
+	Paused   *bool
 	// Hidden keeps the feed out of the main unread list.
 	Hidden *bool
 	// Interval is the time between polls. With 0, Idem chooses it.

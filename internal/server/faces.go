@@ -46,12 +46,12 @@ func (s *Server) mounts(ctx context.Context, e *engine.Engine, gate *auth.Gate, 
 	pictures := e.Pictures.Proxy(ctx, s.config.Pictures, s.config.Base, logger)
 	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, s.config.Base, pictures, logger))
 	jsonAPI := api.New(api.Options{
-		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
-		Pictures: pictures,
+		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Articles: e.Articles, Maintenance: e.Maintenance,
+		Gate: gate, Base: s.config.Base, Pictures: pictures, Logger: logger,
 	})
 	pages := web.New(web.Options{
-		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Gate: gate, Base: s.config.Base, Logger: logger,
-		Pictures: pictures,
+		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Articles: e.Articles, Maintenance: e.Maintenance,
+		Gate: gate, Base: s.config.Base, Pictures: pictures, Logger: logger,
 	})
 	return append(operations, []mount{
 		// The APIs.

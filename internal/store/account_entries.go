@@ -42,6 +42,9 @@ func (r *AccountReader) Entries(keys []model.Key, content bool) ([]model.Entry, 
 	if err == nil && content {
 		err = r.useImportedTexts(keys, found)
 	}
+	if err == nil && content {
+		err = r.addArticles(keys, found)
+	}
 	return inOrder(keys, found), err
 }
 

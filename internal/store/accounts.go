@@ -123,3 +123,6 @@ func (r *AccountReader) checkLimit(limit model.Limit, table, condition string, a
 	}
 	return err
 }
+
+// AccountID returns the account whose data the reader finds.
+func (r *AccountReader) AccountID() model.AccountID { return r.account }

@@ -53,6 +53,9 @@ func (t *Tx) Prune(keys []model.Key) ([]model.Key, error) {
 			return nil, err
 		}
 	}
+	if err := t.Exec(`DELETE FROM articles WHERE key IN ?*`, list(keys)); err != nil {
+		return nil, err
+	}
 	return keys, t.MarkPruned(keys...)
 }
 

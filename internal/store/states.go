@@ -34,15 +34,20 @@ func (t *AccountTx) AddStateLike(key, like model.Key, revision int) error {
 const nextArrival = `1 + coalesce((SELECT latest.arrival FROM accounts a CROSS JOIN states latest
 	WHERE a.id = ? AND latest.account_id = a.id AND latest.key = a.last_key), 0)`
 
-// noteAdded adds new states to the sums of their subscriptions, and moves the account's LastKey.
+// noteAdded adds new states to the sums of their subscriptions, moves the account's
+// LastKey, and asks for their articles where a subscription wants those.
 func (t *AccountTx) noteAdded(keys []model.Key) error {
 	if err := t.Shared.Exec(`UPDATE accounts SET last_key = ? WHERE id = ?`, slices.Max(keys), t.account); err != nil {
 		return err
 	}
-	return t.Shared.Exec(`UPDATE subscriptions SET entries = subscriptions.entries + added.entries, unread = subscriptions.unread + added.unread
+	fullText, err := column[bool](&t.Shared.Reader, `UPDATE subscriptions SET entries = subscriptions.entries + added.entries, unread = subscriptions.unread + added.unread
 		FROM (SELECT feed_id + 0 AS feed_id, count(*) AS entries, count(*) FILTER (WHERE unread) AS unread FROM states
 			WHERE account_id = ? AND key IN ?* AND listed GROUP BY 1) AS added
-		WHERE subscriptions.account_id = ? AND subscriptions.feed_id = added.feed_id`, t.account, list(keys), t.account)
+		WHERE subscriptions.account_id = ? AND subscriptions.feed_id = added.feed_id RETURNING full_text`, t.account, list(keys), t.account)
+	if err != nil || !slices.Contains(fullText, true) {
+		return err
+	}
+	return t.QueueArticles(keys)
 }
 
 // updateStates applies assignments to the account's states of some entries.

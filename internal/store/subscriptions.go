@@ -75,8 +75,8 @@ func (r *AccountReader) SubscriptionAt(address string) (_ Subscription, found bo
 func (r *AccountReader) subscriptions(condition statement) ([]Subscription, error) {
 	all, err := collect(r.Shared, func(s *Subscription) []any {
 		return append(feedFields(&s.Feed), &s.State, &s.MergedInto, timestamp{&s.Added}, &s.CustomTitle, &s.ImportedSite, &s.Public, &s.Protected, &s.Icon, &s.Entries, &s.Unread,
-			&s.Paused, &s.Hidden, &s.IntervalSeconds)
-	}, `SELECT `+feedColumns+`, u.state, u.merged_into, u.added_at, u.title, u.site, u.is_public, u.is_protected, `+iconPath+`, u.entries, u.unread, u.paused, u.hidden, u.interval_seconds
+			&s.FullText, &s.Selector, &s.Paused, &s.Hidden, &s.IntervalSeconds)
+	}, `SELECT `+feedColumns+`, u.state, u.merged_into, u.added_at, u.title, u.site, u.is_public, u.is_protected, `+iconPath+`, u.entries, u.unread, u.full_text, u.selector, u.paused, u.hidden, u.interval_seconds
 		FROM subscriptions u CROSS JOIN feeds f WHERE `+condition.text+` AND u.account_id = ? AND f.id = u.feed_id ORDER BY u.added_at, u.feed_id`,
 		append(slices.Clip(condition.args), r.account)...)
 	if err != nil || len(all) == 0 {
@@ -153,8 +153,8 @@ func (t *AccountTx) Subscribe(id model.FeedID, now time.Time) error {
 // SaveSubscription stores what the account chose for a subscription, other than FeedSettings.
 func (t *AccountTx) SaveSubscription(s Subscription) error {
 	err := t.Shared.execAll(
-		sqlOf(`UPDATE subscriptions SET title = ?, site = ?, is_public = ?, paused = ?, hidden = ?, interval_seconds = ? WHERE account_id = ? AND feed_id = ?`,
-			s.CustomTitle, s.ImportedSite, s.Public, s.Paused, s.Hidden, s.IntervalSeconds, t.account, s.ID),
+		sqlOf(`UPDATE subscriptions SET title = ?, site = ?, is_public = ?, full_text = ?, selector = ?, paused = ?, hidden = ?, interval_seconds = ? WHERE account_id = ? AND feed_id = ?`,
+			s.CustomTitle, s.ImportedSite, s.Public, s.FullText, s.Selector, s.Paused, s.Hidden, s.IntervalSeconds, t.account, s.ID),
 		sqlOf(`DELETE FROM folders WHERE account_id = ? AND feed_id = ?`, t.account, s.ID))
 	if err != nil {
 		return err

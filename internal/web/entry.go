@@ -26,6 +26,8 @@ type entryPage struct {
 	ListTitle string
 	// Here is the entry's address.
 	Here string
+	// HasArticle is set also where the feed's text is shown in place of Article.
+	HasArticle bool
 	neighbours
 	Language string
 	Text     template.HTML
@@ -43,7 +45,9 @@ func (h *reader) pathEntry(r *http.Request) (model.Entry, error) {
 	return h.library.Entry(r.Context(), key)
 }
 
-func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
+func (h *reader) entry(w http.ResponseWriter, r *http.Request) error { return h.showEntry(w, r, nil) }
+
+func (h *reader) showEntry(w http.ResponseWriter, r *http.Request, problem error) error {
 	ctx := r.Context()
 	entry, err := h.pathEntry(r)
 	if err != nil {
@@ -53,9 +57,13 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	hasArticle := entry.Article != nil
+	if r.URL.Query().Has("teaser") {
+		entry.Article = nil
+	}
 	body := entryPage{
 		Entry: entry, In: l, Here: l.Entry(entry.Key), Language: cmp.Or(content.Text(entry.Content).Language, entry.Content.Language),
-		Text: template.HTML(h.textOf(r, entry, face.HTML(entry))),
+		HasArticle: hasArticle, Text: template.HTML(h.textOf(r, entry, face.HTML(entry))),
 	}
 	if body.Media, err = h.mediaOf(r, entry); err != nil {
 		return err
@@ -80,7 +88,7 @@ func (h *reader) entry(w http.ResponseWriter, r *http.Request) error {
 	}
 	h.setEntryPolicy(w, r, body.Media.Player)
 	keepForBackButton(w)
-	return h.render(w, r, page{Template: "entry", Title: entry.Heading(), List: &l, Body: body})
+	return h.render(w, r, page{Template: "entry", Title: entry.Heading(), List: &l, Body: body, Problem: problem})
 }
 
 // neighbours are the addresses of the entries before and after one in a list,

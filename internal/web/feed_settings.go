@@ -105,6 +105,8 @@ func editedSettings(r *http.Request, f model.Subscription) (model.Settings, erro
 	settings.Folders = new(slices.Collect(strings.Lines(r.FormValue("folders"))))
 	settings.Strict, settings.Public = new(r.Form.Has("strict")), new(r.Form.Has("public"))
 	settings.Paused, settings.Hidden = new(r.Form.Has("paused")), new(r.Form.Has("hidden"))
+	settings.Selector = new(field(r, "selector"))
+	settings.FullText = new(r.Form.Has("full_text") || f.Selector == "" && *settings.Selector != "")
 	settings.Items, settings.UserAgent = new(field(r, "items")), new(field(r, "user_agent"))
 	seconds, _ := positive[int64](r.FormValue("interval"))
 	settings.Interval = new(time.Duration(min(seconds, 1<<31)) * time.Second)

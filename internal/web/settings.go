@@ -12,7 +12,8 @@ type settingsPage struct {
 	// NewToken is the secret of the token that has just been made.
 	NewToken string
 	// Server is the address to give to an app.
-	Server string
+	Server     string
+	PruneAfter string
 }
 
 func (h *reader) settings(w http.ResponseWriter, r *http.Request) error {
@@ -22,6 +23,9 @@ func (h *reader) settings(w http.ResponseWriter, r *http.Request) error {
 func (h *reader) showSettings(w http.ResponseWriter, r *http.Request, body settingsPage, problem error) (err error) {
 	body.Server = h.Base.URL(r, "")
 	if body.Tokens, err = h.Accounts.Tokens(r.Context(), h.sender.ID, model.ForAPI); err != nil {
+		return err
+	}
+	if body.PruneAfter, err = h.Maintenance.PruneAfter(r.Context()); err != nil {
 		return err
 	}
 	return h.render(w, r, page{Template: "settings", Title: "Settings", Body: body, Problem: problem})

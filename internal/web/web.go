@@ -15,8 +15,10 @@ import (
 
 	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/auth"
+	"github.com/idemfeed/idem/internal/extract"
 	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/output"
 	"github.com/idemfeed/idem/internal/picture"
 	"github.com/idemfeed/idem/internal/webhook"
@@ -24,11 +26,13 @@ import (
 
 // Options configure the reader.
 type Options struct {
-	Accounts  *account.Service
-	Libraries *library.Service
-	Outputs   *output.Service
-	Webhooks  *webhook.Service
-	Gate      *auth.Gate
+	Accounts    *account.Service
+	Libraries   *library.Service
+	Outputs     *output.Service
+	Webhooks    *webhook.Service
+	Articles    *extract.Service
+	Maintenance *maintenance.Service
+	Gate        *auth.Gate
 	// Base is where browsers see the reader. Requests arrive without its path.
 	Base     face.Base
 	Pictures picture.Proxy
@@ -100,6 +104,7 @@ func routes() map[string]action {
 		"GET /entries/{key}/chapters": (*reader).chapters,
 		"GET /entries/{key}/played":   (*reader).played,
 		"POST /entries/{key}/played":  (*reader).setPlayed,
+		"POST /entries/{key}/article": (*reader).fetchArticle,
 		"GET /marks":                  (*reader).marks,
 		"POST /mark-all":              (*reader).markAll,
 		"POST /undo":                  (*reader).undo,
@@ -141,6 +146,7 @@ func routes() map[string]action {
 		"POST /logins/{id}/revoke":  byNumber((*reader).endLogin, revoked.at("/account")),
 		"GET /users":                forAdmin((*reader).users),
 		"POST /users":               forAdmin((*reader).addUser),
+		"POST /pruning":             forAdmin((*reader).savePruning),
 		"GET /users/{id}":           forUser((*reader).user),
 		"POST /users/{id}/password": forUser((*reader).resetPassword),
 		"POST /users/{id}/disable":  forUser((*reader).disableUser),

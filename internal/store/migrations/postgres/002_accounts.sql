@@ -293,3 +293,23 @@ CREATE TABLE imported_texts (
     body       BYTEA   NOT NULL,
     PRIMARY KEY (account_id, key)
 );
+
+
+ALTER TABLE subscriptions ADD COLUMN full_text BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE subscriptions ADD COLUMN selector TEXT NOT NULL DEFAULT '';
+CREATE TABLE articles (
+    account_id  BIGINT NOT NULL,
+    key         BIGINT NOT NULL,
+    feed_id     BIGINT NOT NULL,
+    html        BYTEA,
+    base        TEXT NOT NULL DEFAULT '',
+    selector    TEXT NOT NULL DEFAULT '',
+    blocks      TEXT NOT NULL DEFAULT 'null',
+    imported    BOOLEAN NOT NULL DEFAULT FALSE,
+    tries       BIGINT NOT NULL DEFAULT 0,
+    next_try_at BIGINT NOT NULL DEFAULT 0,
+    PRIMARY KEY (account_id, key)
+);
+CREATE INDEX articles_by_key ON articles (key);
+CREATE INDEX articles_by_feed ON articles (account_id, feed_id, key);
+CREATE INDEX articles_due ON articles (account_id, next_try_at) WHERE next_try_at <> 0;

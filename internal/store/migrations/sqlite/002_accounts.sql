@@ -353,3 +353,26 @@ CREATE TABLE imported_texts (
     body       BLOB    NOT NULL,
     PRIMARY KEY (account_id, key)
 );
+
+
+ALTER TABLE subscriptions ADD COLUMN full_text BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE subscriptions ADD COLUMN selector TEXT NOT NULL DEFAULT '';
+-- The whole articles that an account has of its entries, and the pages that it waits for.
+CREATE TABLE articles (
+    account_id  INTEGER NOT NULL,
+    key         INTEGER NOT NULL,
+    feed_id     INTEGER NOT NULL,
+    -- Compressed with S2. It is NULL until the page has given an article.
+    html        BLOB,
+    base        TEXT NOT NULL DEFAULT '',
+    selector    TEXT NOT NULL DEFAULT '',
+    -- The hashes of its blocks as they were fetched, as JSON.
+    blocks      TEXT NOT NULL DEFAULT 'null',
+    imported    BOOLEAN NOT NULL DEFAULT FALSE,
+    tries       INTEGER NOT NULL DEFAULT 0,
+    next_try_at INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (account_id, key)
+);
+CREATE INDEX articles_by_key ON articles (key);
+CREATE INDEX articles_by_feed ON articles (account_id, feed_id, key);
+CREATE INDEX articles_due ON articles (account_id, next_try_at) WHERE next_try_at <> 0;
