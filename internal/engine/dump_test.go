@@ -15,6 +15,7 @@ import (
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/pgtest"
+	"github.com/idemfeed/idem/internal/store"
 	"github.com/idemfeed/idem/internal/webhook"
 )
 
@@ -59,6 +60,11 @@ func (f *fixture) furnish() (secret string) {
 	_, err = f.Webhooks.Add(f.ctx, f.Library, webhook.Spec{Address: "http://127.0.0.1:0/hook", On: model.OnStarred})
 	f.ok(err)
 	f.mark(library.Star, arrived[2])
+	f.ok(f.Data().Write(f.ctx, func(tx *store.AccountTx) error {
+		_, err := tx.ClaimSubmission(1, 2, time.Now(), time.Time{})
+		return errors.Join(err, tx.SaveArticle(arrived[0], model.Article{HTML: "<p>A quokka came by, and stayed.</p>"}),
+			tx.Shared.SaveIcon(1, store.Icon{Token: "token", Type: "image/png", Data: []byte{0, 0xff}}))
+	}))
 	_, secret, err = f.Accounts.NewToken(f.ctx, model.OwnerID, model.ForAPI, "script", 0)
 	f.ok(err)
 	return secret
