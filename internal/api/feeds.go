@@ -28,7 +28,7 @@ type settings struct {
 	Title     *string   `json:"title,omitempty" doc:"The empty string brings back the feed's own title."`
 	Folders   *[]string `json:"folders,omitempty" doc:"A slash separates levels."`
 	Strict    *bool     `json:"strict,omitempty" doc:"Match entries by id alone."`
-	Public    *bool     `json:"public,omitempty" doc:"Let the feed's address appear in output for others."`
+	Public    *bool     `json:"public,omitempty" doc:"Let shares and hooks pass on the feed's address, and its entries even if it needs a password."`
 	UserAgent *string   `json:"user_agent,omitempty"`
 	Username  *string   `json:"username,omitempty" doc:"For HTTP Basic authentication. Give it with password; two empty strings remove both."`
 	Password  *string   `json:"password,omitempty"`
