@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -12,16 +11,24 @@ import (
 	"golang.org/x/net/idna"
 )
 
-// urlParts splits a reference into its scheme with the authority, its path and
-// its query (RFC 3986, appendix B).
-var urlParts = regexp.MustCompile(`^((?:[a-zA-Z][a-zA-Z0-9+.-]*:)?//[^/?#]*)?([^?#]*)(\?[^#]*)?`)
+// pathBounds returns where the path lies in a reference that has no fragment.
+func pathBounds(text string) (start, end int) {
+	text, _, _ = strings.Cut(text, "?")
+	scheme, rest, hasAuthority := strings.Cut(text, "//")
+	if !hasAuthority || strings.Contains(scheme, "/") || scheme != "" && !strings.HasSuffix(scheme, ":") {
+		return 0, len(text)
+	}
+	authority, _, _ := strings.Cut(rest, "/")
+	return len(text) - len(rest) + len(authority), len(text)
+}
 
 // parseURL reads an address as a browser does, relative to base unless that is
 // nil, and drops its fragment. Given a path with a character that it wants
 // escaped, url.Parse would decode the existing escapes, and it refuses a bare %.
 func parseURL(base *url.URL, text string) (*url.URL, error) {
-	parts := urlParts.FindStringSubmatch(strings.TrimSpace(text))
-	parsed, err := url.Parse(parts[1] + percentEncode(parts[2], isUnsafeInPath) + parts[3])
+	text, _, _ = strings.Cut(strings.TrimSpace(text), "#")
+	start, end := pathBounds(text)
+	parsed, err := url.Parse(text[:start] + percentEncode(text[start:end], isUnsafeInPath) + text[end:])
 	if err != nil {
 		return nil, err
 	}
