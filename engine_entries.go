@@ -48,7 +48,7 @@ func (e *Engine) Split(ctx context.Context, key Key, revision int) (Key, error) 
 	return e.library.Split(ctx, key, revision)
 }
 
-// Merge joins two entries of one feed, and returns the key that they go on
-// under, which is the older. The other key still resolves, and no text, read mark
+// Merge joins two entries of one feed, and returns the key that remains,
+// which is the older. The other key still resolves, and no text, read mark
 // or star is lost. Later polls keep them together.
 func (e *Engine) Merge(ctx context.Context, a, b Key) (Key, error) { return e.library.Merge(ctx, a, b) }

@@ -107,7 +107,7 @@ type Alias struct {
 	Since time.Time `json:"since"`
 }
 
-// Explanation says how an entry came to be what it is.
+// Explanation has the decisions that were made about an entry.
 type Explanation struct {
 	Entry   Entry   `json:"entry"`
 	Aliases []Alias `json:"aliases"`
@@ -122,7 +122,7 @@ func explanationOf(e model.Explanation) Explanation {
 	return Explanation{Entry: entryOf(e.Entry), Aliases: aliases, Changes: convertAll(e.Changes, changeOf), Learned: e.Learned}
 }
 
-// Mark is something that the reader does to an entry.
+// Mark is a change to an entry's read or starred state.
 type Mark int
 
 // The marks. Each also holds for the entry's copies in other feeds.

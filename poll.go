@@ -32,7 +32,7 @@ func pollOf(p model.Poll) Poll {
 
 // Row says what one entry of an ingested document turned out to be.
 type Row struct {
-	// Index is the entry's place in the document, from 0.
+	// Index is the entry's position in the document, from 0.
 	Index  int    `json:"index"`
 	Key    Key    `json:"key"`
 	Kind   Kind   `json:"change"`

@@ -112,15 +112,15 @@ func (p *Provider) redeem(ctx context.Context, callback string, f flow, code str
 	if token.Nonce != f.Nonce || token.Subject == "" {
 		return providerUser{}, errors.New("the ID token has another nonce, or no subject")
 	}
-	// In this flow the profile is due from the UserInfo endpoint (OpenID Connect
-	// Core, 5.4), but a provider need not have one.
+	// In this flow the profile should come from the UserInfo endpoint (OpenID
+	// Connect Core, 5.4), but a provider need not have one.
 	claims := token.Claims
 	if discovered.UserInfoEndpoint() != "" {
 		info, err := discovered.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
 		if err != nil {
 			return providerUser{}, fmt.Errorf("reading the user's profile: %w", err)
 		}
-		if info.Subject != token.Subject { // 5.3.2
+		if info.Subject != token.Subject { // OpenID Connect Core, 5.3.2
 			return providerUser{}, errors.New("the profile is that of another subject")
 		}
 		claims = info.Claims

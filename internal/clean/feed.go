@@ -39,7 +39,7 @@ type Links struct{ Self, First, Next string }
 
 // ParseFormat returns the format with this name, if clean feeds come in it.
 func ParseFormat(name string) (feed.Format, error) {
-	format, _ := feed.ParseFormat(name) // an unknown name gives none
+	format, _ := feed.ParseFormat(name) // an unknown name gives the zero format
 	if format != feed.Atom10 && format != feed.RSS20 && format != feed.JSON11 {
 		return "", model.Invalidf("a clean feed comes as atom (atom-1.0), rss (rss-2.0) or json (json-1.1), and not as %q", name)
 	}

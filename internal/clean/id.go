@@ -47,7 +47,7 @@ func (i Identity) In(format feed.Format) string {
 // Derive returns the id that stands for a name.
 func Derive(name string) string { return feedid.Derive(derivedScope, name) }
 
-// fits reports whether a format can carry an id unchanged.
+// fits reports whether an id is valid in a format as it is.
 func fits(id string, format feed.Format) bool {
 	if format == feed.Atom10 {
 		return feedid.Valid(id)

@@ -39,8 +39,8 @@ var (
 	fileExtension = regexp.MustCompile(`(?i)\.(xml|rss2?|atom|rdf|json|php|aspx?)$`)
 )
 
-// addQuery takes the value of every parameter for a token, unless its name says
-// what it is or the site's address has it too.
+// addQuery treats the value of every parameter as a token, unless its name
+// matches descriptiveParameter or the site's address has it too.
 func (r *Redactor) addQuery(query, site string) {
 	for _, parameter := range strings.FieldsFunc(query, func(c rune) bool { return c == '&' || c == ';' }) {
 		name, value, named := strings.Cut(parameter, "=")
@@ -59,8 +59,8 @@ func (r *Redactor) addQuery(query, site string) {
 	}
 }
 
-// addPath takes a segment for a token if it is no ordinary name. It also hides
-// what lies below a directory that may be one.
+// addPath treats a segment as a token unless it is an ordinary name. It also
+// redacts the segments below a directory that may be a token.
 func (r *Redactor) addPath(host, path, site string) {
 	if bloggerPath.MatchString(path) {
 		return
@@ -86,15 +86,15 @@ func (r *Redactor) addPath(host, path, site string) {
 func (r *Redactor) addRandomParts(text string) {
 	separates := func(c rune) bool { return c != '-' && c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
 	for _, part := range strings.FieldsFunc(text, separates) {
-		if len(part) >= minToken && (alternates(part) || longNumber.MatchString(part) || unpronounceable(part)) {
+		if len(part) >= minToken && (looksRandom(part) || longNumber.MatchString(part) || hasFewVowels(part)) {
 			r.tokens = append(r.tokens, fold(part))
 		}
 	}
 }
 
-// alternates counts the steps between letters and digits, and from small to
+// looksRandom counts the changes between letters and digits, and from small to
 // capital letters. Names have a few; random text has one in every two or three.
-func alternates(part string) bool {
+func looksRandom(part string) bool {
 	steps, last := 0, '-'
 	for _, c := range part {
 		if unicode.IsDigit(last) && unicode.IsLetter(c) || unicode.IsLetter(last) && unicode.IsDigit(c) || unicode.IsLower(last) && unicode.IsUpper(c) {
@@ -105,8 +105,8 @@ func alternates(part string) bool {
 	return steps >= 6 || steps >= 3 && 5*steps >= len(part)
 }
 
-// unpronounceable reports whether a run of letters has too few vowels for a name.
-func unpronounceable(part string) bool {
+// hasFewVowels reports whether a run of letters has too few vowels for a name.
+func hasFewVowels(part string) bool {
 	vowels := 0
 	for _, c := range strings.ToLower(part) {
 		if strings.ContainsRune("aeiouy", c) {

@@ -61,7 +61,7 @@ A page without a feed can be followed with --items. Try the selector with
 // addRun is one run of add. It goes on past an address that yields no feed, and fails at the end.
 type addRun struct {
 	*app
-	// addresses are those that are left to do.
+	// addresses are those that have not been processed yet.
 	addresses []string
 	settings  model.Settings
 	asJSON    bool
@@ -143,7 +143,7 @@ func (r *addRun) report(added library.Added, err error) error {
 	for _, other := range added.Others {
 		r.notef("The page also links %s", other)
 	}
-	_ = r.stdout.Flush() // The writer keeps its error for Main.
+	_ = r.stdout.Flush() // Main reports a failed write.
 	return nil
 }
 
@@ -193,7 +193,7 @@ func (a *app) printAdded(added library.Added) {
 	}
 }
 
-// nameOf returns what a message calls a feed.
+// nameOf returns the name of a feed for use in messages.
 func nameOf(f model.Subscription) string {
 	const longest = 60
 	return terminal.Truncate(terminal.Line(f.Title), longest) + " (feed " + decimal(f.ID) + ")"

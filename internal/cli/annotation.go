@@ -24,7 +24,7 @@ func addGitHubFlag(cmd *cobra.Command) *bool {
 // annotation is a finding in the form of a workflow command of GitHub Actions.
 type annotation struct {
 	severity check.Severity
-	// file is empty for what is no file, and line and column are then ignored.
+	// file is empty if the document is not a file. line and column are then ignored.
 	file           string
 	line, column   int
 	title, message string
@@ -84,7 +84,7 @@ func entryPositions(doc document) (positions []position) {
 	return positions
 }
 
-// visitJSONItems calls visit with the offset of each item, up to the first fault.
+// visitJSONItems calls visit with the offset of each item, up to the first syntax error.
 func visitJSONItems(text string, visit func(offset int)) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	_, err := decoder.Token()
@@ -94,7 +94,7 @@ func visitJSONItems(text string, visit func(offset int)) {
 			err = decoder.Decode(&value)
 			continue
 		}
-		_, _ = decoder.Token() // A fault makes Decode fail too.
+		_, _ = decoder.Token() // After a syntax error, Decode fails too.
 		for decoder.More() && decoder.Decode(&value) == nil {
 			visit(int(decoder.InputOffset()) - len(bytes.TrimSpace(value)))
 		}

@@ -12,9 +12,9 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// findingsShown is how many findings of one kind a person is shown, as a
-// template repeats its fault in every entry.
-const findingsShown = 10
+// maxFindingsShown limits the findings of one kind in text output, since a
+// faulty template gives the same finding for every entry.
+const maxFindingsShown = 10
 
 type checkOptions struct {
 	json, github, strict, all, online bool
@@ -123,7 +123,7 @@ func (a *app) printReport(doc document, report check.Report, options checkOption
 	for _, f := range report.Findings {
 		totals[f.Severity]++
 		kind := check.Finding{Rule: f.Rule, Severity: f.Severity, Section: f.Section}
-		if seen[kind]++; seen[kind] > findingsShown && !options.all {
+		if seen[kind]++; seen[kind] > maxFindingsShown && !options.all {
 			hidden++
 			continue
 		}

@@ -14,17 +14,17 @@ import (
 	"github.com/idemfeed/idem/internal/fetch"
 )
 
-// onlineWorkers is how many files are asked for at once, on all hosts together.
+// onlineWorkers limits the concurrent requests, over all hosts.
 const onlineWorkers = 8
 
-// checkResources asks the servers of a podcast's files, and adds the findings
-// to the report. A feed from a public server cannot make it ask a private one.
+// checkResources requests a podcast's files, and adds the findings to the report. A feed
+// from a public server cannot cause a request to a private address.
 func checkResources(ctx context.Context, client *fetch.Client, report *check.Report, reach fetch.Reach) error {
 	findings, seen := make([][]check.Finding, len(report.Resources)), map[string]bool{}
 	var group errgroup.Group
 	group.SetLimit(onlineWorkers)
 	for i, resource := range report.Resources {
-		if seen[resource.URL] { // as where every episode has the show's artwork
+		if seen[resource.URL] { // a duplicate, as when every episode has the show's artwork
 			continue
 		}
 		seen[resource.URL] = true

@@ -48,7 +48,7 @@ func newApp() *app {
 	}
 }
 
-// Commands returns the tree of commands, to be described and not run.
+// Commands returns the tree of commands, for generating man pages and completions.
 func Commands() *cobra.Command { return newApp().rootCommand() }
 
 // Main runs the command that the process was given, and returns the exit

@@ -8,7 +8,7 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// collection is a short list of things that the owner keeps, such as views.
+// collection prints a short list of stored items, such as views.
 type collection[T any] struct {
 	one, many string
 	load      func(context.Context, *database) ([]T, error)
@@ -16,7 +16,7 @@ type collection[T any] struct {
 	cells     func(T) []string
 	// note, unless nil, gives a remark to print under a row, or "".
 	note func(T) string
-	// advice says how to get the first of them.
+	// advice tells the user how to add an item when there are none.
 	advice string
 }
 

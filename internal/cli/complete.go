@@ -11,24 +11,24 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// choice is a word that the shell may offer.
+// choice is a shell completion.
 type choice struct{ word, description string }
 
-// chooser finds the choices for an argument of which the user has typed a part.
-type chooser func(ctx context.Context, db *database, typed string) ([]choice, error)
+// completer returns the completions for a partly typed argument.
+type completer func(ctx context.Context, db *database, typed string) ([]choice, error)
 
 // completeFrom completes an argument from the database, if there is one.
-func (a *app) completeFrom(choose chooser) cobra.CompletionFunc {
+func (a *app) completeFrom(choose completer) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		var choices []choice
-		// A completion has no way to report an error but to offer nothing.
+		// A completion cannot report an error, so it returns no choices.
 		_ = a.useDatabase(cmd.Context(), refuse, func(db *database) (err error) {
 			choices, err = choose(cmd.Context(), db, typed)
 			return err
 		})
 		var completions []cobra.Completion
 		for _, c := range choices {
-			// A feed has a say in these words, so none may hold what a shell expands.
+			// These values may come from a feed, so drop any with characters that a shell expands.
 			if strings.HasPrefix(c.word, typed) && !strings.ContainsAny(c.word, "$`") {
 				completions = append(completions, cobra.CompletionWithDesc(terminal.Line(c.word), terminal.Line(c.description)))
 			}

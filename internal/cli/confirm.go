@@ -44,7 +44,7 @@ func (c *confirmer) run(ctx context.Context, db *database, change func(*library.
 			return errors.New("the change was not made; add --yes to agree to this")
 		}
 		fmt.Fprintf(c.stderr, "%s [y/N] ", terminal.Line(needed.Question))
-		answer, _ := abandonable(ctx, func() (string, error) { return firstLine(c.stdin) }) // no answer means no
+		answer, _ := cancellableRead(ctx, func() (string, error) { return firstLine(c.stdin) }) // no answer means no
 		if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
 			return errors.New("the change was not made")
 		}

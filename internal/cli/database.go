@@ -23,7 +23,8 @@ import (
 type database struct {
 	*engine.Engine
 	*library.Library
-	// isScratch reports an empty stand-in for a database that does not exist.
+	// isScratch reports that this is an empty temporary database,
+	// used because the named one does not exist.
 	isScratch bool
 }
 
@@ -33,7 +34,7 @@ type ifMissing int
 const (
 	// create is for a command that may be the first to store something.
 	create ifMissing = iota
-	// treatAsEmpty says so and leaves no file behind, as the name may be mistyped.
+	// treatAsEmpty prints a warning and creates no file, since the name may be mistyped.
 	treatAsEmpty
 	// useScratch is treatAsEmpty without the warning.
 	useScratch

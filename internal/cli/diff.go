@@ -113,7 +113,7 @@ func (d *diffCommand) loadSites(ctx context.Context, oldSource, dir string) (bef
 }
 
 func (d *diffCommand) compare(oldDocs, newDocs siteDocuments) error {
-	// A file will be served where the live feed is, so its links lead alike.
+	// The file will be served at the live feed's address, so relative links resolve against that.
 	baseOf := func(docs siteDocuments) func(string) string {
 		return func(name string) string {
 			base := d.reader.base
@@ -145,7 +145,7 @@ func (d *diffCommand) compare(oldDocs, newDocs siteDocuments) error {
 	case *d.asJSON:
 	case reports[0].Path != "":
 		d.printSiteChanges(reports)
-	case *d.github: // A title at the start of a line could be taken for a command.
+	case *d.github: // GitHub Actions could read a title at the start of a line as a workflow command.
 		d.printf("%s.\n", tallyDifferences(reports[0]))
 	default:
 		d.printChanges(reports[0])

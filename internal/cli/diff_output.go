@@ -12,8 +12,8 @@ import (
 	"github.com/idemfeed/idem/publish"
 )
 
-// examplesShown is how many of a fault's entries a person is shown.
-const examplesShown = 3
+// maxExamplesShown limits the entries that text output lists for one fault.
+const maxExamplesShown = 3
 
 // advice says what each fault does to subscribers, and how to fix it.
 var advice = map[publish.Rule]string{
@@ -35,7 +35,8 @@ func (d *diffCommand) severityOf(fault publish.Fault) check.Severity {
 	return check.Warning
 }
 
-// printJSONReport leaves a failed write to Main, so that it cannot hide the verdict.
+// printJSONReport leaves a failed write for Main to report, so
+// that the exit status still shows the result.
 func (d *diffCommand) printJSONReport(report publish.FeedReport) {
 	for _, difference := range report.Entries {
 		_ = d.printJSON(struct {
@@ -52,7 +53,7 @@ func (d *diffCommand) printJSONReport(report publish.FeedReport) {
 	}
 }
 
-// printAnnotations places each fault at the first of its entries in the new document.
+// printAnnotations annotates each fault at its first entry in the new document.
 func (d *diffCommand) printAnnotations(report publish.FeedReport, after document) {
 	if len(report.Faults) == 0 {
 		return
@@ -79,7 +80,7 @@ func (d *diffCommand) printChanges(report publish.FeedReport) {
 			addChange(table, difference.Index, difference.Change, difference.Title)
 		}
 	}
-	_ = table.Flush() // The writer keeps its error for Main.
+	_ = table.Flush() // Main reports a failed write.
 	d.printf("%s.\n", tallyDifferences(report))
 	if unedited > 0 && !report.Failed() {
 		d.printf("%s only in links, markup, dates or other details.\n", count(unedited, "entry is updated", "entries are updated"))
@@ -111,7 +112,7 @@ func (d *diffCommand) printFaults(report publish.FeedReport) {
 // describeEntries returns indented lines about the first of a fault's entries.
 func (d *diffCommand) describeEntries(report publish.FeedReport, fault publish.Fault) string {
 	var lines strings.Builder
-	for _, i := range fault.Indexes[:min(len(fault.Indexes), examplesShown)] {
+	for _, i := range fault.Indexes[:min(len(fault.Indexes), maxExamplesShown)] {
 		difference := report.Entries[i]
 		fmt.Fprintf(&lines, "  %s\n", terminal.Line(cmp.Or(difference.Title, "(untitled)")))
 		if fault.Rule == publish.IDChanged {
@@ -123,7 +124,7 @@ func (d *diffCommand) describeEntries(report publish.FeedReport, fault publish.F
 			fmt.Fprintf(&lines, "    (%s)\n", terminal.Line(difference.Reason))
 		}
 	}
-	if more := len(fault.Indexes) - examplesShown; more > 0 {
+	if more := len(fault.Indexes) - maxExamplesShown; more > 0 {
 		fmt.Fprintf(&lines, "  and %d more; --json lists them\n", more)
 	}
 	return lines.String()

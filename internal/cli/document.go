@@ -21,7 +21,7 @@ import (
 
 // document is the bytes of a file, a URL or standard input.
 type document struct {
-	// name is what a message calls the document. It holds no password.
+	// name identifies the document in messages. It holds no password.
 	name string
 	data []byte
 	// url, contentType and charset are set for a document that was fetched: its
@@ -55,12 +55,12 @@ func (l *loader) load(ctx context.Context, source string) (document, error) {
 	if isURL(source) {
 		return l.fetch(ctx, source)
 	}
-	return abandonable(ctx, func() (document, error) { return l.loadLocal(source) })
+	return cancellableRead(ctx, func() (document, error) { return l.loadLocal(source) })
 }
 
-// abandonable returns what read does, unless the context ends first. A read
-// from a terminal or a pipe cannot be cancelled, only left behind.
-func abandonable[T any](ctx context.Context, read func() (T, error)) (none T, err error) {
+// cancellableRead returns the result of read, or the context's error if that ends first. A read from a
+// terminal or a pipe cannot be interrupted, so its goroutine is left running.
+func cancellableRead[T any](ctx context.Context, read func() (T, error)) (none T, err error) {
 	type result struct {
 		value T
 		err   error
@@ -83,8 +83,8 @@ func isURL(source string) bool {
 	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }
 
-// looksLikeAddress reports whether a path starts with a scheme, or with a host's
-// name that is no directory's.
+// looksLikeAddress reports whether a path starts with a scheme, or
+// with a host name that is not also a directory.
 func looksLikeAddress(path string) bool {
 	first, _, nested := strings.Cut(path, "/")
 	_, err := os.Stat(first)

@@ -68,7 +68,8 @@ cut off or damaged.`,
 }
 
 func (a *app) restore(ctx context.Context, name string, source io.Reader) error {
-	// A read from a terminal or a pipe cannot be cancelled, only left behind.
+	// A read from a terminal or a pipe cannot be interrupted, so it
+	// goes through an io.Pipe that can be closed.
 	dump, decoded := io.Pipe()
 	defer context.AfterFunc(ctx, func() { decoded.CloseWithError(ctx.Err()) })()
 	defer func() { _ = dump.Close() }()

@@ -29,8 +29,8 @@ removes one header, and --header '' all.
 		ValidArgsFunction: a.completeFrom(feedChoices),
 	}
 	flags, confirmer := a.newSettingFlags(cmd), a.newConfirmer(cmd)
-	join := cmd.Flags().StringArray("add-folder", nil, "put it in this `folder` too")
-	leave := cmd.Flags().StringArray("remove-folder", nil, "take it out of this `folder`")
+	addFolders := cmd.Flags().StringArray("add-folder", nil, "put it in this `folder` too")
+	removeFolders := cmd.Flags().StringArray("remove-folder", nil, "take it out of this `folder`")
 	for _, flag := range []string{"add-folder", "remove-folder"} {
 		completeFlag(cmd, flag, a.completeFrom(folderChoices))
 		cmd.MarkFlagsMutuallyExclusive("folder", flag)
@@ -40,7 +40,7 @@ removes one header, and --header '' all.
 		if err != nil {
 			return err
 		}
-		for _, folder := range *leave {
+		for _, folder := range *removeFolders {
 			if !slices.ContainsFunc(feeds, func(f model.Subscription) bool { return slices.Contains(f.Folders, folder) }) {
 				return fmt.Errorf("%s is not in a folder %q; 'idem feeds' shows its folders", nameOf(feeds[0]), folder)
 			}
@@ -49,14 +49,14 @@ removes one header, and --header '' all.
 		if err != nil {
 			return err
 		}
-		refile := len(*join)+len(*leave) > 0
+		refile := len(*addFolders)+len(*removeFolders) > 0
 		if settings == (model.Settings{}) && !refile {
 			return usagef("say what to change, as with --title, --folder or --strict")
 		}
 		for _, f := range feeds {
 			if refile {
-				kept := slices.DeleteFunc(f.Folders, func(folder string) bool { return slices.Contains(*leave, folder) })
-				settings.Folders = new(slices.Concat(kept, *join))
+				kept := slices.DeleteFunc(f.Folders, func(folder string) bool { return slices.Contains(*removeFolders, folder) })
+				settings.Folders = new(slices.Concat(kept, *addFolders))
 			}
 			id := f.ID
 			err := confirmer.run(ctx, db, func(lib *library.Library) (err error) {
@@ -99,7 +99,7 @@ subscriptions. A permanent redirect moves a feed by itself.`,
 			} else if target == "" {
 				return fmt.Errorf("%s announces no new address; give one after it", nameOf(f))
 			}
-			if !strings.ContainsAny(target, ".:/") { // a number or title would pass for a host
+			if !strings.ContainsAny(target, ".:/") { // a number or title would be parsed as a host name
 				return fmt.Errorf("%q is no address; give the feed's new URL", target)
 			}
 			if target, err = db.FindMoveTarget(ctx, f.ID, target); err != nil {

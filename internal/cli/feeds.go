@@ -119,7 +119,7 @@ func (a *app) printFeedTable(feeds []model.Subscription) error {
 	return table.Flush()
 }
 
-// remark is something about a feed that its owner should not have to ask for.
+// remark is a note about a feed that is shown even in the short list.
 type remark struct{ name, text string }
 
 func remarksOn(f model.Subscription) (remarks []remark) {

@@ -70,7 +70,7 @@ func (a *app) printRevisions(rows []revisionRow, full bool) {
 		style := terminal.DiffStyle{Width: a.textWidth(), Colour: terminal.HasColour(terminal.Columns(a.screen)), Full: full || i == 0}
 		spans := []worddiff.Span{{Kind: worddiff.Same, Text: content.Transcript(&row.Content)}}
 		if i > 0 {
-			spans = append(factsThatDiffer(&rows[i-1].Content, &row.Content), row.Difference...)
+			spans = append(describeMetadataChanges(&rows[i-1].Content, &row.Content), row.Difference...)
 		}
 		if style.Full || slices.ContainsFunc(spans, func(s worddiff.Span) bool { return s.Kind != worddiff.Same }) {
 			fmt.Fprint(a.stdout, terminal.RenderDiff(spans, style))
@@ -80,10 +80,10 @@ func (a *app) printRevisions(rows []revisionRow, full bool) {
 	}
 }
 
-// factsThatDiffer returns a paragraph for each difference that is not in the text.
-func factsThatDiffer(before, after *feed.Entry) (spans []worddiff.Span) {
-	earlier := factsOf(before)
-	for i, fact := range factsOf(after) {
+// describeMetadataChanges returns a paragraph for each difference outside the text.
+func describeMetadataChanges(before, after *feed.Entry) (spans []worddiff.Span) {
+	earlier := metadataOf(before)
+	for i, fact := range metadataOf(after) {
 		if was := earlier[i].text; was != fact.text {
 			spans = append(spans,
 				worddiff.Span{Kind: worddiff.Same, Text: fact.name + ": "},
@@ -96,7 +96,7 @@ func factsThatDiffer(before, after *feed.Entry) (spans []worddiff.Span) {
 	return spans
 }
 
-func factsOf(entry *feed.Entry) []remark {
+func metadataOf(entry *feed.Entry) []remark {
 	var authors, categories []string
 	for _, author := range entry.Authors {
 		authors = append(authors, strings.TrimSpace(author.Name+" "+author.Email))

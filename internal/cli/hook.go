@@ -120,7 +120,7 @@ Or name a file with a body of your own, such as {"url": "{{.Link}}"}.`,
 	completeFlag(cmd, "on", cobra.FixedCompletions([]string{"changes", "new", "starred"}, cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(cmd, "template", cobra.FixedCompletions(webhook.TemplateNames(), cobra.ShellCompDirectiveDefault))
 	cmd.RunE = a.withDatabase(create, func(ctx context.Context, db *database, args []string) (err error) {
-		if spec.Scope, err = scope.forOthers(ctx, db, cmd); err != nil {
+		if spec.Scope, err = scope.parseForSharing(ctx, db, cmd); err != nil {
 			return err
 		}
 		if spec.Address = args[0]; slices.Contains(webhook.TemplateNames(), *template) {
@@ -157,7 +157,7 @@ func readHookTemplate(path string) (string, error) {
 	return string(text), err
 }
 
-// drain delivers what a hook has waiting. A failure of the receiver is an error too.
+// drain delivers a hook's pending changes. A failure of the receiver is an error too.
 func drain(ctx context.Context, db *database, id model.HookID) error {
 	hook, err := db.Webhooks.Drain(ctx, db.Library, id)
 	switch {

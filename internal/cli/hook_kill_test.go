@@ -17,18 +17,18 @@ import (
 	"github.com/idemfeed/idem/internal/webhook"
 )
 
-// flakyReceiver fails at random, before or after it has dealt with a delivery.
+// flakyReceiver fails at random, before or after it has processed a delivery.
 type flakyReceiver struct {
 	t      *testing.T
 	mutex  sync.Mutex
 	random *rand.Rand
-	// taken has the changes that it has dealt with, in order, with repeats.
-	taken  []model.Seq
-	ids    map[model.Seq]string
-	faults int
-	// fuse counts requests down to the one during which it calls kill.
-	fuse int
-	kill func()
+	// processed has the changes that it has processed, in order, with repeats.
+	processed []model.Seq
+	ids       map[model.Seq]string
+	faults    int
+	// untilKill counts down the requests until kill is called.
+	untilKill int
+	kill      func()
 }
 
 func (f *flakyReceiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -43,12 +43,12 @@ func (f *flakyReceiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		f.t.Errorf("change %d came as %s and as %s", change.Seq, earlier, id)
 	}
 	f.ids[change.Seq] = id
-	if f.fuse--; f.fuse == 0 {
+	if f.untilKill--; f.untilKill == 0 {
 		time.AfterFunc(time.Duration(f.random.IntN(3000))*time.Microsecond, f.kill)
 	}
 	fault := f.random.IntN(16)
 	if fault > 1 {
-		f.taken = append(f.taken, change.Seq)
+		f.processed = append(f.processed, change.Seq)
 	}
 	if fault <= 3 {
 		f.faults++
@@ -63,18 +63,18 @@ func (f *flakyReceiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (f *flakyReceiver) killAfter(requests int, server *exec.Cmd) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	f.fuse, f.kill = requests, func() { _ = server.Process.Kill() }
+	f.untilKill, f.kill = requests, func() { _ = server.Process.Kill() }
 }
 
-func (f *flakyReceiver) outcome() (taken []model.Seq, faults int) {
+func (f *flakyReceiver) outcome() (processed []model.Seq, faults int) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	return slices.Compact(slices.Clone(f.taken)), f.faults
+	return slices.Compact(slices.Clone(f.processed)), f.faults
 }
 
 func TestEveryChangeIsDeliveredInOrderThroughFailuresAndKills(t *testing.T) {
 	t.Parallel()
-	const kills, news = 3, 12
+	const kills, perRound = 3, 12
 	ctx, database, random := t.Context(), enginetest.Database(t), rand.New(rand.NewPCG(7, 1))
 	e := enginetest.Open(t, database, engine.Options{})
 	ok := func(err error) {
@@ -85,7 +85,7 @@ func TestEveryChangeIsDeliveredInOrderThroughFailuresAndKills(t *testing.T) {
 	}
 	// Each round brings new entries, an edit and a deletion.
 	publish := func(round int) {
-		items, tombstone := enginetest.Posts("blog.example", 0, 10+round*news), ""
+		items, tombstone := enginetest.Posts("blog.example", 0, 10+round*perRound), ""
 		items[len(items)-1].Text += fmt.Sprintf("<p>Correction %d.</p>", round)
 		if round > 0 {
 			tombstone = fmt.Sprintf(`<at:deleted-entry ref=%q when="2021-01-01T00:00:00Z"/>`, enginetest.Post("blog.example", round).ID)
@@ -98,18 +98,18 @@ func TestEveryChangeIsDeliveredInOrderThroughFailuresAndKills(t *testing.T) {
 	receiver := &flakyReceiver{t: t, random: rand.New(rand.NewPCG(7, 2)), ids: map[model.Seq]string{}}
 	hook, err := e.Webhooks.Add(ctx, e.Library, webhook.Spec{Address: enginetest.NewOrigin(t).Handle("/hook", receiver.ServeHTTP)})
 	ok(err)
-	serve := func(fuse int) *exec.Cmd {
+	serve := func(untilKill int) *exec.Cmd {
 		server := exec.CommandContext(ctx, "idem", "--db", database, "serve", "--listen", "127.0.0.1:0")
-		receiver.killAfter(fuse, server)
+		receiver.killAfter(untilKill, server)
 		ok(server.Start())
 		return server
 	}
 
 	for round := 1; round <= kills; round++ {
-		server := serve(2 + random.IntN(news-2))
+		server := serve(2 + random.IntN(perRound-2))
 		publish(round)
-		stuck := time.AfterFunc(time.Minute, func() { _ = server.Process.Kill() })
-		if _ = server.Wait(); !stuck.Stop() || server.ProcessState.Success() {
+		watchdog := time.AfterFunc(time.Minute, func() { _ = server.Process.Kill() })
+		if _ = server.Wait(); !watchdog.Stop() || server.ProcessState.Success() {
 			t.Fatalf("server %d was not killed while it was delivering", round)
 		}
 	}
@@ -123,13 +123,13 @@ func TestEveryChangeIsDeliveredInOrderThroughFailuresAndKills(t *testing.T) {
 	for seq := hook.Seq + 1; seq <= last; seq++ {
 		want = append(want, seq)
 	}
-	taken, faults := receiver.outcome()
-	for deadline := time.Now().Add(time.Minute); !slices.Contains(taken, last) && time.Now().Before(deadline); {
+	processed, faults := receiver.outcome()
+	for deadline := time.Now().Add(time.Minute); !slices.Contains(processed, last) && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)
-		taken, faults = receiver.outcome()
+		processed, faults = receiver.outcome()
 	}
-	// Only a change's own repeats have been dropped from taken, so it never went back either.
-	if !slices.Equal(taken, want) || len(want) <= (kills+1)*news || faults == 0 {
-		t.Errorf("through %d faults the receiver took\n%v, want\n%v", faults, taken, want)
+	// Only consecutive repeats have been dropped from taken, so this also checks the order.
+	if !slices.Equal(processed, want) || len(want) <= (kills+1)*perRound || faults == 0 {
+		t.Errorf("through %d faults the receiver took\n%v, want\n%v", faults, processed, want)
 	}
 }

@@ -163,7 +163,7 @@ func TestNewsboatSeesEachPostOfAHugoSiteOnce(t *testing.T) {
 	s.expectText(s.read("redirects"), oldSite+"tags/honey/index.xml "+newSite+"tags/honey/index.xml 301\n", true)
 	s.expectSeen("after the move", "Candles "+all, "Candles Harvest Tasting")
 
-	// Hugo's own output is what diff stops, and what newsboat would show again.
+	// diff rejects Hugo's unprocessed output, and newsboat would show its entries again.
 	s.build(newSite)
 	s.expectText(s.run(1, "idem", "diff", s.url, "public"), "[id-changed]", true)
 	s.deploy()

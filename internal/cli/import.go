@@ -138,7 +138,7 @@ func (l *loader) openImport(ctx context.Context, name string) (*importer.Source,
 			return importer.ReadFile(bytes.NewReader(doc.data), int64(l.maxSize))
 		}
 	}
-	source, err := abandonable(ctx, read)
+	source, err := cancellableRead(ctx, read)
 	switch {
 	case errors.Is(err, importer.ErrTooLarge):
 		return nil, l.tooLarge(name)

@@ -13,17 +13,16 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// shownProblems is how many faults of one document get a warning each.
-const shownProblems = 3
+// maxProblemsShown limits the warnings about one document.
+const maxProblemsShown = 3
 
-// ingestion is one run of the ingest command.
-type ingestion struct {
+// ingestRun is one run of the ingest command.
+type ingestRun struct {
 	*app
 	loader *loader
 	feed   string
 	asJSON *bool
-	// kept has the documents that cannot be read a second time, by their place
-	// among the arguments.
+	// kept has the documents that cannot be read twice, by their index in the arguments.
 	kept map[int]document
 }
 
@@ -42,12 +41,12 @@ polls it from then on. A plain name, such as "archive", is never polled.`,
   idem ingest --feed https://example.org/feed.xml --json monday.xml tuesday.xml`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	in := &ingestion{app: a, loader: a.newLoader(cmd), asJSON: addJSONFlag(cmd, "entry of each file"), kept: map[int]document{}}
+	in := &ingestRun{app: a, loader: a.newLoader(cmd), asJSON: addJSONFlag(cmd, "entry of each file"), kept: map[int]document{}}
 	cmd.Flags().StringVar(&in.feed, "feed", "ingested", "the `URL` or name of the feed that the files are polls of")
 	completeFlag(cmd, "feed", a.completeFrom(feedChoices))
 	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
 		ctx := cmd.Context()
-		if err := in.vet(ctx, sources); err != nil {
+		if err := in.validate(ctx, sources); err != nil {
 			return err
 		}
 		a.options.Fetch.MaxSize = int64(in.loader.maxSize)
@@ -56,8 +55,8 @@ polls it from then on. A plain name, such as "archive", is never polled.`,
 	return cmd
 }
 
-// vet reads every document before any is stored, so that bad input changes nothing.
-func (in *ingestion) vet(ctx context.Context, sources []string) error {
+// validate reads every document before any is stored, so that bad input changes nothing.
+func (in *ingestRun) validate(ctx context.Context, sources []string) error {
 	for i, source := range sources {
 		doc, err := in.loader.load(ctx, source)
 		if err != nil {
@@ -73,7 +72,7 @@ func (in *ingestion) vet(ctx context.Context, sources []string) error {
 	return nil
 }
 
-func (in *ingestion) run(ctx context.Context, db *database, sources []string) error {
+func (in *ingestRun) run(ctx context.Context, db *database, sources []string) error {
 	var summary model.Summary
 	entries := map[model.Key]bool{}
 	for i, source := range sources {
@@ -89,7 +88,7 @@ func (in *ingestion) run(ctx context.Context, db *database, sources []string) er
 			return fmt.Errorf("cannot ingest %s: %w", doc.name, err)
 		}
 		in.warnOfProblems(doc.name, poll.Problems)
-		// A failed write is reported at the end: it is no reason to drop polls.
+		// A failed write is reported at the end, so that the remaining documents are still ingested.
 		if rows := rowsOf(source, poll); *in.asJSON {
 			_ = printJSONLines(in.app, rows)
 		} else {
@@ -107,10 +106,10 @@ func (in *ingestion) run(ctx context.Context, db *database, sources []string) er
 }
 
 func (a *app) warnOfProblems(name string, problems []feed.Problem) {
-	for _, problem := range problems[:min(len(problems), shownProblems)] {
+	for _, problem := range problems[:min(len(problems), maxProblemsShown)] {
 		a.warnf("%s:%d:%d: %s", name, problem.Line, problem.Column, problem.Message)
 	}
-	if more := len(problems) - shownProblems; more > 0 {
+	if more := len(problems) - maxProblemsShown; more > 0 {
 		a.warnf("%s has %s; 'idem parse' lists them all", name, count(more, "more problem", "more problems"))
 	}
 }
@@ -140,9 +139,9 @@ func rowsOf(file string, poll model.Poll) []ingestRow {
 	return rows
 }
 
-// printRows gives the reason under each entry to which something happened. In
-// a feed's first poll, that an entry is new needs none.
-func (in *ingestion) printRows(name string, rows []ingestRow, first bool) {
+// printRows prints the reason under each entry that changed,
+// except for the new entries of a feed's first poll.
+func (in *ingestRun) printRows(name string, rows []ingestRow, first bool) {
 	in.printf("%s\n", terminal.Line(name))
 	table := in.newTable(terminal.Column{Right: true}, terminal.Column{}, terminal.Column{Shrink: 1})
 	for _, row := range rows {

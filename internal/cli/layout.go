@@ -11,7 +11,7 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// The widths of running text: off a terminal, and at most on one.
+// The width of wrapped text when output is not a terminal, and its maximum on a terminal.
 const (
 	pipedTextWidth = 80
 	maxTextWidth   = 100
@@ -54,7 +54,7 @@ func (a *app) printField(name, value string) {
 	}
 }
 
-// addJSONFlag adds --json to a command that prints one object for each thing.
+// addJSONFlag adds --json to a command that prints one JSON object per line.
 func addJSONFlag(cmd *cobra.Command, thing string) *bool {
 	return cmd.Flags().Bool("json", false, "print one JSON object for each "+thing)
 }

@@ -129,13 +129,13 @@ func (l *listing) each(ctx context.Context, db *database, filter model.Filter, v
 	return nil
 }
 
-// noteRest says how many entries the screen's limit has left out.
+// noteRest prints how many entries screenLimit has left out.
 func (l *listing) noteRest(ctx context.Context, db *database, filter model.Filter) error {
-	const countedAtMost = 10_000 // counting costs time for each entry
-	filter.Limit = screenLimit + countedAtMost + 1
+	const maxCounted = 10_000 // counting costs time for each entry
+	filter.Limit = screenLimit + maxCounted + 1
 	total, err := db.Count(ctx, filter)
-	if rest := total - screenLimit; rest > countedAtMost {
-		l.notef("… and over %d more; --limit 0 lists them all.", countedAtMost)
+	if rest := total - screenLimit; rest > maxCounted {
+		l.notef("… and over %d more; --limit 0 lists them all.", maxCounted)
 	} else if rest > 0 {
 		l.notef("… and %d more; --limit 0 lists them all.", rest)
 	}

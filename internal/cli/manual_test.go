@@ -21,7 +21,7 @@ var (
 	// unrunnable matches a command that never ends, names a server, or has a placeholder.
 	unrunnable = regexp.MustCompile(`\bserve\b|--follow|postgres(ql)?://|\$|\.\.\.| [A-Z]{3,}( |$)`)
 	exampleURL = regexp.MustCompile(`https://(?:\w+\.)?example\.org`)
-	// meantToFail matches the commands that the manual shows finding a fault.
+	// meantToFail matches the commands in the manual that are expected to report a fault.
 	meantToFail = regexp.MustCompile(`^(id compare |diff examples/)`)
 )
 
@@ -45,7 +45,7 @@ func TestTheManualsCommands(t *testing.T) {
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(t, shell)
+			d := newWorkspace(t, shell)
 			for _, command := range commands {
 				args := otherProgram.ReplaceAllString(command[2], "")
 				if unrunnable.MatchString(args) {
@@ -60,22 +60,22 @@ func TestTheManualsCommands(t *testing.T) {
 	}
 }
 
-// desk is a directory with the files, feeds and folders that the manual speaks of.
-type desk struct {
+// workspace is a working directory with the files, feeds and folders that the manual mentions.
+type workspace struct {
 	t          *testing.T
 	shell, dir string
 	// site stands for example.org, and has a feed at every path.
 	site string
 }
 
-func newDesk(t *testing.T, shell string) *desk {
+func newWorkspace(t *testing.T, shell string) *workspace {
 	document := enginetest.Atom("<title>Harbour News</title>", enginetest.Posts("harbour.example", 0, 20)...)
 	dir, paths := t.TempDir(), http.NewServeMux()
 	paths.Handle("/index.xml", serveFiles(filepath.Join(dir, "public")))
 	paths.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { enginetest.ServeDocument(w, r, document) })
 	site := httptest.NewServer(paths)
 	t.Cleanup(site.Close)
-	d := &desk{t: t, shell: shell, dir: dir, site: site.URL}
+	d := &workspace{t: t, shell: shell, dir: dir, site: site.URL}
 	if err := os.CopyFS(filepath.Join(d.dir, "examples"), os.DirFS("../../examples")); err != nil {
 		t.Fatal(err)
 	}
@@ -89,11 +89,11 @@ func newDesk(t *testing.T, shell string) *desk {
 	return d
 }
 
-func (d *desk) run(script string, want int) {
+func (d *workspace) run(script string, want int) {
 	d.t.Helper()
 	cmd := exec.CommandContext(d.t.Context(), d.shell, "-c", script)
 	cmd.Dir = d.dir
-	// With the site as its proxy, an address that was not replaced gets no further.
+	// The test site is the proxy, so a request to an address that was not replaced stays on loopback.
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + d.dir, "HTTP_PROXY=" + d.site, "HTTPS_PROXY=" + d.site, "GORACE=atexit_sleep_ms=0"}
 	output, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != want {

@@ -14,7 +14,7 @@ import (
 
 const keyAdvice = "'idem list --all' shows the keys"
 
-// parseNumber reads the number of a thing. What is no number names nothing.
+// parseNumber parses a key or id. Text that is not a number is reported as not found.
 func parseNumber[N ~int | ~int64](text, thing string) (N, error) {
 	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
 	if err != nil || n <= 0 || int64(N(n)) != n {
@@ -52,7 +52,7 @@ func (a *app) withKeys(run func(context.Context, *database, []model.Key) error) 
 	})
 }
 
-// markCommand returns a command that marks entries, and then says done of them.
+// markCommand returns a command that marks entries, and then prints a message with the word done.
 func (a *app) markCommand(name string, mark library.Mark, short, done string) *cobra.Command {
 	return &cobra.Command{
 		Use:               name + " KEY...",
@@ -99,8 +99,8 @@ text. In place of keys, the options select unread entries; that can be undone.`
 	undo := flags.Uint32("undo", 0, "take back the marks of this `batch`")
 	selects := func() bool { return *all || scope.given() || filter.Query != "" || filter.Updated }
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		ways := slices.DeleteFunc([]bool{len(args) > 0, selects(), flags.Changed("undo")}, func(given bool) bool { return !given })
-		if len(ways) != 1 {
+		modes := slices.DeleteFunc([]bool{len(args) > 0, selects(), flags.Changed("undo")}, func(given bool) bool { return !given })
+		if len(modes) != 1 {
 			return usagef("give keys, or options that select entries, or --undo")
 		}
 		return nil

@@ -21,7 +21,7 @@ func (a *app) printf(format string, args ...any) {
 
 // notef writes one line of progress or advice to standard error.
 func (a *app) notef(format string, args ...any) {
-	_ = a.stdout.Flush() // The writer keeps its error for Main.
+	_ = a.stdout.Flush() // Main reports a failed write.
 	fmt.Fprintln(a.stderr, terminal.Line(fmt.Sprintf(format, args...)))
 }
 
@@ -42,7 +42,7 @@ func (a *app) printJSON(value any) error {
 	return a.writeEscaped(line.Bytes(), jsonEscape)
 }
 
-// escape is the format in which a kind of document spells a character by its number.
+// escape is the printf format of a numeric character escape, in JSON or XML.
 type escape string
 
 const (
@@ -50,8 +50,8 @@ const (
 	xmlEscape  escape = `&#x%x;`
 )
 
-// printDocument writes a document to standard output with the same meaning, but
-// with every character escaped that a terminal would act on.
+// printDocument writes a document to standard output, and escapes every character
+// that a terminal would act on. That does not change its meaning.
 func (a *app) printDocument(as escape, write func(io.Writer) error) error {
 	var document bytes.Buffer
 	if err := write(&document); err != nil {
@@ -60,7 +60,7 @@ func (a *app) printDocument(as escape, write func(io.Writer) error) error {
 	return a.writeEscaped(document.Bytes(), as)
 }
 
-// writeEscaped leaves what lies below U+0020 to the encoder that wrote text.
+// writeEscaped does not escape characters below U+0020, which the encoder of text has escaped already.
 func (a *app) writeEscaped(text []byte, as escape) error {
 	written := 0
 	for i := 0; i < len(text); i++ {
@@ -78,7 +78,7 @@ func (a *app) writeEscaped(text []byte, as escape) error {
 	return err
 }
 
-// escapeOf returns the escape of a format of feeds.
+// escapeOf returns the escape for a feed format.
 func escapeOf(format feed.Format) escape {
 	if format == feed.JSON10 || format == feed.JSON11 {
 		return jsonEscape

@@ -47,7 +47,7 @@ func (a *app) newFeedReader(cmd *cobra.Command) *feedReader {
 	return r
 }
 
-// read also returns what messages call the document.
+// read also returns the document's name for messages.
 func (r *feedReader) read(ctx context.Context, source string) (*feed.Feed, string, error) {
 	if err := checkBase(r.base); err != nil {
 		return nil, "", err

@@ -37,7 +37,7 @@ with --template.`,
 	copyTemplate := flags.Bool("copy-template", false, "write the built-in template to the directory, and no site")
 	cmd.MarkFlagsMutuallyExclusive("template", "copy-template")
 	write := a.withIndex(refuse, func(ctx context.Context, db *database, args []string) error {
-		shown, err := scope.forOthers(ctx, db, cmd)
+		shown, err := scope.parseForSharing(ctx, db, cmd)
 		if err != nil {
 			return err
 		}

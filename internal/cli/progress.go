@@ -9,8 +9,8 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// progress is a bar on standard error. Off a terminal it draws nothing.
-// A bar that cannot be drawn is no reason to stop, so its errors are dropped.
+// progress is a bar on standard error, drawn only if that is a
+// terminal. Errors in drawing it are ignored.
 type progress struct {
 	app   *app
 	label string

@@ -25,7 +25,7 @@ type publishCommand struct {
 	sites   *siteLoader
 	options publish.Options
 	asJSON  *bool
-	// The flags that are not yet in the form of options.
+	// The flags that still have to be parsed into options.
 	ledger, site, adopt, output, to string
 	window, maxWithdrawals, now     string
 	same                            []string
@@ -91,7 +91,7 @@ index in the draft, which --same and --new take to overrule it.`,
 	return cmd
 }
 
-// checkMode keeps the flags for a site apart from those for one draft.
+// checkMode rejects a mix of the flags for a site and those for one draft.
 func (p *publishCommand) checkMode(cmd *cobra.Command, args []string) error {
 	switch {
 	case (p.site == "") == (len(args) == 0):
@@ -211,10 +211,10 @@ func (p *publishCommand) run(ctx context.Context, source string) error {
 	return nil
 }
 
-// withdrawalsShown is how many entries a refusal names.
-const withdrawalsShown = 10
+// maxWithdrawalsShown limits the entries that the error about too many withdrawals lists.
+const maxWithdrawalsShown = 10
 
-// explain adds to an error of package publish what to do about it.
+// explain adds advice to an error from package publish.
 func (p *publishCommand) explain(err error) error {
 	refusal, refused := errors.AsType[*publish.WithdrawalError](err)
 	switch {
@@ -226,10 +226,10 @@ func (p *publishCommand) explain(err error) error {
 		return err
 	}
 	var names strings.Builder
-	for _, d := range refusal.Entries[:min(len(refusal.Entries), withdrawalsShown)] {
+	for _, d := range refusal.Entries[:min(len(refusal.Entries), maxWithdrawalsShown)] {
 		fmt.Fprintf(&names, "  %s\n", terminal.Line(cmp.Or(d.Title, d.ID)))
 	}
-	if more := len(refusal.Entries) - withdrawalsShown; more > 0 {
+	if more := len(refusal.Entries) - maxWithdrawalsShown; more > 0 {
 		fmt.Fprintf(&names, "  and %d more\n", more)
 	}
 	return fmt.Errorf("%w:\n%sNothing was written. If the build is right, confirm with --max-withdrawals %d", err, &names, len(refusal.Entries))
@@ -282,7 +282,7 @@ func (p *publishCommand) printDecisions(decisions []publish.Decision) {
 		}
 		table.Note("(" + d.Reason + ")")
 	}
-	_ = table.Flush() // The writer keeps its error for Main.
+	_ = table.Flush() // Main reports a failed write.
 }
 
 func tallyDecisions(decisions []publish.Decision) string {

@@ -61,7 +61,7 @@ func (p *publishCommand) reportSite(result *publish.SiteResult, site publish.Sit
 	if *p.asJSON {
 		for _, f := range result.Feeds {
 			for _, d := range f.Decisions {
-				_ = p.printJSON(struct { // The writer keeps its error for Main.
+				_ = p.printJSON(struct { // Main reports a failed write.
 					Feed string `json:"feed"`
 					publish.Decision
 				}{f.Path, d})

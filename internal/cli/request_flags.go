@@ -20,7 +20,7 @@ const maxSettingFile = 1 << 20
 // readSettingFile reads a file, or standard input for "-", and drops a byte order mark.
 func (a *app) readSettingFile(ctx context.Context, name string) (string, error) {
 	l := &loader{stdin: a.stdin, maxSize: maxSettingFile}
-	file, err := abandonable(ctx, func() (document, error) { return l.loadLocal(name) })
+	file, err := cancellableRead(ctx, func() (document, error) { return l.loadLocal(name) })
 	if err != nil {
 		return "", err
 	}

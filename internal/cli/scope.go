@@ -37,7 +37,7 @@ func (s *scope) narrow(ctx context.Context, db *database, filter model.Filter) (
 	return filter, err
 }
 
-// advise says where to look up a folder or view that err does not know.
+// advise adds to a not-found error the command that lists the folders or views.
 func (s *scope) advise(err error) error {
 	var advice phrases
 	advice.addIf(s.folder != "", folderAdvice)

@@ -118,7 +118,7 @@ func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
 func (a *app) readPassword(ctx context.Context, user string) (string, error) {
 	file, ok := a.stdin.(*os.File)
 	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return abandonable(ctx, func() (string, error) { return firstLine(a.stdin) })
+		return cancellableRead(ctx, func() (string, error) { return firstLine(a.stdin) })
 	}
 	fd := int(file.Fd())
 	state, err := term.GetState(fd)
@@ -126,7 +126,7 @@ func (a *app) readPassword(ctx context.Context, user string) (string, error) {
 		return "", err
 	}
 	fmt.Fprintf(a.stderr, "Password for %s: ", terminal.Line(user))
-	password, err := abandonable(ctx, func() ([]byte, error) { return term.ReadPassword(fd) })
+	password, err := cancellableRead(ctx, func() ([]byte, error) { return term.ReadPassword(fd) })
 	fmt.Fprintln(a.stderr)
 	return string(password), errors.Join(err, term.Restore(fd, state)) // an interrupted read leaves the echo off
 }

@@ -85,7 +85,7 @@ func (a *app) shareAddCommand(locate func(model.Share) shareRow) *cobra.Command 
 	scope, asJSON := a.newScope(cmd), addJSONFlag(cmd, "share")
 	title := cmd.Flags().String("title", "", "the feed's `title` (default: the name of what is shared)")
 	cmd.RunE = a.withIndex(create, func(ctx context.Context, db *database, _ []string) error {
-		shared, err := scope.forOthers(ctx, db, cmd)
+		shared, err := scope.parseForSharing(ctx, db, cmd)
 		if err != nil {
 			return err
 		}
@@ -149,9 +149,9 @@ func (a *app) warnOfOmissions(ctx context.Context, db *database, filter model.Fi
 	return err
 }
 
-// forOthers returns the scope of a share, a planet or a hook. An empty value is
-// refused, so that an unset variable in a script does not publish every feed.
-func (s *scope) forOthers(ctx context.Context, db *database, cmd *cobra.Command) (model.Scope, error) {
+// parseForSharing returns the scope of a share, a planet or a hook. An empty flag is an error,
+// so that an unset variable in a script does not publish every feed.
+func (s *scope) parseForSharing(ctx context.Context, db *database, cmd *cobra.Command) (model.Scope, error) {
 	for _, name := range []string{"feed", "folder", "view"} {
 		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
 			return model.Scope{}, usagef("--%s is empty; leave it out to mean every feed", name)

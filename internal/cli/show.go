@@ -142,7 +142,7 @@ func describeState(entry model.Entry) string {
 	return state.String()
 }
 
-// printPosts lists entries under a heading, and points at the one with that key.
+// printPosts lists entries under a heading, and marks the one with that key.
 func (a *app) printPosts(heading string, posts []model.Post, key model.Key) error {
 	if len(posts) == 0 {
 		return nil

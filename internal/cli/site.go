@@ -105,7 +105,7 @@ func (s *siteLoader) loadPublished(ctx context.Context, source string, paths []s
 		return s.get(ctx, client, target)
 	}
 
-	home, _ := get(ctx, "") // Without a home page, the paths will have to do.
+	home, _ := get(ctx, "") // If the home page fails, only the given paths are tried.
 	extra := s.otherPaths(home, root.Path, paths)
 	paths = slices.Concat(paths, extra)
 	docs, errs := make([]document, len(paths)), make([]error, len(paths))
@@ -124,7 +124,7 @@ func (s *siteLoader) loadPublished(ctx context.Context, source string, paths []s
 	}
 
 	live := siteDocuments{}
-	var doubtful []error
+	var uncertainErrs []error
 	for i, name := range paths {
 		err, isExtra := errs[i], i >= len(paths)-len(extra)
 		if err == nil {
@@ -137,15 +137,15 @@ func (s *siteLoader) loadPublished(ctx context.Context, source string, paths []s
 		case errs[i] == nil && !errors.Is(err, feed.ErrNotFeed):
 			return nil, err
 		case !isNotFound(err):
-			doubtful = append(doubtful, err)
+			uncertainErrs = append(uncertainErrs, err)
 		}
 	}
 	// Some servers answer 403 or a web page for any file that they lack, but so
 	// does one that blocks this program.
-	if len(doubtful) > 0 && len(live) == 0 {
-		return nil, doubtful[0]
+	if len(uncertainErrs) > 0 && len(live) == 0 {
+		return nil, uncertainErrs[0]
 	}
-	for _, err := range doubtful {
+	for _, err := range uncertainErrs {
 		s.app.warnf("%v; it is taken for a feed that is not live yet", err)
 	}
 	return live, nil

@@ -79,7 +79,7 @@ func (a *app) sync(ctx context.Context, db *database, options library.SyncOption
 	if others > 0 {
 		line += " Also polled " + count(others, "feed", "feeds") + " of other accounts."
 	} else if summary.Feeds == 0 {
-		if line, err = whyNothingIsDue(ctx, db, options); err != nil {
+		if line, err = explainNothingDue(ctx, db, options); err != nil {
 			return err
 		}
 	}
@@ -152,7 +152,7 @@ func describeSummary(summary model.Summary) string {
 	return parts.String()
 }
 
-func whyNothingIsDue(ctx context.Context, db *database, options library.SyncOptions) (string, error) {
+func explainNothingDue(ctx context.Context, db *database, options library.SyncOptions) (string, error) {
 	if len(options.Feeds) > 0 {
 		return "A feed without an address is not polled; 'idem ingest' gives it its documents.", nil
 	}
@@ -172,7 +172,8 @@ func whyNothingIsDue(ctx context.Context, db *database, options library.SyncOpti
 	return "No feed is due before " + minute(next) + "; 'idem sync --all' polls them now.", err
 }
 
-// polledFeed names a feed by its address, without any token, since cron mails and logs keep warnings.
+// polledFeed returns a feed's address without any token, since
+// warnings end up in logs and in mail from cron.
 func polledFeed(poll model.Poll) string {
 	if redacted := clean.RedactAddress(poll.Feed); redacted != poll.Feed {
 		return redacted + " (feed " + decimal(poll.FeedID) + ")"

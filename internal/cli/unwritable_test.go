@@ -21,7 +21,7 @@ func TestReadingNeedsNoWrite(t *testing.T) {
 	failOn(t, err)
 	t.Cleanup(func() { _, _ = os.Chmod(folder, 0o700), os.RemoveAll(folder) })
 	program, database, poll := filepath.Join(folder, "idem"), filepath.Join(folder, "idem.db"), filepath.Join(folder, "poll.xml")
-	binary, err := os.ReadFile("/proc/self/exe") // which is the idem command under that name
+	binary, err := os.ReadFile("/proc/self/exe") // the test binary, which acts as the idem command under that name
 	failOn(t, err)
 	failOn(t, os.WriteFile(program, binary, 0o755))
 	post := enginetest.Post("blog.example", 0)
@@ -50,7 +50,7 @@ func TestReadingNeedsNoWrite(t *testing.T) {
 	check("a full disk", "ulimit -f 0; ", nil, "the disk may be full")
 
 	var user *syscall.Credential
-	if os.Geteuid() == 0 { // whom permissions do not bind
+	if os.Geteuid() == 0 { // root ignores file permissions
 		user = &syscall.Credential{Uid: 65534, Gid: 65534}
 	}
 	for _, suffix := range []string{"-wal", "-shm"} {

@@ -78,8 +78,8 @@ func (a *app) userAddCommand() *cobra.Command {
 	return cmd
 }
 
-// onAccount completes a command that does something to the account that its
-// argument names, or without one to the account that the command acts as.
+// onAccount sets the RunE of a command that acts on the account named by its
+// argument or, without one, on the account chosen by --as.
 func (a *app) onAccount(cmd *cobra.Command, missing ifMissing, done string, do func(context.Context, *account.Service, model.Account) error) *cobra.Command {
 	cmd.ValidArgsFunction = firstOnly(a.completeFrom(accountChoices))
 	cmd.RunE = a.withDatabase(missing, func(ctx context.Context, db *database, args []string) (err error) {

@@ -1,8 +1,8 @@
 // Package cluster runs the engine on PostgreSQL, where any number of nodes
 // share its background work as River jobs.
 //
-// The tables say what is due, and a job is only a claim to do it. So a job that
-// is lost is made again, and one that runs twice finds nothing to do.
+// The tables record what is due, and a job only assigns that work to a node. So a
+// lost job is created again, and one that runs twice finds nothing to do.
 package cluster
 
 import (

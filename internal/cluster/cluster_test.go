@@ -49,7 +49,7 @@ func TestTwoNodesDeliverEachChangeOnce(t *testing.T) {
 	_, err := e.Webhooks.Add(t.Context(), e.Library, webhook.Spec{Address: origin.Handle("/hook", func(http.ResponseWriter, *http.Request) {})})
 	ok(t, err)
 	const news = 10
-	for n := range news + 1 { // the first poll is a back catalogue
+	for n := range news + 1 { // the entries of the first poll are backlog
 		_, err := e.Ingest(t.Context(), "blog", enginetest.Atom("", enginetest.Post("blog.example", n)), time.Time{})
 		ok(t, err)
 	}
@@ -62,7 +62,7 @@ func TestTwoNodesDeliverEachChangeOnce(t *testing.T) {
 	}
 }
 
-func TestAStoppedNodeHandsItsPollsBack(t *testing.T) {
+func TestAStoppedNodeRequeuesItsPolls(t *testing.T) {
 	t.Parallel()
 	database, origin := pgtest.Database(t), enginetest.NewOrigin(t)
 	// With this limit, no job is rescued while the test waits.
@@ -74,9 +74,9 @@ func TestAStoppedNodeHandsItsPollsBack(t *testing.T) {
 	conn, err := pgx.Connect(t.Context(), database)
 	ok(t, err)
 	defer func() { ok(t, conn.Close(t.Context())) }()
-	var handedBack bool
-	ok(t, conn.QueryRow(t.Context(), `SELECT state = 'available' AND attempt = 0 FROM idem.river_job WHERE kind = 'poll'`).Scan(&handedBack))
-	if !handedBack {
+	var requeued bool
+	ok(t, conn.QueryRow(t.Context(), `SELECT state = 'available' AND attempt = 0 FROM idem.river_job WHERE kind = 'poll'`).Scan(&requeued))
+	if !requeued {
 		t.Error("the interrupted job counts as a failed attempt")
 	}
 
@@ -114,7 +114,7 @@ func TestAStalledPollCannotOverwriteANewerOne(t *testing.T) {
 	}
 }
 
-func TestPollsThatWaitTooLongForTheirHostArePutOff(t *testing.T) {
+func TestPollsThatWaitTooLongForTheirHostArePostponed(t *testing.T) {
 	t.Parallel()
 	database, origin := pgtest.Database(t), enginetest.NewOrigin(t)
 	e, _ := run(t, database, engine.Options{Fetch: fetch.Options{Timeout: time.Second}})
@@ -123,21 +123,21 @@ func TestPollsThatWaitTooLongForTheirHostArePutOff(t *testing.T) {
 		addresses[i] = origin.Handle(fmt.Sprint("/", i), func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	}
 	subscribe(t, e, addresses...)
-	var putOff []time.Time
+	var postponed []time.Time
 	eventually(t, "polls are put off", func() bool {
 		feeds, err := e.Feeds(t.Context())
 		ok(t, err)
-		putOff = nil
+		postponed = nil
 		for _, f := range feeds {
 			if f.LastPoll.IsZero() && f.Failures == 0 && !f.NextPoll.IsZero() {
-				putOff = append(putOff, f.NextPoll)
+				postponed = append(postponed, f.NextPoll)
 			}
 		}
-		return len(putOff) >= 20
+		return len(postponed) >= 20
 	})
-	slices.SortFunc(putOff, time.Time.Compare)
-	for i := 1; i < len(putOff); i++ {
-		if gap := putOff[i].Sub(putOff[i-1]); gap < fetch.Spacing {
+	slices.SortFunc(postponed, time.Time.Compare)
+	for i := 1; i < len(postponed); i++ {
+		if gap := postponed[i].Sub(postponed[i-1]); gap < fetch.Spacing {
 			t.Fatalf("two polls are to come back %v apart", gap)
 		}
 	}

@@ -25,9 +25,9 @@ const (
 	correction    = "Corrected"
 )
 
-// world is feeds that change by rounds. Each round gives every feed a new post,
-// and corrects the one before it.
-type world struct {
+// simulation simulates feeds that change in rounds. Each round gives every
+// feed a new post, and corrects the one before it.
+type simulation struct {
 	t        *testing.T
 	database string
 	engine   *enginetest.Engine
@@ -36,7 +36,7 @@ type world struct {
 
 func siteOf(feed int) string { return fmt.Sprintf("site%d.example", feed) }
 
-func (w *world) serve(origin *enginetest.Origin, feed int) string {
+func (w *simulation) serve(origin *enginetest.Origin, feed int) string {
 	var requests atomic.Int64
 	return origin.Handle(fmt.Sprint("/", feed), func(response http.ResponseWriter, r *http.Request) {
 		if requests.Add(1) > 1 {
@@ -53,7 +53,7 @@ func (w *world) serve(origin *enginetest.Origin, feed int) string {
 }
 
 // makeDue makes due the feeds that lack this round's post.
-func (w *world) makeDue() {
+func (w *simulation) makeDue() {
 	makeDue(w.t, w.database, fmt.Sprintf(`id IN (SELECT feed_id FROM idem.subscriptions WHERE entries <= %d)`, w.round.Load()))
 }
 
@@ -64,25 +64,25 @@ func makeDue(tb testing.TB, database, condition string) {
 }
 
 // advance starts a round, and returns while the nodes are at work on it.
-func (w *world) advance() {
+func (w *simulation) advance() {
 	w.round.Add(1)
 	w.makeDue()
 	w.awaitChanges()
 }
 
-func (w *world) awaitChanges() {
+func (w *simulation) awaitChanges() {
 	before := w.lastSeq()
 	eventually(w.t, "the nodes store changes", func() bool { return w.lastSeq() > before })
 }
 
-func (w *world) lastSeq() model.Seq {
+func (w *simulation) lastSeq() model.Seq {
 	last, err := w.engine.LastSeq(w.t.Context())
 	ok(w.t, err)
 	return last
 }
 
 // pauseInPoll stops a node at a moment when it is committing a poll.
-func (w *world) pauseInPoll(node *process) {
+func (w *simulation) pauseInPoll(node *process) {
 	for attempt := 1; attempt < 2000; attempt++ {
 		node.signal(syscall.SIGSTOP)
 		if isInPoll(w.t, w.database, node) {
@@ -110,7 +110,7 @@ func TestNodesThatDieAndStallLoseNothing(t *testing.T) {
 	node := func(name string) *process { return startNode(t, name, server.URL, "--timeout=4s") }
 	first, second, third := node("first"), node("second"), node("third")
 	follower := start(t, "follower", server.URL, "changes", "--follow", "--json", "--after=0")
-	w := &world{t: t, database: server.URL, engine: enginetest.Open(t, server.URL, engine.Options{})}
+	w := &simulation{t: t, database: server.URL, engine: enginetest.Open(t, server.URL, engine.Options{})}
 	addresses := make([]string, changingFeeds)
 	for i := range addresses {
 		addresses[i] = w.serve(origin, i)
@@ -146,7 +146,7 @@ func TestNodesThatDieAndStallLoseNothing(t *testing.T) {
 	t.Logf("%d rounds, %d changes", posts, w.lastSeq())
 }
 
-func (w *world) checkEntries(posts int) {
+func (w *simulation) checkEntries(posts int) {
 	stored := map[string][]model.Entry{}
 	for entry, err := range w.engine.Entries(w.t.Context(), model.Filter{Copies: true, Content: true}) {
 		ok(w.t, err)
@@ -169,7 +169,7 @@ func (w *world) checkEntries(posts int) {
 	}
 }
 
-func (w *world) checkFollower(follower *process, posts int) {
+func (w *simulation) checkFollower(follower *process, posts int) {
 	last := w.lastSeq()
 	var output []byte
 	eventually(w.t, "the follower has the last change", func() bool {

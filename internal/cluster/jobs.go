@@ -18,12 +18,11 @@ const (
 	upkeepQueue = "upkeep"
 )
 
-// turn is how long a job for a task or a hook keeps a second one from being
-// made. Both are safe to run twice, so they need not wait for River to rescue
-// the job of a dead node.
-const turn = 5 * time.Second
+// uniquePeriod is how long a job for a task or a hook prevents a duplicate job. Both are safe to run
+// twice, so they need not wait for River to rescue the job of a dead node.
+const uniquePeriod = 5 * time.Second
 
-// unfinished are the states in which a job keeps an equal one from being made.
+// unfinished are the states in which a job prevents a duplicate.
 var unfinished = []rivertype.JobState{
 	rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable,
 	rivertype.JobStateRunning, rivertype.JobStateScheduled,
@@ -45,7 +44,7 @@ type hookJob struct {
 
 func (hookJob) Kind() string { return "deliver" }
 
-func (hookJob) InsertOpts() river.InsertOpts { return oncePerTurn(hookQueue) }
+func (hookJob) InsertOpts() river.InsertOpts { return oncePerPeriod(hookQueue) }
 
 // taskJob runs the engine.Task with that name.
 type taskJob struct {
@@ -54,17 +53,17 @@ type taskJob struct {
 
 func (taskJob) Kind() string { return "task" }
 
-func (taskJob) InsertOpts() river.InsertOpts { return oncePerTurn(upkeepQueue) }
+func (taskJob) InsertOpts() river.InsertOpts { return oncePerPeriod(upkeepQueue) }
 
-func oncePerTurn(queue string) river.InsertOpts {
-	return river.InsertOpts{Queue: queue, MaxAttempts: 1, UniqueOpts: river.UniqueOpts{ByArgs: true, ByPeriod: turn, ByState: unfinished}}
+func oncePerPeriod(queue string) river.InsertOpts {
+	return river.InsertOpts{Queue: queue, MaxAttempts: 1, UniqueOpts: river.UniqueOpts{ByArgs: true, ByPeriod: uniquePeriod, ByState: unfinished}}
 }
 
 type sweepJob struct{}
 
 func (sweepJob) Kind() string { return "sweep" }
 
-func (sweepJob) InsertOpts() river.InsertOpts { return oncePerTurn(upkeepQueue) }
+func (sweepJob) InsertOpts() river.InsertOpts { return oncePerPeriod(upkeepQueue) }
 
 func (n *node) workers(observer poller.Observer) *river.Workers {
 	workers := river.NewWorkers()
@@ -79,10 +78,10 @@ func (n *node) workers(observer poller.Observer) *river.Workers {
 	return workers
 }
 
-// runTask works for about a turn, and leaves the rest to the next job.
+// runTask works for about uniquePeriod, and leaves the rest to the next job.
 func (n *node) runTask(ctx context.Context, name string, logger *slog.Logger) (err error) {
 	for _, task := range n.engine.Tasks() {
-		for more, end := task.Name == name, time.Now().Add(turn); more && err == nil && time.Now().Before(end); {
+		for more, end := task.Name == name, time.Now().Add(uniquePeriod); more && err == nil && time.Now().Before(end); {
 			more, err = task.Step(ctx)
 		}
 	}
@@ -98,7 +97,7 @@ type hookWorker struct {
 	logger *slog.Logger
 }
 
-// Timeout lets a request run its course that starts at the end of the hook's turn.
+// Timeout leaves time for a request that starts at the end of the job's time limit.
 func (w *hookWorker) Timeout(*river.Job[hookJob]) time.Duration { return time.Minute + w.node.timeout }
 
 func (w *hookWorker) Work(ctx context.Context, job *river.Job[hookJob]) error {

@@ -21,17 +21,17 @@ const (
 	// pollWorkers is how many polls a node has under way at most.
 	pollWorkers = 256
 	hookWorkers = 64
-	// backlog is how many polls are kept waiting for a worker. It must last all
-	// nodes until the next dispatch.
+	// backlog is how many poll jobs are kept waiting for a worker. It
+	// must keep all nodes busy until the next dispatch.
 	backlog = 4096
-	// maxAttempts is low since work that is still due gets a new job. The waits
-	// between them, 1, 16 and 81 seconds, spare the feed of a poll that cannot be stored.
+	// maxAttempts is low since work that is still due gets a new job. The waits between attempts (1,
+	// 16 and 81 seconds) limit the requests to a feed whose poll cannot be stored.
 	maxAttempts = 4
 	// retention is how long finished jobs are kept. Nothing reads them.
 	retention = time.Minute
 )
 
-// node is one process's part in the shared work.
+// node is one process of the cluster.
 type node struct {
 	engine   *engine.Engine
 	database *pgstore.Database
@@ -71,7 +71,7 @@ func (n *node) start(ctx context.Context, pool *pgxpool.Pool, observer poller.Ob
 	if err := migrate(ctx, pool, logger); err != nil {
 		return nil, err
 	}
-	// What is overdue while other nodes work is a backlog, and no sign of a pause.
+	// If other nodes are running, overdue feeds are a backlog, and do not mean that polling was stopped.
 	led, err := pgstore.HasLeader(ctx, pool)
 	if err == nil && !led {
 		err = n.engine.Poller.SpreadOverdue(ctx)
@@ -100,10 +100,10 @@ func (n *node) start(ctx context.Context, pool *pgxpool.Pool, observer poller.Ob
 	if err != nil {
 		return nil, err
 	}
-	// River hands back the jobs that StopAndCancel interrupts. Those cut short by
-	// the end of this context would count as failed, and wait for a retry.
-	running, abandon := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(ctx, abandon)()
+	// River requeues the jobs that StopAndCancel interrupts. Those cut short by the end
+	// of this context would count as failed, and wait for a retry.
+	running, cancelJobs := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, cancelJobs)()
 	if err := client.Start(running); err != nil {
 		return nil, err
 	}
@@ -151,7 +151,7 @@ func (n *node) dispatch(ctx context.Context, pool *pgxpool.Pool, client *river.C
 	})
 }
 
-// warningsOnly drops River's reports of routine, which come every few seconds.
+// warningsOnly drops River's routine log messages, which come every few seconds.
 type warningsOnly struct{ slog.Handler }
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {

@@ -19,7 +19,7 @@ type process struct {
 	output string
 }
 
-// start runs a command until the test ends. Its connections go by that name.
+// start runs a command until the test ends. Its database connections have that application name.
 func start(tb testing.TB, name, database string, args ...string) *process {
 	tb.Helper()
 	p := &process{tb: tb, name: name, cmd: exec.Command(os.Args[0], args...), output: filepath.Join(tb.TempDir(), "output")}
@@ -50,7 +50,7 @@ func (p *process) kill() {
 	if p.cmd.ProcessState != nil {
 		return
 	}
-	_ = p.cmd.Process.Kill() // Wait tells how it went
+	_ = p.cmd.Process.Kill() // Wait reports the outcome
 	if err := p.cmd.Wait(); p.cmd.ProcessState.Exited() {
 		p.tb.Errorf("%s ended by itself: %v", p.name, err)
 	}

@@ -84,7 +84,7 @@ type Rank int
 // The ranks that are not those of a site's own entries.
 const (
 	borrowedID Rank = 1 // its link is of its feed's site, but its id names another
-	Carried    Rank = 2 // it leads to another site than its feed's
+	OffSite    Rank = 2 // it leads to another site than its feed's
 )
 
 // RankOf ranks an entry of a feed. Among the site's own, one that plays comes
@@ -93,16 +93,16 @@ func RankOf(feedAddress string, entry *feed.Entry) Rank {
 	ownsID := OwnsID(feedAddress, entry.ID)
 	switch {
 	case !OnSite(feedAddress, entry.Link):
-		return Carried
+		return OffSite
 	case !ownsID && siteOf(addressOfID(entry.ID)) != "":
 		return borrowedID
 	}
-	fullness := 1 + bits.Len(uint(len(content.Text(entry).Value)))
+	completeness := 1 + bits.Len(uint(len(content.Text(entry).Value)))
 	if slices.ContainsFunc(content.Files(entry), func(file content.File) bool { return file.Medium.Plays() }) {
-		fullness += 64
+		completeness += 64
 	}
 	if ownsID {
-		return Rank(-2 * fullness)
+		return Rank(-2 * completeness)
 	}
-	return Rank(-2*fullness + 1)
+	return Rank(-2*completeness + 1)
 }

@@ -1,7 +1,7 @@
 // Package copies decides whether entries of different feeds are one article, and
 // whether reading one is reading the other.
 //
-// Anyone can borrow an id, a link or a title, so those only find candidates. The
+// Any feed can copy an id, a link or a title, so those only find candidates. The
 // text decides, unless both feeds are served by the article's own site.
 package copies
 
@@ -26,8 +26,8 @@ const (
 	maxFooter = 80
 	// In a text shorter than maxCaption, the pictures are the article.
 	maxCaption = 200
-	// mostOf is the share of a text that has to be in its copy.
-	mostOf = 0.6
+	// minOverlap is the fraction of a text that has to be in its copy.
+	minOverlap = 0.6
 	// maxDelay is how far apart a site may date one article in two of its feeds.
 	maxDelay = 48 * time.Hour
 )
@@ -60,7 +60,7 @@ func SimilarTitles(a, b string) bool {
 		return true
 	}
 	dice, _ := content.NewShingles(a).Compare(content.NewShingles(b))
-	return dice >= mostOf
+	return dice >= minOverlap
 }
 
 // Same reports whether two entries are one article. They must share an id, a
@@ -76,7 +76,7 @@ func Same(a, b Entry) bool {
 	case otherMedia(short, long), otherDiscussions(a, b), quotes(short, long), quotes(long, short):
 		return false
 	case long.folded == "" && len(short.pictures)+len(short.Enclosures)+len(long.pictures)+len(long.Enclosures) == 0:
-		return sameLink && short.title != "" // the title is all that there is, too little to go with an id alone
+		return sameLink && short.title != "" // there is only a title, which is too little evidence with just an equal id
 	case short.folded == long.folded && (sameLink || sameID):
 		return long.folded != "" || slices.Equal(short.pictures, long.pictures) && hasEnclosures(a.Entry, b.Entry) && hasEnclosures(b.Entry, a.Entry)
 	}
@@ -85,9 +85,9 @@ func Same(a, b Entry) bool {
 	apart := timeBetween(a, b)
 	switch {
 	case specificLink && short.onSite && long.onSite && short.title == long.title && apart <= maxDelay:
-		return true // the site says so itself, as for a summary and the full text
+		return true // both are the site's own, such as a summary and the full text
 	case len(short.folded) >= minExcerpt && strings.Contains(long.folded, short.folded):
-		return (specificLink || sameID || apart == 0) && addsNoWordsOfItsOwn(long, short)
+		return (specificLink || sameID || apart == 0) && addsNoCommentary(long, short)
 	case specificLink || sameID:
 		return agree(short, long) && (apart == 0 || !numbersConflict(short, long))
 	case !sameLink && shareSlug(short.link, long.link):
@@ -137,20 +137,20 @@ func agree(short, long *text) bool {
 	if len(long.folded) <= len(short.folded)+maxFooter {
 		needed = min(needed, len(short.shingles)*9/10+1)
 	}
-	if shared < needed || float64(shared) < mostOf*float64(shared+short.ownLength(long)) {
+	if shared < needed || float64(shared) < minOverlap*float64(shared+short.ownLength(long)) {
 		return false
 	}
-	isExcerpt := float64(shared) < mostOf*float64(len(long.shingles))
-	return !isExcerpt || short.ownLength(long) <= min(maxFooter, shared/2) && addsNoWordsOfItsOwn(long, short)
+	isExcerpt := float64(shared) < minOverlap*float64(len(long.shingles))
+	return !isExcerpt || short.ownLength(long) <= min(maxFooter, shared/2) && addsNoCommentary(long, short)
 }
 
 var ellipsis = regexp.MustCompile(`\.\.\.`) // NFKC spells "…" so too
 
-// addsNoWordsOfItsOwn reports whether what the longer text has beyond the shorter
+// addsNoCommentary reports whether what the longer text has beyond the shorter
 // is the rest of the article or a footer. Another site that has much more than the
 // article's own may be commenting on it.
-func addsNoWordsOfItsOwn(long, short *text) bool {
-	if own := long.ownLength(short); long.onSite || !short.onSite || own <= maxFooter || float64(own) <= (1-mostOf)*float64(len(long.shingles)) {
+func addsNoCommentary(long, short *text) bool {
+	if own := long.ownLength(short); long.onSite || !short.onSite || own <= maxFooter || float64(own) <= (1-minOverlap)*float64(len(long.shingles)) {
 		return true
 	}
 	isCut := ellipsis.MatchString(short.plain[max(0, len(short.plain)-2*maxFooter):])

@@ -156,7 +156,7 @@ func TestRankOf(t *testing.T) {
 		}
 	}
 	for _, address := range []string{"https://ferry.example.evil.example/feed", "https://ferry.example@evil.example/feed", "https://guest.ferry.example/feed", "ingested"} {
-		if got := copies.RankOf(address, site(story).Entry); got != copies.Carried {
+		if got := copies.RankOf(address, site(story).Entry); got != copies.OffSite {
 			t.Errorf("%s: got %d", address, got)
 		}
 	}

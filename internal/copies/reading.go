@@ -26,8 +26,8 @@ func wordsOf(entry *feed.Entry) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
 }
 
-// keepsWording reports whether two texts run alike, but for typos, from the start
-// of one of them until one ends or they part for good, as at a footer.
+// keepsWording reports whether two texts have the same words, apart from typos, from the start
+// of one of them until one ends or they diverge permanently, as at a footer.
 func keepsWording(ours, theirs []string) bool {
 	if at := indexOfOpening(ours, theirs); at >= 0 {
 		ours = ours[at:]

@@ -25,10 +25,10 @@ func TestRemovingAnAccountDeletesAllThatOnlyItHad(t *testing.T) {
 	owner.add(shared)
 	owner.mark(library.Star, 1)
 
-	other, hers := owner.as("xyzzy"), post("private.example", 0)
-	hers.Title, hers.Link = "xyzzy", "https://private.example/xyzzy"
+	other, privatePost := owner.as("xyzzy"), post("private.example", 0)
+	privatePost.Title, privatePost.Link = "xyzzy", "https://private.example/xyzzy"
 	other.add(shared)
-	private := other.add(strings.Replace(origin.Serve("/xyzzy", atom("<title>xyzzy</title>", post("blog.example", 1), hers)), "://", "://xyzzy:xyzzy@", 1))
+	private := other.add(strings.Replace(origin.Serve("/xyzzy", atom("<title>xyzzy</title>", post("blog.example", 1), privatePost)), "://", "://xyzzy:xyzzy@", 1))
 	other.ok(other.SaveView(other.ctx, model.View{Name: "xyzzy", Query: "xyzzy"}))
 	_, errRule := other.AddMute(other.ctx, "xyzzy")
 	_, errShare := other.Outputs.AddShare(other.ctx, other.Library, "xyzzy", model.Scope{})
@@ -59,7 +59,7 @@ func TestRemovingAnAccountDeletesAllThatOnlyItHad(t *testing.T) {
 	equal(t, "the next feed's number", owner.feed(planet).ID, private.Subscription.ID+1)
 }
 
-func TestAFeedRetiresWithItsLastSubscribersAccount(t *testing.T) {
+func TestRemovingTheLastSubscribersAccountStopsPollingAFeed(t *testing.T) {
 	owner, origin := newFixture(t), enginetest.NewOrigin(t)
 	address := strings.Replace(origin.Serve("/feed", atom("", post("blog.example", 0))), "://", "://me:xyzzy@", 1)
 	id, other := owner.add(address).Subscription.ID, owner.as("other")

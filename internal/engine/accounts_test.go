@@ -112,7 +112,7 @@ func TestNewCredentialsGiveAnAccountItsOwnFeedWithItsMarks(t *testing.T) {
 	equal(t, "the feed of one with other credentials", third.add(strings.Replace(address, "://", "://me:other@", 1)).Subscription.ID, own.ID+1)
 }
 
-func TestACorrectionCostsAnotherSubscriberNoUnreadEntryOrStar(t *testing.T) {
+func TestACorrectionKeepsAnotherSubscribersUnreadEntriesAndStars(t *testing.T) {
 	owner := newFixture(t)
 	other := owner.as("other")
 	first := posts("blog.example", 0, 2)
@@ -136,20 +136,20 @@ func TestOnlyAnAdministratorMakesTheServerRequestAPrivateAddress(t *testing.T) {
 	owner, origin := newFixture(t), enginetest.NewOrigin(t)
 	address := origin.Serve("/feed", atom("", post("blog.example", 0)))
 	owner.add(address)
-	visitor := owner.Libraries.For(owner.as("visitor").Account())
-	if _, err := visitor.Add(owner.ctx, address, model.Settings{}); !errors.Is(err, model.ErrUnreachable) {
+	nonAdmin := owner.Libraries.For(owner.as("visitor").Account())
+	if _, err := nonAdmin.Add(owner.ctx, address, model.Settings{}); !errors.Is(err, model.ErrUnreachable) {
 		t.Errorf("subscribing gave %v", err)
 	}
-	_, err := visitor.Import(owner.ctx, enginetest.OPML(address))
+	_, err := nonAdmin.Import(owner.ctx, enginetest.OPML(address))
 	owner.ok(err)
-	summary, err := visitor.Sync(owner.ctx, library.SyncOptions{All: true})
+	summary, err := nonAdmin.Sync(owner.ctx, library.SyncOptions{All: true})
 	owner.ok(err)
-	counts, err := visitor.Counts(owner.ctx)
+	counts, err := nonAdmin.Counts(owner.ctx)
 	owner.ok(err)
 	equal(t, "failed polls, entries and requests", [3]int{summary.Failed, counts.Unread, len(origin.Requests("/feed"))}, [3]int{1, 0, 1})
 }
 
-func TestMarkingAllReadSparesOlderEntriesThatArrivedAfterTheListWasLoaded(t *testing.T) {
+func TestMarkingAllReadSkipsOlderEntriesThatArrivedAfterTheListWasLoaded(t *testing.T) {
 	owner := newFixture(t)
 	other := owner.as("other")
 	owner.poll(blog, article)

@@ -48,7 +48,7 @@ func BenchmarkRead(b *testing.B) {
 	filler := enginetest.Open(b, database, engine.Options{})
 	for _, size := range []int{100_000, 1_000_000} {
 		enginetest.Grow(b, filler, size)
-		afresh := func(name string, ask func(*library.Library) error) {
+		runReopened := func(name string, ask func(*library.Library) error) {
 			b.Run(fmt.Sprintf("%s/entries=%d", name, size), func(b *testing.B) {
 				for b.Loop() {
 					e, err := engine.OpenSQLite(b.Context(), database, engine.Options{})
@@ -62,13 +62,13 @@ func BenchmarkRead(b *testing.B) {
 				}
 			})
 		}
-		afresh("list", func(e *library.Library) error {
+		runReopened("list", func(e *library.Library) error {
 			page, err := e.List(b.Context(), model.Filter{Unread: true, Limit: 50})
 			equal(b, "entries", len(page), 50)
 			_, countErr := e.Counts(b.Context())
 			return errors.Join(err, countErr)
 		})
-		afresh("show", func(e *library.Library) error {
+		runReopened("show", func(e *library.Library) error {
 			key := model.Key(1 + rand.IntN(size))
 			_, err := e.Entry(b.Context(), key)
 			_, threadErr := e.Thread(b.Context(), key)

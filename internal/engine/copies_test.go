@@ -92,7 +92,7 @@ func TestAnEditIsNoticedOnceWhicheverFeedBringsItFirst(t *testing.T) {
 func TestLosingACopyRevealsTheOthers(t *testing.T) {
 	rewritten := article
 	rewritten.Text = post("blog.example", 9).Text
-	for name, lose := range map[string]func(*fixture){
+	for name, removeCopy := range map[string]func(*fixture){
 		"deleted":   func(f *fixture) { f.ingest(blog, atom(tombstone(article.ID, f.now()))) },
 		"rewritten": func(f *fixture) { f.poll(blog, rewritten) },
 		"removed":   func(f *fixture) { f.ok(f.Remove(f.ctx, f.feed(blog).ID)) },
@@ -103,7 +103,7 @@ func TestLosingACopyRevealsTheOthers(t *testing.T) {
 			f.poll(blog, article)
 			f.poll(planet, syndicated(article))
 			equal(t, "unread before", f.unread(), keys{1})
-			lose(f)
+			removeCopy(f)
 			if unread := f.unread(); !slices.Contains(unread, 2) {
 				t.Errorf("unread are %v, without the planet's copy", unread)
 			}
@@ -111,7 +111,7 @@ func TestLosingACopyRevealsTheOthers(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoCopy(t *testing.T) {
+func TestSimilarEntriesThatAreNotCopies(t *testing.T) {
 	other := post("planet.example", 0)
 	for name, c := range map[string]struct{ ours, theirs item }{
 		"the id alone":         {article, item{ID: article.ID, Title: other.Title, Link: other.Link, Text: other.Text}},
@@ -134,9 +134,9 @@ func TestWhatIsNoCopy(t *testing.T) {
 
 func TestAHostileFeedCannotChangeDeleteOrHide(t *testing.T) {
 	source := fmt.Sprintf(`<source><id>%s</id><link rel="self" href="%s"/></source>`, blog, blog)
-	lie := post("hostile.example", 0).Text
+	forgedText := post("hostile.example", 0).Text
 	forgeries := map[string]item{
-		"other text":     {ID: article.ID, Title: article.Title, Link: article.Link, Text: lie, XML: source},
+		"other text":     {ID: article.ID, Title: article.Title, Link: article.Link, Text: forgedText, XML: source},
 		"no text":        {ID: article.ID, Title: article.Title, Link: article.Link, XML: source},
 		"its own link":   {ID: article.ID, Title: article.Title, Link: "https://hostile.example/0", Text: article.Text, XML: source},
 		"a word changed": {ID: article.ID, Title: article.Title, Link: article.Link, Text: "<p>never" + article.Text[7:], XML: source},
@@ -156,13 +156,13 @@ func TestAHostileFeedCannotChangeDeleteOrHide(t *testing.T) {
 						t.Errorf("after %s, unread are %v and the real entry is %+v", when, f.unread(), entry)
 					}
 				}
-				fake := f.poll(hostile, forgery)[0]
+				forgedKey := f.poll(hostile, forgery)[0]
 				intact("the forgery")
 				if forgery.Text != article.Text {
-					f.mark(library.Read, fake)
+					f.mark(library.Read, forgedKey)
 					intact("reading the forgery")
 				}
-				f.poll(hostile, edited(forgery, lie))
+				f.poll(hostile, edited(forgery, forgedText))
 				intact("an edit")
 				f.ingest(hostile, atom(complete+tombstone(article.ID, f.now().Add(time.Hour)), post("hostile.example", 1)))
 				intact("a tombstone")
@@ -171,7 +171,7 @@ func TestAHostileFeedCannotChangeDeleteOrHide(t *testing.T) {
 	}
 }
 
-func TestALatecomerCannotStandForAnEntryByLinkingItself(t *testing.T) {
+func TestALaterCopyCannotReplaceAnEntryByLinkingToItsOwnSite(t *testing.T) {
 	f := newFixture(t)
 	genuine := article
 	genuine.ID = "opaque"

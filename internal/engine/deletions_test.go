@@ -19,16 +19,16 @@ func TestADeletedEntryKeepsItsTextAndCanReturn(t *testing.T) {
 	f := newFixture(t)
 	a, b := post("blog.example", 0), post("blog.example", 1)
 	f.poll(blog, b, a)
-	buried := tombstone(a.ID, a.Date.Add(time.Hour))
+	deletion := tombstone(a.ID, a.Date.Add(time.Hour))
 
-	equal(t, "changes", kindsOf(f.ingest(blog, atom(buried, b)).Changes), kinds{model.Deleted})
-	equal(t, "the same poll again", kindsOf(f.ingest(blog, atom(buried, b)).Changes), nil)
+	equal(t, "changes", kindsOf(f.ingest(blog, atom(deletion, b)).Changes), kinds{model.Deleted})
+	equal(t, "the same poll again", kindsOf(f.ingest(blog, atom(deletion, b)).Changes), nil)
 	equal(t, "unread", f.unread(), keys{2})
 	equal(t, "deleted", f.list(model.Filter{Deleted: true}), keys{1})
 	equal(t, "its text", f.entry(1).Content.Content.Value, a.Text)
 
 	a.Date = a.Date.Add(2 * time.Hour)
-	equal(t, "published again after the tombstone", f.ingest(blog, atom(buried, b, a)).Rows[1].Kind, model.Restored)
+	equal(t, "published again after the tombstone", f.ingest(blog, atom(deletion, b, a)).Rows[1].Kind, model.Restored)
 	equal(t, "unread", f.unread(), keys{1, 2})
 }
 

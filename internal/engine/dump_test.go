@@ -19,12 +19,12 @@ import (
 	"github.com/idemfeed/idem/internal/webhook"
 )
 
-func unwatched(int, int) {}
+func ignoreProgress(int, int) {}
 
 func dumpOf(t *testing.T, e *enginetest.Engine) string {
 	t.Helper()
 	var dump strings.Builder
-	if err := e.Maintenance.Dump(t.Context(), &dump, unwatched); err != nil {
+	if err := e.Maintenance.Dump(t.Context(), &dump, ignoreProgress); err != nil {
 		t.Fatal(err)
 	}
 	return dump.String()
@@ -35,8 +35,8 @@ func onSQLite(t *testing.T) *enginetest.Engine {
 	return enginetest.Open(t, filepath.Join(t.TempDir(), "idem.db"), engine.Options{})
 }
 
-// furnish uses a database as an owner would, and returns the secret of a token.
-func (f *fixture) furnish() (secret string) {
+// populate stores data in every table, and returns the secret of a token.
+func (f *fixture) populate() (secret string) {
 	f.t.Helper()
 	first, reply := post("blog.example", 1), post("blog.example", 2)
 	reply.XML = `<thr:in-reply-to ref="` + first.ID + `"/>`
@@ -72,7 +72,7 @@ func (f *fixture) furnish() (secret string) {
 
 func TestADumpGoesToPostgresAndBackUnchanged(t *testing.T) {
 	f := newFixture(t)
-	secret := f.furnish()
+	secret := f.populate()
 	source, err := importer.ReadFile(strings.NewReader(`{"export":"idem account","format":1,"feeds":[{"id":"1","address":"local:odd"}]}
 		{"id":"a","feed":"1","content":{"title":{"value":"cd"},"content":{"value":"A text that the feed does not give."}}}
 		{"end":true}`), 0)
@@ -88,7 +88,7 @@ func TestADumpGoesToPostgresAndBackUnchanged(t *testing.T) {
 
 	dump := want
 	for _, target := range []*enginetest.Engine{onSQLite(t), enginetest.Open(t, pgtest.Database(t), engine.Options{}), onSQLite(t)} {
-		f.ok(target.Maintenance.Restore(f.ctx, strings.NewReader(dump), unwatched, unwatched))
+		f.ok(target.Maintenance.Restore(f.ctx, strings.NewReader(dump), ignoreProgress, ignoreProgress))
 		dump = dumpOf(t, target)
 		equal(t, "the dump", dump, want)
 
@@ -105,7 +105,7 @@ func TestADumpGoesToPostgresAndBackUnchanged(t *testing.T) {
 
 func TestBackupIsASQLiteFileWithEverything(t *testing.T) {
 	f := newFixture(t)
-	f.furnish()
+	f.populate()
 	path := filepath.Join(t.TempDir(), "backup.db")
 	f.ok(f.Maintenance.Backup(f.ctx, path))
 	equal(t, "the backup's dump", dumpOf(t, enginetest.Open(t, path, engine.Options{})), dumpOf(t, f.Engine))
@@ -119,7 +119,7 @@ func TestRestoreStoresNothingOfABadDump(t *testing.T) {
 	empty := dumpOf(t, target)
 	refuse := func(dump, cause string) {
 		t.Helper()
-		err := target.Maintenance.Restore(f.ctx, strings.NewReader(dump), unwatched, unwatched)
+		err := target.Maintenance.Restore(f.ctx, strings.NewReader(dump), ignoreProgress, ignoreProgress)
 		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Fatalf("got %v, want an error with %q for:\n%s", err, cause, dump)
 		}
@@ -144,8 +144,8 @@ func TestRestoreStoresNothingOfABadDump(t *testing.T) {
 	equal(t, "the target", dumpOf(t, target), empty)
 
 	saved := bytes.NewBufferString(strings.ReplaceAll(whole, "\n", "\r\n") + "\r\n")
-	f.ok(target.Maintenance.Restore(f.ctx, saved, unwatched, unwatched))
-	if err := target.Maintenance.Restore(f.ctx, strings.NewReader(whole), unwatched, unwatched); !errors.Is(err, model.ErrInvalid) {
+	f.ok(target.Maintenance.Restore(f.ctx, saved, ignoreProgress, ignoreProgress))
+	if err := target.Maintenance.Restore(f.ctx, strings.NewReader(whole), ignoreProgress, ignoreProgress); !errors.Is(err, model.ErrInvalid) {
 		t.Errorf("restoring into a database in use: %v", err)
 	}
 	equal(t, "the target", dumpOf(t, target), whole)

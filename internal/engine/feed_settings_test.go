@@ -23,7 +23,7 @@ func (f *fixture) change(address string, settings model.Settings) model.Subscrip
 	return changed
 }
 
-func TestAFeedIsPolledAsItsMostDemandingSubscriberWants(t *testing.T) {
+func TestAFeedIsPolledAtItsSubscribersShortestInterval(t *testing.T) {
 	f, origin := newFixture(t), enginetest.NewOrigin(t)
 	address, other := origin.Serve("/feed", atom("", post(site, 0))), f.as("other")
 	f.add(address)
@@ -105,8 +105,8 @@ func TestAFeedsOwnProxyAndCertificate(t *testing.T) {
 	}
 	equal(t, "summary", f.sync(), model.Summary{Feeds: 2})
 
-	visitor := f.Libraries.For(f.as("visitor").Account())
-	_, err := visitor.Add(f.ctx, proxied, model.Settings{Proxy: &proxy.URL})
+	nonAdmin := f.Libraries.For(f.as("visitor").Account())
+	_, err := nonAdmin.Add(f.ctx, proxied, model.Settings{Proxy: &proxy.URL})
 	equal(t, "another account's private proxy is refused", err != nil && strings.Contains(err.Error(), "only the administrator"), true)
 	equal(t, "requests", len(proxy.Requests("/feed")), 2)
 }

@@ -98,7 +98,7 @@ func (f *fixture) list(filter model.Filter) keys {
 
 func (f *fixture) listed() keys { f.t.Helper(); return f.list(model.Filter{}) }
 
-// unread also holds the counts to the list, since they are kept apart from it.
+// unread also checks the counts against the list, since they are stored separately.
 func (f *fixture) unread() keys {
 	f.t.Helper()
 	unread := f.list(model.Filter{Unread: true})

@@ -21,8 +21,8 @@ import (
 	"github.com/idemfeed/idem/internal/webhook"
 )
 
-// inbox is a hook with its receiver.
-type inbox struct {
+// hookReceiver is a hook with a server that records its deliveries.
+type hookReceiver struct {
 	*fixture
 	hook  model.Hook
 	mutex sync.Mutex
@@ -32,11 +32,13 @@ type inbox struct {
 	attempts []http.Header
 }
 
-func (f *fixture) inbox(scope model.Scope) *inbox { return f.inboxFor(webhook.Spec{Scope: scope}) }
+func (f *fixture) hookReceiver(scope model.Scope) *hookReceiver {
+	return f.hookReceiverFor(webhook.Spec{Scope: scope})
+}
 
-func (f *fixture) inboxFor(spec webhook.Spec) *inbox {
+func (f *fixture) hookReceiverFor(spec webhook.Spec) *hookReceiver {
 	f.t.Helper()
-	in := &inbox{fixture: f}
+	in := &hookReceiver{fixture: f}
 	address := enginetest.NewOrigin(f.t).Handle("/hook", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		in.mutex.Lock()
@@ -54,7 +56,7 @@ func (f *fixture) inboxFor(spec webhook.Spec) *inbox {
 	return in
 }
 
-func (in *inbox) deliver() model.Hook {
+func (in *hookReceiver) deliver() model.Hook {
 	in.t.Helper()
 	hook, err := in.Webhooks.Deliver(in.ctx, in.Library, in.hook.ID)
 	in.ok(err)
@@ -62,7 +64,7 @@ func (in *inbox) deliver() model.Hook {
 }
 
 // expect delivers, and compares what has come since the last time with changes such as "new 3".
-func (in *inbox) expect(when string, want ...string) {
+func (in *hookReceiver) expect(when string, want ...string) {
 	in.t.Helper()
 	in.deliver()
 	var got []string
@@ -75,7 +77,7 @@ func (in *inbox) expect(when string, want ...string) {
 	equal(in.t, "the deliveries "+when, got, want)
 }
 
-func (in *inbox) due() bool {
+func (in *hookReceiver) due() bool {
 	in.t.Helper()
 	due, err := in.Webhooks.Due(in.ctx)
 	in.ok(err)
@@ -84,7 +86,7 @@ func (in *inbox) due() bool {
 
 func TestAHookGetsNoBacklog(t *testing.T) {
 	f := newFixture(t)
-	in := f.inbox(model.Scope{})
+	in := f.hookReceiver(model.Scope{})
 	f.poll(blog, posts("blog.example", 0, 30)...)
 	in.expect("after subscribing")
 	f.poll(blog, post("blog.example", 30), edited(post("blog.example", 29), "An afterthought."))
@@ -101,7 +103,7 @@ func TestAHookFollowsItsViewAndGetsAnArticleOnce(t *testing.T) {
 	f.poll(blog, post("blog.example", 0))
 	f.poll(planet, post("planet.example", 0))
 	f.ok(f.SaveView(f.ctx, model.View{Name: "bees", Query: "bees"}))
-	in := f.inbox(model.Scope{View: "bees"})
+	in := f.hookReceiver(model.Scope{View: "bees"})
 	wanted := edited(post("blog.example", 1), "Bees.")
 	f.poll(planet, wanted)
 	f.poll(blog, post("blog.example", 2), wanted)
@@ -117,7 +119,7 @@ func TestADeliveryIsSignedAndHoldsNoPrivateAddress(t *testing.T) {
 	f := newFixture(t)
 	const address = "https://blog.example/feed?token=opensesame"
 	f.poll(address, post("blog.example", 0))
-	in := f.inboxFor(webhook.Spec{Headers: []string{"x-key: sesame"}})
+	in := f.hookReceiverFor(webhook.Spec{Headers: []string{"x-key: sesame"}})
 	news := post("blog.example", 1)
 	news.ID, news.Link = address+"#1", "#1"
 	f.poll(address, edited(news, "<script>alert(1)</script>"))
@@ -148,7 +150,7 @@ func TestADeliveryIsSignedAndHoldsNoPrivateAddress(t *testing.T) {
 func TestAFailingHookBacksOffAndLosesNothing(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, post("blog.example", 0))
-	in := f.inbox(model.Scope{})
+	in := f.hookReceiver(model.Scope{})
 	f.poll(blog, posts("blog.example", 0, 4)...)
 	in.refuse = func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "disk full", http.StatusInternalServerError)
@@ -193,7 +195,7 @@ func TestAFailingHookBacksOffAndLosesNothing(t *testing.T) {
 func TestSeveralProcessesDeliverEachChangeOnce(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, post("blog.example", 0))
-	in := f.inbox(model.Scope{})
+	in := f.hookReceiver(model.Scope{})
 	var want []string
 	for key := range 20 {
 		want = append(want, fmt.Sprint("new ", key+2))
@@ -213,7 +215,7 @@ func TestSeveralProcessesDeliverEachChangeOnce(t *testing.T) {
 }
 
 // failOnce refuses the next request, and meanwhile runs a change.
-func (in *inbox) failOnce(meanwhile func() error) {
+func (in *hookReceiver) failOnce(meanwhile func() error) {
 	in.refuse = func(w http.ResponseWriter, _ *http.Request) {
 		if err := meanwhile(); err != nil {
 			in.t.Error(err)
@@ -225,7 +227,7 @@ func (in *inbox) failOnce(meanwhile func() error) {
 
 func TestAHookLosesNothingWhenItsFolderIsRenamedDuringARetry(t *testing.T) {
 	f := newSharingFixture(t)
-	in := f.inbox(model.Scope{Folder: "Open"})
+	in := f.hookReceiver(model.Scope{Folder: "Open"})
 	f.poll(blog, post("blog.example", 2))
 	in.failOnce(func() error { return f.RenameFolder(f.ctx, "Open", "Ours") })
 	in.expect("after the rename", "new 3")
@@ -233,7 +235,7 @@ func TestAHookLosesNothingWhenItsFolderIsRenamedDuringARetry(t *testing.T) {
 
 func TestAChangeCanBeSkippedDuringARetry(t *testing.T) {
 	f := newSharingFixture(t)
-	in := f.inbox(model.Scope{})
+	in := f.hookReceiver(model.Scope{})
 	f.poll(blog, post("blog.example", 2))
 	f.poll(blog, post("blog.example", 3))
 	in.refuse = func(w http.ResponseWriter, _ *http.Request) {
@@ -249,7 +251,7 @@ func TestAChangeCanBeSkippedDuringARetry(t *testing.T) {
 
 func TestAHookStopsAt410UntilItIsRetried(t *testing.T) {
 	f := newSharingFixture(t)
-	in := f.inbox(model.Scope{})
+	in := f.hookReceiver(model.Scope{})
 	f.poll(blog, post("blog.example", 2))
 	in.refuse = func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGone) }
 	in.deliver()
@@ -265,8 +267,8 @@ func TestAHookStopsAt410UntilItIsRetried(t *testing.T) {
 func TestHooksFireOnTheirEvents(t *testing.T) {
 	f := newSharingFixture(t)
 	f.mark(library.Star, 1)
-	onNew := f.inboxFor(webhook.Spec{On: model.OnNew})
-	onStar := f.inboxFor(webhook.Spec{On: model.OnStarred, Scope: model.Scope{Folder: "Open"}})
+	onNew := f.hookReceiverFor(webhook.Spec{On: model.OnNew})
+	onStar := f.hookReceiverFor(webhook.Spec{On: model.OnStarred, Scope: model.Scope{Folder: "Open"}})
 	f.poll(blog, edited(post("blog.example", 0), "More."), post("blog.example", 2), post("blog.example", 3))
 	onNew.expect("of new entries", "new 3", "new 4")
 	onStar.expect("without a new star")
@@ -283,7 +285,7 @@ func TestHooksFireOnTheirEvents(t *testing.T) {
 
 func TestATestIsSentAndChangesNothing(t *testing.T) {
 	f := newFixture(t)
-	in := f.inbox(model.Scope{})
+	in := f.hookReceiver(model.Scope{})
 	in.failOnce(func() error { return nil })
 	if err := f.Webhooks.Test(f.ctx, f.Library, in.hook.ID); !errors.Is(err, model.ErrUnreachable) || in.deliver().Failures != 0 {
 		t.Errorf("a refused test gave %v", err)

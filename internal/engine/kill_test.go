@@ -16,11 +16,12 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// victimVariable has the database of the process that is to be killed.
-const victimVariable = "IDEM_TEST_VICTIM"
+// childVariable is the environment variable with the database
+// of the child process, which is to be killed.
+const childVariable = "IDEM_TEST_VICTIM"
 
 func TestKilledSyncsLeaveEachPollWholeOrAbsent(t *testing.T) {
-	if database := os.Getenv(victimVariable); database != "" {
+	if database := os.Getenv(childVariable); database != "" {
 		if _, err := enginetest.Open(t, database, engine.Options{}).Sync(t.Context(), library.SyncOptions{All: true}); err != nil {
 			t.Fatal(err)
 		}
@@ -33,7 +34,7 @@ func TestKilledSyncsLeaveEachPollWholeOrAbsent(t *testing.T) {
 		for i := range feeds {
 			document := atom("", posts(fmt.Sprintf("site%d.example", i), 0, round*batch)...)
 			addresses = append(addresses, origin.Handle(fmt.Sprint("/", i), func(w http.ResponseWriter, r *http.Request) {
-				if i == 0 && !last.Load() { // so that no victim finishes
+				if i == 0 && !last.Load() { // so that no child finishes before it is killed
 					<-r.Context().Done()
 				}
 				time.Sleep(time.Duration(i) * time.Millisecond) // so that there are many commits
@@ -48,21 +49,21 @@ func TestKilledSyncsLeaveEachPollWholeOrAbsent(t *testing.T) {
 	stored := 0
 	for round := 1; round <= rounds; round++ {
 		publish(round)
-		// The moment is set by the victim's progress, so it suits any machine.
-		fatal := model.Seq(stored + 1 + random.IntN(feeds*batch/2))
-		victim := exec.CommandContext(f.ctx, os.Args[0], "-test.run=^"+t.Name()+"$")
-		victim.Env = append(os.Environ(), victimVariable+"="+f.database)
-		f.ok(victim.Start())
-		for seq, deadline := model.Seq(0), time.Now().Add(time.Minute); seq < fatal; time.Sleep(200 * time.Microsecond) {
+		// The time of the kill depends on the child's progress, and not on the machine's speed.
+		killAtSeq := model.Seq(stored + 1 + random.IntN(feeds*batch/2))
+		child := exec.CommandContext(f.ctx, os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), childVariable+"="+f.database)
+		f.ok(child.Start())
+		for seq, deadline := model.Seq(0), time.Now().Add(time.Minute); seq < killAtSeq; time.Sleep(200 * time.Microsecond) {
 			var err error
 			if seq, err = f.LastSeq(f.ctx); err != nil || time.Now().After(deadline) {
-				t.Fatalf("the victim got to change %d of %d: %v", seq, fatal, err)
+				t.Fatalf("the victim got to change %d of %d: %v", seq, killAtSeq, err)
 			}
 		}
 		time.Sleep(time.Duration(random.IntN(5000)) * time.Microsecond)
-		f.ok(victim.Process.Kill())
-		_ = victim.Wait() // it reports the kill
-		// A write waits for any commit that a server is still making for the victim.
+		f.ok(child.Process.Kill())
+		_ = child.Wait() // it reports the kill
+		// A write waits for any commit that a server is still making for the child.
 		f.ok(f.SetCursor(f.ctx, "test", 0))
 		stored = f.storedWhole(batch)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/idemfeed/idem/internal/store/pgstore"
 )
 
-func TestPollsCommitSideBySideAndStillFindTheirCopies(t *testing.T) {
+func TestPollsCommitConcurrentlyAndStillFindTheirCopies(t *testing.T) {
 	t.Parallel()
 	database := pgtest.Database(t)
 	f := &fixture{t: t, ctx: t.Context(), Engine: enginetest.Open(t, database, engine.Options{})}

@@ -40,7 +40,7 @@ func TestAnUnknownKeyMarksNothing(t *testing.T) {
 	equal(t, "unread", f.unread(), keys{1})
 }
 
-func TestMarkAllReadSparesLaterArrivalsAndCanBeUndone(t *testing.T) {
+func TestMarkAllReadSkipsLaterArrivalsAndCanBeUndone(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, posts("blog.example", 1, 4)...)
 	f.mark(library.Read, 1)
@@ -152,7 +152,7 @@ func TestARemovedFeedComesBackFromAPruneWithItsTexts(t *testing.T) {
 	equal(t, "text", f.entry(1).Content.Content.Value, article.Text)
 }
 
-func TestCorrectionsKnowOfPrunedText(t *testing.T) {
+func TestSplitAndMergeHandlePrunedText(t *testing.T) {
 	f := newFixture(t)
 	second := post("blog.example", 1)
 	f.poll(blog, article, second)

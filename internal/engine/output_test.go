@@ -268,13 +268,13 @@ func TestTheVersionChangesWithTheDocument(t *testing.T) {
 
 func TestACleanFeedCarriesSourcesRepliesTombstonesAndEnclosures(t *testing.T) {
 	f := newFixture(t)
-	parent, doomed, reply := post("blog.example", 0), post("blog.example", 1), post("planet.example", 2)
+	parent, deleted, reply := post("blog.example", 0), post("blog.example", 1), post("planet.example", 2)
 	parent.XML = `<link rel="enclosure" href="/a b.mp3?x={1}" type="audio/mpeg" length="7"/><link rel="enclosure" href="javascript:x"/>`
 	parent.Text += `<script>alert(1)</script><img src="bee.png" onerror="alert(2)">`
 	reply.XML = `<thr:in-reply-to ref="tag:new.example,2020:0"/>`
-	key := f.poll(blog, parent, doomed)[1]
+	key := f.poll(blog, parent, deleted)[1]
 	f.mark(library.Star, key)
-	f.poll(blog, withID(parent, "tag:new.example,2020:0"), withID(doomed, "tag:new.example,2020:1"))
+	f.poll(blog, withID(parent, "tag:new.example,2020:0"), withID(deleted, "tag:new.example,2020:1"))
 	f.ingest(blog, atom(tombstone("tag:new.example,2020:1", f.now())))
 	f.poll(planet, reply)
 	_, err := f.Edit(f.ctx, f.feed(blog).ID, model.Settings{Public: new(true), Title: new("The blog")})
@@ -288,14 +288,14 @@ func TestACleanFeedCarriesSourcesRepliesTombstonesAndEnclosures(t *testing.T) {
 			t.Errorf("the content is %s", first.Content.Value)
 		}
 		if format == feed.JSON11 {
-			for _, want := range []string{`"ref": "` + parent.ID, `"ref": "` + doomed.ID, `"url": "` + blog} {
+			for _, want := range []string{`"ref": "` + parent.ID, `"ref": "` + deleted.ID, `"url": "` + blog} {
 				equal(t, "whether the extension has "+want, strings.Contains(got.text, want), true)
 			}
 			continue
 		}
 		equal(t, "the source", []string{first.Source.Title, first.Source.URL}, []string{"The blog", blog})
 		equal(t, "the parent", got.titled(reply.Title).InReplyTo, []feed.InReplyTo{{Ref: parent.ID, Href: parent.Link}})
-		if len(got.Deleted) != 1 || got.Deleted[0].Ref != doomed.ID {
+		if len(got.Deleted) != 1 || got.Deleted[0].Ref != deleted.ID {
 			t.Errorf("the tombstones are %+v", got.Deleted)
 		}
 	}
@@ -312,24 +312,24 @@ func TestAPrivateAddressStaysOutOfCleanFeeds(t *testing.T) {
 		t.Run(address, func(t *testing.T) {
 			f := newFixture(t)
 			escaped := html.EscapeString(address)
-			leaky, sound := post("blog.example", 0), post("blog.example", 1)
-			leaky.ID, leaky.Link = address+"#0", "#0"
-			leaky.Text += fmt.Sprintf(`<a href="#note">1</a><img src="bee.png">Your feed is %s. <a href="https://app.example/?add=%s">Add</a>`,
+			withToken, withoutToken := post("blog.example", 0), post("blog.example", 1)
+			withToken.ID, withToken.Link = address+"#0", "#0"
+			withToken.Text += fmt.Sprintf(`<a href="#note">1</a><img src="bee.png">Your feed is %s. <a href="https://app.example/?add=%s">Add</a>`,
 				escaped, url.QueryEscape(address))
-			leaky.XML = fmt.Sprintf(`<link rel="enclosure" href="a.mp3"/><link rel="replies" href="#c"/><thr:in-reply-to ref="%s#9" href="#9"/>
+			withToken.XML = fmt.Sprintf(`<link rel="enclosure" href="a.mp3"/><link rel="replies" href="#c"/><thr:in-reply-to ref="%s#9" href="#9"/>
 				<author><name>Ann</name><uri>ann</uri></author><category term="x" scheme="%[1]s"/>
 				<summary type="html" xml:base="%[1]s">&lt;a href="#more">more&lt;/a></summary>
 				<source><id>%[1]s</id><title>%[1]s</title><link rel="self" href="%[1]s"/></source>`, escaped)
 			relayed := post("planet.example", 2)
 			relayed.XML = fmt.Sprintf(`<source><id>%s</id><title>Blog</title><link rel="self" href="%[1]s"/></source>`, escaped)
-			f.ingest(address, atom(fmt.Sprintf(`<id>%s</id><link href="%[1]s"/>`, escaped), leaky, sound))
+			f.ingest(address, atom(fmt.Sprintf(`<id>%s</id><link href="%[1]s"/>`, escaped), withToken, withoutToken))
 			f.poll(planet, relayed)
 			id := f.feed(address).ID
 			hidden := func(when string) {
 				t.Helper()
 				for _, format := range cleanFormats {
 					got := f.everything(format)
-					if strings.Contains(got.text, token) || got.titled(sound.Title).Link != sound.Link || len(got.Entries) != 3 {
+					if strings.Contains(got.text, token) || got.titled(withoutToken.Title).Link != withoutToken.Link || len(got.Entries) != 3 {
 						t.Errorf("%s, the feed is\n%s", when, got.text)
 					}
 				}
@@ -340,7 +340,7 @@ func TestAPrivateAddressStaysOutOfCleanFeeds(t *testing.T) {
 			f.ok(err)
 			public := f.everything(feed.Atom10)
 			equal(t, "the ids once it is public", public.ids(), before.ids())
-			equal(t, "the link once it is public", public.titled(leaky.Title).Link, address+"#0")
+			equal(t, "the link once it is public", public.titled(withToken.Title).Link, address+"#0")
 			_, err = f.Move(f.ctx, id, "https://blog.example/open.xml")
 			f.ok(err)
 			hidden("after a move to a public address")

@@ -70,7 +70,7 @@ func TestOnlyTheStuckValidatorIsDropped(t *testing.T) {
 	equal(t, "validators", last.Get("If-None-Match")+last.Get("If-Modified-Since"), `"2"`)
 }
 
-func TestAnHonestServerIsCheckedAtMostOnceADay(t *testing.T) {
+func TestACorrect304IsVerifiedAtMostOnceADay(t *testing.T) {
 	f, origin := newFixture(t), enginetest.NewOrigin(t)
 	// Behind a temporary redirect, and with a comment that differs each time.
 	origin.Handle("/real", func(w http.ResponseWriter, r *http.Request) {

@@ -61,16 +61,16 @@ func TestNoiseDoesNotGrowTheStore(t *testing.T) {
 	for name, noise := range noises {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			var settled model.Seq
+			var seqAfterLearning model.Seq
 			for n := range 60 {
 				f.poll(blog, noise(post("blog.example", 1), n), noise(post("blog.example", 0), n))
 				if n == 40 {
-					settled, _ = f.LastSeq(f.ctx)
+					seqAfterLearning, _ = f.LastSeq(f.ctx)
 				}
 			}
 			last, err := f.LastSeq(f.ctx)
 			f.ok(err)
-			equal(t, "the end of the log", last, settled)
+			equal(t, "the end of the log", last, seqAfterLearning)
 			equal(t, "entries", f.listed(), keys{1, 2})
 			explanation, err := f.Explain(f.ctx, 1)
 			f.ok(err)

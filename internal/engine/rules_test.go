@@ -172,7 +172,7 @@ func TestRulesThatChangeWhileEntriesArrive(t *testing.T) {
 	equal(t, "unread without rules", len(f.unread()), 10)
 }
 
-func TestPruneSparesWhatIsOnlyMuted(t *testing.T) {
+func TestPruneSkipsMutedUnreadEntries(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, edited(article, "Nougat."))
 	f.poll(blog, post("blog.example", 1))

@@ -124,7 +124,7 @@ func TestAChangeThatWidensAShareNeedsAConfirmation(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newSharingFixture(t)
 			share := f.shareQuery(test.query)
-			f.inbox(share.Scope)
+			f.hookReceiver(share.Scope)
 			before, err := f.Feeds(f.ctx)
 			f.ok(err)
 			needed, ok := errors.AsType[*model.ConfirmationError](test.change(f, f.Library))
@@ -200,7 +200,7 @@ func TestAFeedWithASecretIsPassedOnOnlyWhereNamed(t *testing.T) {
 			f.ok(err)
 			equal(t, "the feeds to warn of", len(withheld), 1)
 
-			unnamed, named := f.inbox(model.Scope{}), f.inbox(model.Scope{Feed: paidFeed})
+			unnamed, named := f.hookReceiver(model.Scope{}), f.hookReceiver(model.Scope{Feed: paidFeed})
 			f.poll(planet, post("planet.example", 2))
 			unnamed.expect("to a hook for all")
 			named.expect("to its own hook", "new 3")

@@ -78,7 +78,7 @@ func TestGoneStopsAFeedAndKeepsItsEntries(t *testing.T) {
 	equal(t, "state after adding it again", f.add(address).Subscription.State, model.FeedActive)
 }
 
-func TestAFeedsOwnWishesPutOffItsNextPoll(t *testing.T) {
+func TestAFeedsHintsPostponeItsNextPoll(t *testing.T) {
 	f, origin := newFixture(t), enginetest.NewOrigin(t)
 	address := origin.Serve("/feed", []byte(`<rss version="2.0"><channel><ttl>600</ttl><item><title>One</title></item></channel></rss>`))
 	f.add(address)
@@ -145,7 +145,7 @@ func TestBombsEndInANamedErrorAndHarmNoOtherFeed(t *testing.T) {
 
 func TestSlowServersDelayNoOtherFeed(t *testing.T) {
 	f := newFixture(t)
-	// More than there are lanes, and none answers until the quick feed is stored.
+	// There are more slow feeds than concurrent polls, and none answers until the quick feed is stored.
 	const slow = 80
 	stored := make(chan struct{})
 	for i := range slow {
@@ -168,7 +168,7 @@ func TestSlowServersDelayNoOtherFeed(t *testing.T) {
 	equal(t, "the sync", summary, model.Summary{Feeds: slow + 1, New: slow + 1})
 }
 
-func TestAServerThatDripsMeetsTheTimeLimit(t *testing.T) {
+func TestASlowBodyHitsTheTimeLimit(t *testing.T) {
 	f := fixtureWith(t, engine.Options{Fetch: fetch.Options{Timeout: 300 * time.Millisecond}})
 	address := enginetest.NewOrigin(t).Handle("/feed", func(w http.ResponseWriter, r *http.Request) {
 		for r.Context().Err() == nil {
@@ -211,7 +211,7 @@ func TestEnginesThatShareADatabaseStoreEachEntryOnce(t *testing.T) {
 	equal(t, "changes", last, feeds*entries+5)
 }
 
-func TestLargeDocumentsTakeTurnsAndAllArrive(t *testing.T) {
+func TestLargeDocumentsAreQueuedAndAllStored(t *testing.T) {
 	f, origin := newFixture(t), enginetest.NewOrigin(t)
 	const feeds = 6
 	padding := strings.Repeat(" ", 5<<20)

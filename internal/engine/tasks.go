@@ -8,14 +8,14 @@ import (
 	"github.com/idemfeed/idem/internal/poller"
 )
 
-// Task is background work other than polls and deliveries. The database says what
-// is left to do, so a task is safe to interrupt, and to run on two nodes at once.
+// Task is background work other than polls and deliveries. The database records what is left
+// to do, so a task is safe to interrupt, and to run on two nodes at once.
 type Task struct {
-	// Name stands for the task in logs and jobs.
+	// Name identifies the task in logs and jobs.
 	Name string
 	// Due cheaply reports whether there is work.
 	Due func(context.Context) (bool, error)
-	// Step does a few seconds of the work at most, and reports whether to go on at once.
+	// Step works for a few seconds at most, and reports whether there is more to do.
 	Step func(context.Context) (more bool, err error)
 }
 

@@ -14,16 +14,16 @@ func replyTo(parent string, reply item) item {
 	return reply
 }
 
-// thread spells each post as its key and depth.
+// thread formats each post as its key and depth.
 func (f *fixture) thread(key model.Key) string {
 	f.t.Helper()
 	thread, err := f.Thread(f.ctx, key)
 	f.ok(err)
-	spelt := ""
+	formatted := ""
 	for _, post := range thread {
-		spelt += fmt.Sprintf("%d@%d ", post.Entry.Key, post.Depth)
+		formatted += fmt.Sprintf("%d@%d ", post.Entry.Key, post.Depth)
 	}
-	return spelt
+	return formatted
 }
 
 func TestAThreadSpansFeedsWhicheverComesFirst(t *testing.T) {
@@ -42,12 +42,12 @@ func TestAThreadSpansFeedsWhicheverComesFirst(t *testing.T) {
 
 func TestRepliesFollowAliasesAndMerges(t *testing.T) {
 	f := newFixture(t)
-	parent, twin := post("blog.example", 0), post("blog.example", 1)
+	parent, sibling := post("blog.example", 0), post("blog.example", 1)
 	renamed := parent
 	renamed.ID = "urn:new:0"
-	f.poll(blog, twin, parent)
-	f.poll(blog, twin, renamed)
-	f.poll(comments, replyTo(twin.ID, post("comments.example", 4)),
+	f.poll(blog, sibling, parent)
+	f.poll(blog, sibling, renamed)
+	f.poll(comments, replyTo(sibling.ID, post("comments.example", 4)),
 		replyTo(renamed.ID, post("comments.example", 3)), replyTo(parent.ID, post("comments.example", 2)))
 	equal(t, "the thread", f.thread(1), "1@0 3@1 4@1 ")
 
@@ -64,11 +64,11 @@ func TestThreadsSurviveCycles(t *testing.T) {
 	equal(t, "a reply to itself", f.thread(4), "")
 }
 
-func TestABorrowedIDTakesNoReplies(t *testing.T) {
+func TestAnEntryWithAnotherFeedsIDGetsNoReplies(t *testing.T) {
 	f := newFixture(t)
-	parent, impostor := post("blog.example", 0), post("hostile.example", 0)
-	impostor.ID = parent.ID
-	f.poll(hostile, impostor)
+	parent, forgery := post("blog.example", 0), post("hostile.example", 0)
+	forgery.ID = parent.ID
+	f.poll(hostile, forgery)
 	f.poll(blog, parent)
 	f.poll(comments, replyTo(parent.ID, post("comments.example", 1)))
 	equal(t, "the thread", f.thread(3), "2@0 3@1 ")

@@ -74,7 +74,7 @@ func Posts(site string, first, end int) []Item {
 	return items
 }
 
-// prose makes words of two syllables, of which there are 4,900.
+// prose returns random text from a vocabulary of 4,900 two-syllable words.
 func prose(random *rand.Rand, words int) string {
 	const consonants, vowels = "bdfgklmnprstvz", "aeiou"
 	text := make([]byte, 0, 5*words)

@@ -11,8 +11,8 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// statusHungUp is what proxies log for a client that left before its answer.
-const statusHungUp = 499
+// statusClientClosedRequest is the status that proxies log when the client disconnects before the response.
+const statusClientClosedRequest = 499
 
 // Refusal is an error that has its own status.
 type Refusal struct {
@@ -27,8 +27,8 @@ func Refusef(status int, format string, args ...any) error {
 	return &Refusal{Status: status, Message: fmt.Sprintf(format, args...)}
 }
 
-// Explain returns the status and the words with which to answer an error. One
-// that is not the client's to put right goes to the log, and not into the words.
+// Explain returns the status and message for an error. An internal error
+// is logged, and its text is left out of the message.
 func Explain(logger *slog.Logger, r *http.Request, err error) (status int, message string) {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return refusal.Status, refusal.Message
@@ -49,7 +49,7 @@ func Explain(logger *slog.Logger, r *http.Request, err error) (status int, messa
 	case errors.Is(err, model.ErrInvalid):
 		return http.StatusBadRequest, err.Error()
 	case errors.Is(r.Context().Err(), context.Canceled):
-		return statusHungUp, "the request was broken off"
+		return statusClientClosedRequest, "the request was broken off"
 	}
 	// The pattern, since a path may hold a secret.
 	logger.Error("a request failed", "route", r.Pattern, "error", err)
@@ -59,7 +59,7 @@ func Explain(logger *slog.Logger, r *http.Request, err error) (status int, messa
 	return http.StatusInternalServerError, "the server failed; its log has the cause"
 }
 
-// BadBody classes an error from reading or decoding the body of a request.
+// BadBody maps an error from reading or decoding a request's body to a client error.
 func BadBody(err error) error {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return Refusef(http.StatusRequestTimeout, "the request took too long to arrive")

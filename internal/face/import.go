@@ -51,6 +51,6 @@ func ExportOPML(w http.ResponseWriter, r *http.Request, lib *library.Library) er
 	}
 	w.Header().Set("Content-Type", "text/x-opml; charset=utf-8")
 	w.Header().Set("Content-Disposition", `attachment; filename="subscriptions.opml"`)
-	_, _ = body.WriteTo(w) // a client that has left needs no answer
+	_, _ = body.WriteTo(w) // it fails only if the client has disconnected
 	return nil
 }

@@ -16,7 +16,7 @@ func WriteJSON[T any](w http.ResponseWriter, status int, value T) error {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = body.WriteTo(w) // a client that has left needs no answer
+	_, _ = body.WriteTo(w) // it fails only if the client has disconnected
 	return nil
 }
 

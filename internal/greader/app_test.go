@@ -22,7 +22,7 @@ import (
 	"github.com/idemfeed/idem/internal/picture"
 )
 
-// The names are spelt out, so that the tests do not share a slip with the code.
+// The names are repeated here, so that a typo in the code's constants fails the tests.
 const (
 	all       = "user/-/state/com.google/reading-list"
 	isRead    = "user/-/state/com.google/read"
@@ -171,7 +171,7 @@ func (a *app) expectIDs(query, want string) {
 	expect(a.t, query, a.ids(query), want)
 }
 
-// subscriptions spells each as its id, title and labels.
+// subscriptions formats each subscription as its id, title and labels.
 func (a *app) subscriptions() (list []string) {
 	a.t.Helper()
 	type subscription struct {

@@ -30,7 +30,7 @@ func (c *call) streamAtom() error {
 		return err
 	}
 	c.w.Header().Set("Content-Type", "application/atom+xml; charset=utf-8")
-	_, _ = body.WriteTo(c.w) // a client that has left needs no answer
+	_, _ = body.WriteTo(c.w) // it fails only if the client has disconnected
 	return nil
 }
 

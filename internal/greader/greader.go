@@ -31,7 +31,7 @@ const (
 type route struct {
 	// path takes the name of a stream after it if it ends in a slash.
 	path string
-	// writes means that only POST will do. Apps read by GET and by POST.
+	// writes means that the method must be POST. Apps read by both GET and POST.
 	writes bool
 	answer func(*call) error
 }

@@ -17,7 +17,7 @@ const (
 	statePrefix = "user/-/state/com.google/"
 )
 
-// state is something that an item may be.
+// state is an item's state in the API, such as read or starred.
 type state string
 
 const (
@@ -32,7 +32,7 @@ func (s state) id() string { return statePrefix + string(s) }
 
 func feedID(id model.FeedID) string { return feedPrefix + strconv.FormatInt(int64(id), 10) }
 
-// longID and shortID are the two spellings of a key that apps are given.
+// longID and shortID are the two forms of a key that apps are given.
 func longID(key model.Key) string  { return fmt.Sprintf("%s%016x", itemPrefix, int64(key)) }
 func shortID(key model.Key) string { return strconv.FormatInt(int64(key), 10) }
 

@@ -24,7 +24,7 @@ func (c *call) selectPage(limit int64) (keys []model.Key, continuation string, e
 	if err := cmp.Or(errStreams, errSince, errUntil, errAfter, errCount); err != nil {
 		return nil, "", err
 	}
-	// All goes by arrival, not by date, or an app would miss a backdated entry.
+	// Order and filter by arrival, not by date, or an app would miss a backdated entry.
 	filter.ArrivedSince, filter.ArrivedUntil, filter.After.Key = since, until, model.Key(after)
 	if filter.Order = model.LastArrivedFirst; c.form.Get("r") == "o" {
 		filter.Order = model.FirstArrivedFirst
@@ -64,7 +64,7 @@ func narrowByState(filter *model.Filter, s state, wanted bool) {
 			// An app that went by this list would take a copy left out of it for unread.
 			filter.NotUnread, filter.Copies = true, true
 		} else {
-			filter.Unread, filter.Hidden = true, true // an app takes what is not listed for read
+			filter.Unread, filter.Hidden = true, true // an app treats every item that is not listed as read
 		}
 	case starred:
 		if wanted {

@@ -189,7 +189,7 @@ func (c *copySearch) join(s *copyQuery, other *store.CopyCandidate) error {
 	info := c.articles[other.Article]
 	info.InFeed = true
 	c.articles[other.Article] = info
-	rank := copies.Carried
+	rank := copies.OffSite
 	if s.key < info.First || ownsArticle(c.feed.Address, s.entry.ID, info.FirstID, info.FirstLink) {
 		rank = copies.RankOf(c.feed.Address, s.entry)
 	}
@@ -200,7 +200,7 @@ func (c *copySearch) join(s *copyQuery, other *store.CopyCandidate) error {
 // rankOf ranks the copy with which an entry starts an article.
 func (c *copySearch) rankOf(s *copyQuery, other *store.CopyCandidate) (copies.Rank, error) {
 	if !copies.OnSite(other.Feed, other.Link) || other.Key > s.key && !ownsArticle(other.Feed, other.ID, s.entry.ID, s.entry.Link) {
-		return copies.Carried, nil
+		return copies.OffSite, nil
 	}
 	if s.content.TextHash == other.TextHash { // which saves loading it
 		theirs := *s.entry

@@ -112,12 +112,12 @@ func (l *Library) addCandidate(ctx context.Context, c candidate, found poller.Fo
 	if found.Items != c.feed.Items {
 		c.settings.Items = &found.Items
 	}
-	revived, err := l.reviveAtFormerAddress(ctx, c, found)
+	resubscribed, err := l.resubscribeByFormerAddress(ctx, c, found)
 	if err != nil {
 		return Added{}, err
 	}
 	added, err = l.addFound(ctx, found.Address, c.settings, &found)
-	if added.Already = added.Already && !revived; found.Address != c.address {
+	if added.Already = added.Already && !resubscribed; found.Address != c.address {
 		added.Page, added.Others = c.address, found.Others
 	}
 	return added, err
@@ -139,9 +139,9 @@ func (l *Library) addKnown(ctx context.Context, c candidate) (Added, error) {
 	return added, err
 }
 
-// reviveAtFormerAddress looks for a removed feed that once had the address at
+// resubscribeByFormerAddress looks for a removed feed that once had the address at
 // which a feed was found, or one that led there. It subscribes to that again, and moves it there.
-func (l *Library) reviveAtFormerAddress(ctx context.Context, c candidate, found poller.Found) (bool, error) {
+func (l *Library) resubscribeByFormerAddress(ctx context.Context, c candidate, found poller.Found) (bool, error) {
 	for _, address := range []string{found.Address, found.MovedTo(), c.address} {
 		s, known, err := l.data.readAsStored(ctx).SubscriptionAt(address)
 		if err != nil || s.Followed() || s.Address == found.Address || known && s.Address == found.MovedTo() {
@@ -149,11 +149,11 @@ func (l *Library) reviveAtFormerAddress(ctx context.Context, c candidate, found 
 		}
 		if known {
 			return true, l.data.Write(ctx, func(tx *store.AccountTx) error {
-				revived, err := l.subscribe(tx, s.Address, model.Settings{})
+				resubscribed, err := l.subscribe(tx, s.Address, model.Settings{})
 				if err != nil {
 					return err
 				}
-				moved, err := l.changeAddress(tx, revived.Subscription, found.Address)
+				moved, err := l.changeAddress(tx, resubscribed.Subscription, found.Address)
 				if err != nil {
 					return err
 				}

@@ -50,8 +50,8 @@ func (l *Library) ChangePages(ctx context.Context, after model.Seq, follow bool)
 	}
 }
 
-// Cursor returns a named cursor's place: the last change that its follower has
-// dealt with, or 0 for a new name.
+// Cursor returns a named cursor's position: the last change that
+// its follower has processed, or 0 for a new name.
 func (l *Library) Cursor(ctx context.Context, name string) (model.Seq, error) {
 	if err := model.CheckName("cursor", name); err != nil {
 		return 0, err
@@ -59,13 +59,13 @@ func (l *Library) Cursor(ctx context.Context, name string) (model.Seq, error) {
 	return l.data.readAsStored(ctx).Cursor(name)
 }
 
-// SetCursor moves a named cursor, or makes it. A follower calls it after it has
-// dealt with a change, so that a crash repeats a change and never skips one.
+// SetCursor moves a named cursor, or creates it. A follower calls it after it has
+// processed a change, so that a crash repeats a change and never skips one.
 func (l *Library) SetCursor(ctx context.Context, name string, seq model.Seq) error {
 	if err := model.CheckName("cursor", name); err != nil {
 		return err
 	}
-	// What was dealt with is recorded even if the follower is being stopped.
+	// Record the position even if the context has been cancelled.
 	return l.data.Write(context.WithoutCancel(ctx), func(tx *store.AccountTx) error { return tx.SetCursor(name, seq) })
 }
 
@@ -74,7 +74,7 @@ func (l *Library) Cursors(ctx context.Context) ([]model.Cursor, error) {
 	return l.data.readAsStored(ctx).Cursors()
 }
 
-// RemoveCursor forgets a named cursor.
+// RemoveCursor deletes a named cursor.
 func (l *Library) RemoveCursor(ctx context.Context, name string) error {
 	return l.data.Write(ctx, func(tx *store.AccountTx) error { return tx.RemoveCursor(name) })
 }

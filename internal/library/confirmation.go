@@ -136,7 +136,7 @@ func gainedFeeds(before, after consumers, index int, intended func(*store.Subscr
 
 // selectsMore reports whether an entry of a feed may be selected now that was not before.
 func selectsMore(old consumer, was *store.Subscription, now consumer, is *store.Subscription) bool {
-	before, after := old.passes(was), now.passes(is)
+	before, after := old.coverageOf(was), now.coverageOf(is)
 	if before != someEntries || after != someEntries {
 		return after > before
 	}
@@ -151,8 +151,8 @@ func selectsMore(old consumer, was *store.Subscription, now consumer, is *store.
 	return false
 }
 
-// passes returns how much of a feed the consumer gets.
-func (c consumer) passes(f *store.Subscription) coverage {
+// coverageOf returns how much of a feed the consumer selects.
+func (c consumer) coverageOf(f *store.Subscription) coverage {
 	if !c.isRule && c.withholds(f) {
 		return noEntries
 	}

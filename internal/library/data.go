@@ -56,7 +56,8 @@ func (d Data) Write(ctx context.Context, work func(*store.AccountTx) error) erro
 	})
 }
 
-// catchUp applies the pending changes in several transactions, so that other writers get their turn.
+// catchUp applies the pending changes in several transactions, so
+// that it does not block other writers for long.
 func (d Data) catchUp(ctx context.Context) (err error) {
 	for more := true; more && err == nil; {
 		err = d.parts.Store.Write(ctx, func(shared *store.Tx) (err error) {

@@ -32,7 +32,7 @@ func (l *Library) Export(ctx context.Context, w io.Writer) error {
 		}
 		s := opml.Subscription{URL: f.Address, Title: f.Title, SiteURL: f.Site, Folders: f.Folders, Items: f.Items}
 		if f.CustomTitle == "" && f.Title == model.FeedTitle("", "", f.Address) {
-			s.Title = f.Address // it has none yet, and an import must not make its host one
+			s.Title = f.Address // the feed has no title yet, and an import must not take its host for one
 		}
 		subscriptions = append(subscriptions, s)
 	}
@@ -76,7 +76,7 @@ func (l *Library) ExportAll(ctx context.Context, w io.Writer, options ExportOpti
 		}
 		header.Feeds, header.Entries = append(header.Feeds, f), header.Entries+s.Entries
 	}
-	omitted, err := l.serverBound(reader)
+	omitted, err := l.omittedFromExport(reader)
 	if header.Omitted = append(header.Omitted, omitted...); err != nil {
 		return err
 	}
@@ -108,8 +108,9 @@ func exportedFeed(s store.Subscription) importer.Feed {
 	return f
 }
 
-// serverBound names the shares, hooks and tokens. They work only with this server's address or secrets.
-func (l *Library) serverBound(reader *store.AccountReader) (names []string, err error) {
+// omittedFromExport lists the shares, hooks and tokens, which are not exported:
+// they work only with this server's address or secrets.
+func (l *Library) omittedFromExport(reader *store.AccountReader) (names []string, err error) {
 	shares, err := reader.Shares()
 	if err != nil {
 		return nil, err

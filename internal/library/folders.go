@@ -122,7 +122,7 @@ func renameInQueries(tx *store.AccountTx, rename func(string) string) error {
 			}
 			return value
 		})
-		if err != nil { // a query from an earlier version, which selects nothing
+		if err != nil { // a query that cannot be parsed selects nothing
 			return text
 		}
 		if utf8.RuneCountInString(rewritten) > query.MaxLength {

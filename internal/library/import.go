@@ -149,7 +149,7 @@ func (r *importRun) addFeed(tx *store.AccountTx, f importer.Feed) (*importedFeed
 	if err != nil {
 		return nil, err
 	}
-	isKnown, err := r.wasImported(tx, "feed", f)
+	isKnown, err := r.wasImported(tx, feedSetting, f)
 	if err != nil {
 		return nil, err
 	}
@@ -189,7 +189,7 @@ func (r *importRun) addFeed(tx *store.AccountTx, f importer.Feed) (*importedFeed
 		err = tx.StartImport(s.ID)
 	}
 	if err == nil && !f.Removed { // finishFeeds remembers that one
-		err = r.rememberImported(tx, "feed", f)
+		err = r.rememberImported(tx, feedSetting, f)
 	}
 	return &importedFeed{Feed: f, subscription: s.Subscription}, err
 }
@@ -207,9 +207,9 @@ func (r *importRun) settingsOf(f importer.Feed) (address string, settings model.
 		}
 	}
 	for _, option := range f.Options() {
-		var alone model.Settings
-		option.Apply(&alone)
-		if err := r.applySettings(new(r.newSubscription(address)), alone); err != nil {
+		var single model.Settings
+		option.Apply(&single)
+		if err := r.applySettings(new(r.newSubscription(address)), single); err != nil {
 			problems = append(problems, fmt.Sprintf("not carried over: its %s: %v", option.Name, err))
 			continue
 		}
@@ -222,22 +222,30 @@ func (r *importRun) warnf(format string, args ...any) {
 	r.report.Warnings = append(slices.Clip(r.report.Warnings), fmt.Sprintf(format, args...))
 }
 
+// settingKind is part of a stored hash, so its values must not change.
+type settingKind string
+
+const (
+	feedSetting  settingKind = "feed"
+	querySetting settingKind = "query" // a rule or a view
+)
+
 // settingHash identifies a feed with its settings, a rule or a view as the source has it now.
-func (r *importRun) settingHash(kind string, setting any) store.Hash {
+func (r *importRun) settingHash(kind settingKind, setting any) store.Hash {
 	encoded, _ := json.Marshal(setting) // these types always encode
-	return store.HashOf(r.source.Name + "\n" + kind + "\n" + string(encoded))
+	return store.HashOf(r.source.Name + "\n" + string(kind) + "\n" + string(encoded))
 }
 
 // wasImported reports whether an earlier import has stored a setting. The account
 // may have changed or removed it since. An OPML file is taken anew each time.
-func (r *importRun) wasImported(tx *store.AccountTx, kind string, setting any) (bool, error) {
+func (r *importRun) wasImported(tx *store.AccountTx, kind settingKind, setting any) (bool, error) {
 	if r.source.Name == "" {
 		return false, nil
 	}
 	return tx.WasImported(r.settingHash(kind, setting))
 }
 
-func (r *importRun) rememberImported(tx *store.AccountTx, kind string, setting any) error {
+func (r *importRun) rememberImported(tx *store.AccountTx, kind settingKind, setting any) error {
 	if r.source.Name == "" {
 		return nil
 	}
@@ -248,7 +256,7 @@ func (r *importRun) rememberImported(tx *store.AccountTx, kind string, setting a
 // refuses it, there is a warning. It reports whether it was added.
 func (r *importRun) addOnce(ctx context.Context, what string, setting any, add func() error) (bool, error) {
 	if r.source.Name != "" {
-		if known, err := r.data.readAsStored(ctx).WasImported(r.settingHash("query", setting)); err != nil || known {
+		if known, err := r.data.readAsStored(ctx).WasImported(r.settingHash(querySetting, setting)); err != nil || known {
 			return false, err
 		}
 	}
@@ -260,7 +268,7 @@ func (r *importRun) addOnce(ctx context.Context, what string, setting any, add f
 	if err != nil {
 		return false, err
 	}
-	return true, r.data.Write(ctx, func(tx *store.AccountTx) error { return r.rememberImported(tx, "query", setting) })
+	return true, r.data.Write(ctx, func(tx *store.AccountTx) error { return r.rememberImported(tx, querySetting, setting) })
 }
 
 // addRules adds the rules that mute, or the others.
@@ -349,7 +357,7 @@ func (r *importRun) finishFeeds(ctx context.Context) error {
 				return err
 			}
 			if f.Removed {
-				if err := r.rememberImported(tx, "feed", f.Feed); err != nil {
+				if err := r.rememberImported(tx, feedSetting, f.Feed); err != nil {
 					return err
 				}
 			}

@@ -86,9 +86,9 @@ func (l *Library) StartImportFrom(ctx context.Context, login importer.Login, log
 	return l.StartImport(ctx, source, logger)
 }
 
-// StartImport is ImportFrom for a server, and closes the source. A mere list of
-// feeds is imported at once. Entries are imported in the background, where a
-// failure that is not the user's to put right goes to logger. An account runs one import at a time.
+// StartImport is ImportFrom for a server, and closes the source. A source with only
+// feeds is imported at once. Entries are imported in the background, and internal
+// errors go to logger. An account runs one import at a time.
 func (l *Library) StartImport(ctx context.Context, source *importer.Source, logger *slog.Logger) (status ImportStatus, err error) {
 	status = ImportStatus{Imported: Imported{Total: source.Total}, Started: l.parts.Now(), Running: source.Pages != nil}
 	save := func(ctx context.Context, status ImportStatus) error {
@@ -132,7 +132,7 @@ func (l *Library) StartImport(ctx context.Context, source *importer.Source, logg
 		err := background.Recover(func() (err error) {
 			current.Imported, err = l.ImportFrom(ctx, source, func(progress Imported) {
 				current.Imported = progress
-				_ = save(ctx, current) // the next page meets the same failure
+				_ = save(ctx, current) // the next page will report the same error
 			})
 			return err
 		})

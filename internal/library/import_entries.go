@@ -17,7 +17,7 @@ import (
 // maxImportedEntries bounds one import of an account that is no administrator.
 const maxImportedEntries = 1_000_000
 
-// importedEntry is an entry of the source on its way into the store.
+// importedEntry is an entry of the source, prepared for storing.
 type importedEntry struct {
 	*importer.Entry
 	prepared *ingest.Imported

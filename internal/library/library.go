@@ -24,7 +24,7 @@ import (
 // pageSize is how many rows of a long result are read at a time.
 const pageSize = 500
 
-// Parts is what the libraries work with.
+// Parts are the dependencies of a Service.
 type Parts struct {
 	Store    *store.Store
 	Ingester *ingest.Ingester

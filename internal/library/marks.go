@@ -7,7 +7,7 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-// Mark is something that the reader does to an entry.
+// Mark is a change to an entry's read or starred state.
 type Mark int
 
 // The marks. Each also holds for the entry's copies.
@@ -18,7 +18,7 @@ const (
 	Unstar
 )
 
-// markedAtOnce bounds a transaction of MarkAllRead, so that polls go on meanwhile.
+// markedAtOnce bounds a transaction of MarkAllRead, so that it does not block polls for long.
 const markedAtOnce = 2000
 
 // Mark marks entries. If a key is unknown, it marks none.
@@ -72,9 +72,9 @@ func resolveKeys(reader *store.AccountReader, keys ...model.Key) ([]model.Key, e
 	return resolved, nil
 }
 
-// MarkAllRead marks the unread entries that a filter selects, or with
-// Filter.Updated the updated ones. It spares what arrives meanwhile, and what
-// arrived after Filter.UpTo. It returns how many articles it marked, and a batch for Undo.
+// MarkAllRead marks the unread entries that a filter selects, or with Filter.Updated the
+// updated ones. It skips entries that arrive meanwhile or arrived after Filter.UpTo. It
+// returns how many articles it marked, and a batch for Undo.
 func (l *Library) MarkAllRead(ctx context.Context, filter model.Filter) (batch model.Batch, marked int, err error) {
 	if filter.UpTo == 0 {
 		if filter.UpTo, err = l.LastKey(ctx); err != nil {

@@ -31,8 +31,8 @@ func (d Data) applyRules(ctx context.Context) error {
 		if err != nil || len(run.rules) == 0 {
 			return err
 		}
-		if err = run.followRules(ctx); err == nil {
-			err = run.followLog(ctx)
+		if err = run.evaluateChangedRules(ctx); err == nil {
+			err = run.evaluateChangedEntries(ctx)
 		}
 		if !errors.Is(err, errRulesChanged) {
 			return err
@@ -77,8 +77,8 @@ func (d Data) newRuleRun(ctx context.Context) (*ruleRun, error) {
 	return run, err
 }
 
-// followLog evaluates the entries that have changed. Rules that mark act on the new ones.
-func (r *ruleRun) followLog(ctx context.Context) error {
+// evaluateChangedEntries evaluates the entries that have changed. Rules that mark act on the new ones.
+func (r *ruleRun) evaluateChangedEntries(ctx context.Context) error {
 	done, applied, err := r.reader.RulesProgress()
 	for err == nil && done < applied {
 		var changes []model.Change
@@ -97,7 +97,7 @@ func (r *ruleRun) followLog(ctx context.Context) error {
 		}
 		err = r.evaluate(ctx, keys, func(_ model.RuleID, c *loadedEntry) bool { return isNew[c.Key] }, func(tx *store.AccountTx) error {
 			if stored, _, err := tx.RulesProgress(); err != nil || stored != from {
-				return cmp.Or(err, errRulesChanged) // another request was quicker
+				return cmp.Or(err, errRulesChanged) // a concurrent request has done it
 			}
 			return tx.SetRulesProgress(done)
 		})
@@ -105,8 +105,8 @@ func (r *ruleRun) followLog(ctx context.Context) error {
 	return err
 }
 
-// followRules evaluates the entries for which a rule has changed.
-func (r *ruleRun) followRules(ctx context.Context) error {
+// evaluateChangedRules evaluates the entries for which a rule has changed.
+func (r *ruleRun) evaluateChangedRules(ctx context.Context) error {
 	for _, rule := range r.rules {
 		var err error
 		switch s := r.searches[rule.ID]; {
@@ -116,7 +116,7 @@ func (r *ruleRun) followRules(ctx context.Context) error {
 		case rule.Evaluated.At.IsZero():
 			err = r.applyNew(ctx, rule, s)
 		default:
-			err = r.followContext(ctx, rule, s)
+			err = r.evaluateChangedContext(ctx, rule, s)
 		}
 		if err != nil {
 			return err
@@ -146,9 +146,10 @@ func (r *ruleRun) applyNew(ctx context.Context, rule store.Rule, s *search) erro
 		func(tx *store.AccountTx) error { return tx.SetRuleEvaluated(rule.ID, s.context()) })
 }
 
-// followContext follows the feeds that a rule names, and the clock. A rule that
-// marks acts on the entries that match it only now that time has passed.
-func (r *ruleRun) followContext(ctx context.Context, rule store.Rule, s *search) error {
+// evaluateChangedContext evaluates a rule again after the feeds that it names have
+// changed, or time has passed. A rule that marks acts on the entries that
+// have come to match it through the passing of time.
+func (r *ruleRun) evaluateChangedContext(ctx context.Context, rule store.Rule, s *search) error {
 	if !s.has(isClockClause) && len(s.feeds) == 0 {
 		return nil
 	}
@@ -221,7 +222,7 @@ func (r *ruleRun) noLongerFuture(ctx context.Context, isFuture query.Clause, ear
 			return nil, err
 		}
 	}
-	return inOneOnly(future[0], future[1]), nil
+	return symmetricDifference(future[0], future[1]), nil
 }
 
 // context returns what the search's results depend on, besides the entries.
@@ -243,13 +244,13 @@ func inChangedFeeds(before, after [][]model.FeedID) (store.Term, bool) {
 	}
 	term := store.Term{Test: store.InFeeds}
 	for i := range before {
-		term.Feeds = append(term.Feeds, inOneOnly(before[i], after[i])...)
+		term.Feeds = append(term.Feeds, symmetricDifference(before[i], after[i])...)
 	}
 	return term, len(term.Feeds) > 0
 }
 
-// inOneOnly returns the symmetric difference of two sorted lists.
-func inOneOnly[T cmp.Ordered](a, b []T) (difference []T) {
+// symmetricDifference returns the symmetric difference of two sorted lists.
+func symmetricDifference[T cmp.Ordered](a, b []T) (difference []T) {
 	for _, value := range slices.Concat(a, b) {
 		_, inA := slices.BinarySearch(a, value)
 		if _, inB := slices.BinarySearch(b, value); inA != inB {

@@ -136,7 +136,7 @@ func (s *search) term(q query.Query, negated bool, exact *bool) (term store.Term
 	if q.Operator == query.Leaf {
 		var isExact bool
 		if term, isExact = s.clauseTerm(&q.Clause); !isExact && negated {
-			term = store.Term{Test: store.AnyOf} // of none: the clause may always be false
+			term = store.Term{Test: store.AnyOf} // AnyOf nothing, which is always false
 		}
 		*exact = *exact && isExact
 	} else if term.Test = store.AllOf; q.Operator == query.Or {
@@ -172,7 +172,7 @@ func (s *search) clauseTerm(clause *query.Clause) (term store.Term, exact bool) 
 		}
 		return term, exact
 	}
-	return store.Term{Test: store.AllOf}, false // of none: it always holds
+	return store.Term{Test: store.AllOf}, false // AllOf nothing, which is always true
 }
 
 // exactTerms returns conditions that hold for just the entries that match, among

@@ -44,7 +44,8 @@ func (d Data) Selection(ctx context.Context, filter model.Filter) (store.Selecti
 	return store.Selection{Filter: filter, Terms: terms}, nil
 }
 
-// narrowingTerms repeats those conditions of a filter that spare a search most of its work.
+// narrowingTerms returns those conditions of a filter that most
+// reduce the entries which a search has to evaluate.
 func narrowingTerms(filter model.Filter) (terms []store.Term) {
 	if filter.Unread {
 		terms = append(terms, store.Term{Test: store.IsUnread})

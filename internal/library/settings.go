@@ -60,7 +60,7 @@ func (l *Library) saveSettings(tx *store.AccountTx, s store.Subscription, settin
 	}
 	before.Strict = wanted.Strict // it does not change the request
 	switch {
-	case wanted != before.FeedSettings: // the same validators may now stand for other entries
+	case wanted != before.FeedSettings: // the selector changes the entries of an unchanged document
 		err = tx.Shared.RestartPolling(s.ID, s.Feed.Reach)
 	case s.Feed.Demand != before.Demand && !s.Feed.NextPoll.IsZero() && s.Failures == 0:
 		err = tx.Shared.SetNextPoll(s.ID, poller.NextPoll(s.Feed))

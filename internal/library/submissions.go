@@ -37,7 +37,7 @@ func (l *Library) Claim(ctx context.Context, s Submission) (first bool, err erro
 	return first, err
 }
 
-// Release forgets a submission that changed nothing, so that it can be sent again.
+// Release deletes the record of a submission that changed nothing, so that it can be sent again.
 func (l *Library) Release(ctx context.Context, s Submission) error {
 	return l.data.Write(ctx, func(tx *store.AccountTx) error { return tx.ReleaseSubmission(s.hashes()) })
 }

@@ -96,7 +96,7 @@ func (l *Library) applyPoll(tx *store.Tx, poll *model.Poll) error {
 	return err
 }
 
-// Saved is a document that was once a poll.
+// Saved is a saved document, to be ingested as a poll.
 type Saved struct {
 	Data []byte
 	// Charset is the label that it was served with, if any.
@@ -139,7 +139,7 @@ func (l *Library) IngestSaved(ctx context.Context, name string, saved Saved) (mo
 	if err != nil {
 		return model.Poll{}, err
 	}
-	if saved.At.Unix() <= 1 { // as archives and reproducible builds date a file that has no time
+	if saved.At.Unix() <= 1 { // archives and reproducible builds give such a date to a file without one
 		saved.At = l.parts.Now()
 	}
 	poll, err := l.parts.Ingester.StoreSaved(ctx, ingest.Document{Feed: parsed, Source: s.Feed, At: store.Truncate(saved.At)}, saved.Data, l.applyPoll)
@@ -147,7 +147,7 @@ func (l *Library) IngestSaved(ctx context.Context, name string, saved Saved) (mo
 	return poll, err
 }
 
-// parseAddressOrName tells a feed's address from a mere name, which has no dot, colon or slash.
+// parseAddressOrName accepts a feed's address or a plain name, which has no dot, colon or slash.
 func parseAddressOrName(name string) (fetch.Address, error) {
 	name = cmp.Or(strings.TrimSpace(name), "ingested")
 	if !model.IsLocal(name) && strings.ContainsAny(name, ".:/") {

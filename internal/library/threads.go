@@ -24,32 +24,32 @@ func (l *Library) Thread(ctx context.Context, key model.Key) ([]model.Post, erro
 	if err != nil {
 		return nil, err
 	}
-	start, err := t.start(entry)
+	root, err := t.root(entry)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.descend(start, 0); err != nil {
+	if err := t.addWithReplies(root, 0); err != nil {
 		return nil, err
 	}
-	if posts := eachCopyOnce(t.posts, entry); len(posts) > 1 {
+	if posts := dropDuplicateCopies(t.posts, entry); len(posts) > 1 {
 		return posts, nil
 	}
 	return nil, nil
 }
 
-// eachCopyOnce keeps the first place of each article. The entry that was asked
-// about stands for its own copies.
-func eachCopyOnce(posts []model.Post, asked model.Entry) []model.Post {
+// dropDuplicateCopies keeps the first occurrence of each article. The entry
+// that was asked about replaces its own copies.
+func dropDuplicateCopies(posts []model.Post, asked model.Entry) []model.Post {
 	asked.Content = nil
 	var kept []model.Post
-	placed := map[model.Key]bool{}
+	seen := map[model.Key]bool{}
 	for _, post := range posts {
 		article := cmp.Or(post.Entry.CopyOf, post.Entry.Key)
 		if article == cmp.Or(asked.CopyOf, asked.Key) {
 			post.Entry = asked
 		}
-		if !placed[article] {
-			placed[article], kept = true, append(kept, post)
+		if !seen[article] {
+			seen[article], kept = true, append(kept, post)
 		}
 	}
 	return kept
@@ -61,8 +61,8 @@ type thread struct {
 	listed map[model.Key]bool
 }
 
-// start follows the references up to the entry that replies to nothing known, or that closes a cycle.
-func (t *thread) start(entry model.Entry) (model.Entry, error) {
+// root follows the references up to the entry that replies to nothing known, or that closes a cycle.
+func (t *thread) root(entry model.Entry) (model.Entry, error) {
 	visited := map[model.Key]bool{entry.Key: true}
 	for len(visited) < maxThread {
 		parents, err := t.parents(entry)
@@ -81,7 +81,7 @@ func (t *thread) start(entry model.Entry) (model.Entry, error) {
 	return entry, nil
 }
 
-func (t *thread) descend(entry model.Entry, depth int) error {
+func (t *thread) addWithReplies(entry model.Entry, depth int) error {
 	t.listed[entry.Key] = true
 	t.posts = append(t.posts, model.Post{Entry: entry, Depth: depth})
 	t.posts[len(t.posts)-1].Entry.Content = nil
@@ -93,7 +93,7 @@ func (t *thread) descend(entry model.Entry, depth int) error {
 		if t.listed[reply.Key] || len(t.posts) >= maxThread {
 			continue
 		}
-		if err := t.descend(reply, depth+1); err != nil {
+		if err := t.addWithReplies(reply, depth+1); err != nil {
 			return err
 		}
 	}
@@ -151,8 +151,8 @@ func (t *thread) parents(reply model.Entry) ([]model.Key, error) {
 }
 
 // ResolveReply finds the entry that a reference means: by id in the reply's own feed,
-// else by id in any feed, else by link. Where several feeds claim the id, it
-// believes the one whose site the id or link names, and then the earliest.
+// else by id in any feed, else by link. Where several feeds have the id, it prefers the
+// one whose site the id or link names, and then the earliest.
 func ResolveReply(reader *store.AccountReader, reply model.Entry, reference feed.InReplyTo) (model.Key, error) {
 	holder, found, err := reader.Shared.HolderIn(reply.FeedID, reference.Ref)
 	if err != nil {
@@ -171,13 +171,13 @@ func ResolveReply(reader *store.AccountReader, reply model.Entry, reference feed
 	if err != nil || len(candidates) == 0 {
 		return 0, err
 	}
-	distrust := func(e model.Entry) int {
+	rank := func(e model.Entry) int {
 		if copies.OwnsID(e.Feed, reference.Ref) || copies.OnSite(e.Feed, link) {
 			return 0
 		}
 		return 1
 	}
-	best := slices.MinFunc(candidates, func(a, b model.Entry) int { return cmp.Or(distrust(a)-distrust(b), cmp.Compare(a.Key, b.Key)) })
+	best := slices.MinFunc(candidates, func(a, b model.Entry) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Key, b.Key)) })
 	return cmp.Or(best.CopyOf, best.Key), nil
 }
 

@@ -20,7 +20,7 @@ const (
 
 var age = regexp.MustCompile(`^[1-9][0-9]{0,3}[dwmy]$`)
 
-// PruneAfter returns the age at which read entries lose their text by themselves, or "" for never.
+// PruneAfter returns the age at which read entries are pruned automatically, or "" for never.
 func (s *Service) PruneAfter(ctx context.Context) (string, error) {
 	return s.store.Read(ctx).Setting(pruneAfterSetting)
 }

@@ -10,12 +10,13 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-// prunedAtOnce bounds a transaction, so that polls go on and little free disk is needed.
+// prunedAtOnce bounds a transaction, so that it neither blocks
+// polls for long nor needs much free disk.
 const prunedAtOnce = 100
 
 // Pruning says which text to drop.
 type Pruning struct {
-	// Before spares the entries that have been new or revised since that time.
+	// Before keeps the text of entries that were added or revised since that time.
 	Before time.Time
 	// Unread lets unread entries lose their text too.
 	Unread bool
@@ -25,9 +26,9 @@ type Pruning struct {
 	Progress func(pruned int)
 }
 
-// Prune drops the text of old entries and returns how many those were. It spares
-// starred entries and those of each feed's last document, which polls take to be
-// stored; a removed feed may be added again. Titles, links, dates, ids and digests
+// Prune drops the text of old entries and returns how many those were. It skips starred
+// entries, and those of each feed's last document, whose text later polls assume to be stored.
+// That includes removed feeds, which may be added again. Titles, links, dates, ids and digests
 // stay, so that an entry which returns is still recognised.
 func (s *Service) Prune(ctx context.Context, pruning Pruning) (int, error) {
 	if err := s.libraries.CatchUp(ctx); err != nil { // an entry is unread only once its account has it

@@ -254,12 +254,12 @@ func assignSharedID(holders []item, candidates map[model.Key]*store.CopyCandidat
 		return l != nil && it.Key != other.Key && (copies.OwnsID(l.Feed, it.id) || copies.OnSite(l.Feed, other.Link))
 	}
 	slices.SortFunc(holders, func(a, b item) int { return cmp.Compare(a.Key, b.Key) })
-	keeper := holders[max(0, slices.IndexFunc(holders, func(it item) bool {
+	owner := holders[max(0, slices.IndexFunc(holders, func(it item) bool {
 		return slices.ContainsFunc(holders, func(other item) bool { return owns(it, other) })
 	}))]
-	resolved := []item{keeper}
+	resolved := []item{owner}
 	for _, it := range holders {
-		if it.Key != keeper.Key && (!owns(keeper, it) || !copies.SimilarTitles(it.Title, keeper.Title)) {
+		if it.Key != owner.Key && (!owns(owner, it) || !copies.SimilarTitles(it.Title, owner.Title)) {
 			it.id = clean.Derive(it.id + " " + strconv.FormatInt(int64(it.Key), 10))
 			resolved = append(resolved, it)
 		}

@@ -66,7 +66,7 @@ type request struct {
 	recipient store.Recipient
 }
 
-func fixed(filter model.Filter) func(*store.AccountReader) (model.Filter, error) {
+func constantFilter(filter model.Filter) func(*store.AccountReader) (model.Filter, error) {
 	return func(*store.AccountReader) (model.Filter, error) { return filter, nil }
 }
 
@@ -77,7 +77,7 @@ func (s *Service) List(ctx context.Context, lib *library.Library, filter model.F
 		return nil, err
 	}
 	filter.Folder, filter.Limit = scope.Folder, cmp.Or(filter.Limit, math.MaxInt32)
-	return s.build(ctx, lib, request{format: format, filterOf: fixed(filter)})
+	return s.build(ctx, lib, request{format: format, filterOf: constantFilter(filter)})
 }
 
 // Shared returns a page of the share that has a secret, or ErrNotFound. before is
@@ -117,7 +117,7 @@ func (s *Service) Planet(ctx context.Context, lib *library.Library, scope model.
 	filter := scope.Filter()
 	filter.Limit = max(newest, minEntries)
 	built, err := s.build(ctx, lib, request{
-		format: feed.Atom10, title: title, filterOf: fixed(filter), polled: true,
+		format: feed.Atom10, title: title, filterOf: constantFilter(filter), polled: true,
 		recipient: store.Recipient(fmt.Sprintf("planet %d %q %q", scope.Feed, scope.Folder, scope.View)),
 	})
 	if err != nil {

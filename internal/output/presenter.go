@@ -77,9 +77,9 @@ func (p *Presenter) present(entry model.Entry, s store.OutputEntry, idFor func(s
 	}
 	entry.Content.InReplyTo = parents
 	if source := entry.Content.Source; source != nil { // an aggregator may name a feed that is subscribed to as well
-		for _, stated := range []*string{&source.URL, &source.ID} {
-			if p.private[*stated] {
-				*stated = ""
+		for _, address := range []*string{&source.URL, &source.ID} {
+			if p.private[*address] {
+				*address = ""
 			}
 		}
 	}

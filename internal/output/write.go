@@ -18,7 +18,7 @@ import (
 // textsAtOnce is how many entries' texts are in memory at a time.
 const textsAtOnce = 100
 
-// Version differs between feeds that a reader could tell apart.
+// Version returns a value that changes whenever the document does.
 func (f *Feed) Version() string {
 	sum := xxh3.New()
 	fmt.Fprintln(sum, version.String(), f.head, f.Next)

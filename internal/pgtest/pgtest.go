@@ -19,7 +19,7 @@ func Database(tb testing.TB, clauses ...string) string {
 	tb.Helper()
 	server := os.Getenv("IDEM_TEST_POSTGRES")
 	if server == "" {
-		missing(tb, "IDEM_TEST_POSTGRES names no PostgreSQL server")
+		skipOrFail(tb, "IDEM_TEST_POSTGRES names no PostgreSQL server")
 	}
 	address, err := url.Parse(server)
 	if err != nil {
@@ -35,7 +35,7 @@ func Database(tb testing.TB, clauses ...string) string {
 // Exec runs statements on a connection of their own.
 func Exec(tb testing.TB, database, statements string) {
 	tb.Helper()
-	connected(tb, database, func(ctx context.Context, conn *pgx.Conn) error {
+	withConnection(tb, database, func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, statements)
 		return err
 	})
@@ -44,15 +44,15 @@ func Exec(tb testing.TB, database, statements string) {
 // Number returns the one number that a query selects.
 func Number(tb testing.TB, database, query string, args ...any) (number int) {
 	tb.Helper()
-	connected(tb, database, func(ctx context.Context, conn *pgx.Conn) error {
+	withConnection(tb, database, func(ctx context.Context, conn *pgx.Conn) error {
 		return conn.QueryRow(ctx, query, args...).Scan(&number)
 	})
 	return number
 }
 
-func connected(tb testing.TB, database string, use func(context.Context, *pgx.Conn) error) {
+func withConnection(tb testing.TB, database string, use func(context.Context, *pgx.Conn) error) {
 	tb.Helper()
-	ctx := context.WithoutCancel(tb.Context()) // it has ended when a test cleans up
+	ctx := context.WithoutCancel(tb.Context()) // the test's context has ended by the time of cleanup
 	conn, err := pgx.Connect(ctx, database)
 	if err == nil {
 		err = errors.Join(use(ctx, conn), conn.Close(ctx))
@@ -62,7 +62,7 @@ func connected(tb testing.TB, database string, use func(context.Context, *pgx.Co
 	}
 }
 
-func missing(tb testing.TB, reason string) {
+func skipOrFail(tb testing.TB, reason string) {
 	tb.Helper()
 	if os.Getenv("IDEM_TEST_REQUIRE") == "1" {
 		tb.Fatal(reason)

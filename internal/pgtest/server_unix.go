@@ -31,12 +31,12 @@ func NewServer(tb testing.TB) *Server {
 	tb.Helper()
 	s := &Server{tb: tb, programs: findPrograms(tb)}
 	var err error
-	// The test's own directory is closed to other users, and too long a path for a socket.
+	// Other users cannot read the test's own directory, and its path is too long for a socket.
 	s.dir, err = os.MkdirTemp("", "idem-pg-")
 	s.check(err)
 	tb.Cleanup(func() { s.check(os.RemoveAll(s.dir)) })
 	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root
-		s.handOver("postgres")
+		s.runAsUser("postgres")
 	}
 	s.URL = "postgres:///postgres?user=idem&port=5432&host=" + s.dir
 	s.run("initdb", "--no-sync", "--auth=trust", "--username=idem", "--encoding=UTF8", "--pgdata=data")
@@ -76,15 +76,15 @@ func findPrograms(tb testing.TB) string {
 		found = append(found, onPath)
 	}
 	if len(found) == 0 {
-		missing(tb, "PostgreSQL's initdb is not installed")
+		skipOrFail(tb, "PostgreSQL's initdb is not installed")
 	}
 	return filepath.Dir(found[len(found)-1])
 }
 
-func (s *Server) handOver(name string) {
+func (s *Server) runAsUser(name string) {
 	owner, err := user.Lookup(name)
 	if err != nil {
-		missing(s.tb, "there is no user to run PostgreSQL as: "+err.Error())
+		skipOrFail(s.tb, "there is no user to run PostgreSQL as: "+err.Error())
 	}
 	uid, err := strconv.Atoi(owner.Uid)
 	s.check(err)

@@ -169,7 +169,7 @@ func (p Proxy) serve(w http.ResponseWriter, r *http.Request, feed model.FeedID, 
 	defer p.slots.Release(1)
 	response, err := p.service.poller.GetLinked(ctx, f, fetch.Request{URL: address, Resource: fetch.Picture})
 	if failure, isFetch := errors.AsType[*fetch.Error](err); isFetch {
-		// Only the kind, since the details would tell a stranger about the server's network.
+		// Only the kind, since the details would tell an attacker about the server's network.
 		return face.Refusef(http.StatusBadGateway, "the picture cannot be fetched (%s)", failure.Kind)
 	} else if err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// manifestFile lists the files that are the planet's own, one on a line.
+	// manifestFile lists the files that the planet wrote, one per line.
 	manifestFile = ".idem-planet"
 	// stagingDirectory holds the files until all are on disk.
 	stagingDirectory = ".idem-partial"

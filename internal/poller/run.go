@@ -26,7 +26,7 @@ const (
 	postponedAtOnce = 500
 )
 
-// Observer is told of background polls. Both fields must be set.
+// Observer receives the results of background polls. Both fields must be set.
 type Observer struct {
 	Logger *slog.Logger
 	// Polled is called, concurrently, with each poll and how long it took.

@@ -35,7 +35,7 @@ type Hints struct {
 
 // HintsOf collects the hints of a document that arrived at the time now.
 func HintsOf(document *feed.Feed, now time.Time) Hints {
-	h := Hints{Asked: asked(document), Empty: len(document.Entries) == 0}
+	h := Hints{Asked: requestedInterval(document), Empty: len(document.Entries) == 0}
 	if dates := entryDates(document.Entries, now); len(dates) > 0 {
 		h.Newest = time.Unix(dates[len(dates)-1], 0).UTC()
 		h.Window = h.Newest.Sub(time.Unix(dates[0], 0))
@@ -80,8 +80,8 @@ var periods = map[string]time.Duration{
 	"hourly": time.Hour, "daily": day, "": day, "weekly": 7 * day, "monthly": 30 * day, "yearly": 365 * day,
 }
 
-// asked returns the longer of the ttl and the syndication module's interval.
-func asked(document *feed.Feed) time.Duration {
+// requestedInterval returns the longer of the ttl and the syndication module's interval.
+func requestedInterval(document *feed.Feed) time.Duration {
 	if document.Expired {
 		return longest
 	}

@@ -93,11 +93,11 @@ func Next(f Facts) time.Time {
 	if f.Interval != 0 {
 		return f.Now.Add(interval)
 	}
-	return f.Hints.allowed(f.Now.Add(interval), f.Seed)
+	return f.Hints.nextAllowedTime(f.Now.Add(interval), f.Seed)
 }
 
 func usualInterval(f Facts) time.Duration {
-	interval := max(pace(f), f.Hints.Asked, min(f.Lifetime, maxLifetime))
+	interval := max(activityInterval(f), f.Hints.Asked, min(f.Lifetime, maxLifetime))
 	if f.Pushed {
 		interval = max(interval, pushedInterval)
 	}
@@ -132,8 +132,8 @@ func IsDue(last, next, now time.Time) bool {
 	return ahead <= 0 || ahead > Horizon || ahead > MaxInterval && last.After(now.Add(ClockTolerance))
 }
 
-// pace is the interval that the feed's own activity calls for.
-func pace(f Facts) time.Duration {
+// activityInterval is the interval that follows from how often the feed publishes.
+func activityInterval(f Facts) time.Duration {
 	latest := f.Hints.Newest
 	if f.LastArrival.After(latest) {
 		latest = f.LastArrival
@@ -151,9 +151,9 @@ func pace(f Facts) time.Duration {
 	return min(interval, max(f.Hints.Window/2, quiet/(8*pollsPerEntry)))
 }
 
-// allowed returns t or, if the feed skips t, a time early in the next hour
+// nextAllowedTime returns t or, if the feed skips t, a time early in the next hour
 // that it does not skip. A list that skips everything is ignored.
-func (h Hints) allowed(t time.Time, seed uint64) time.Time {
+func (h Hints) nextAllowedTime(t time.Time, seed uint64) time.Time {
 	hours, days := h.SkipHours&everyHour, h.SkipDays&everyDay
 	if hours == everyHour {
 		hours = 0

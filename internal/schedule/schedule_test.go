@@ -15,7 +15,7 @@ const hour = time.Hour
 
 var now = time.Date(2026, 3, 6, 12, 0, 0, 0, time.UTC) // a Friday
 
-// posting returns the hints of 21 entries, gap apart, that ended quiet ago.
+// posting returns the hints of 21 entries that are gap apart. quiet is the age of the last one.
 func posting(gap, quiet time.Duration) Hints {
 	var document feed.Feed
 	for i := range time.Duration(21) {

@@ -32,8 +32,8 @@ func serveCleanFeed(w http.ResponseWriter, r *http.Request, outputs *output.Serv
 		w.Header().Set("Allow", "GET, HEAD")
 		return face.Refusef(http.StatusMethodNotAllowed, "a clean feed can only be read; use GET")
 	}
-	secret, ending, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, model.SharePrefix), ".")
-	format, err := clean.ParseFormat(cmp.Or(ending, "atom"))
+	secret, extension, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, model.SharePrefix), ".")
+	format, err := clean.ParseFormat(cmp.Or(extension, "atom"))
 	if err != nil {
 		return model.NotFoundf("the address of a clean feed ends in .atom, .rss or .json")
 	}
@@ -61,7 +61,7 @@ func serveCleanFeed(w http.ResponseWriter, r *http.Request, outputs *output.Serv
 		if r.Context().Err() == nil {
 			logger.Error("writing a clean feed failed", "error", err)
 		}
-		panic(http.ErrAbortHandler) // so that the reader does not take a part for the whole
+		panic(http.ErrAbortHandler) // abort, so that the client does not take a partial document for a complete one
 	}
 	return nil
 }

@@ -15,21 +15,21 @@ import (
 	"github.com/idemfeed/idem/internal/web"
 )
 
-// mount gives the paths that begin with a prefix to a handler.
+// mount routes the paths that begin with a prefix to a handler.
 //
 // The handler sees the whole path, less the sub-path of the base URL. By then
 // the request has passed the guard, which refuses cross-site writes; its body
 // and its context are bounded; and the answer has the headers of setHeaders,
-// which the handler may replace. Who may ask is for the handler to check.
+// which the handler may replace. The handler must authenticate the request itself.
 type mount struct {
-	// name stands for the face in logs and metrics.
+	// name identifies the face in logs and metrics.
 	name    string
 	prefix  string
 	handler http.Handler
 	// crossSite lets cross-site writes through to a face that requires a token in
 	// every request. Apps that are built on a browser engine mark theirs as cross-site.
 	crossSite bool
-	// refuse, unless nil, words a refusal in the face's own format.
+	// refuse, unless nil, writes an error response in the face's own format.
 	refuse func(w http.ResponseWriter, message string, status int)
 }
 

@@ -11,7 +11,7 @@ import (
 // forwardingHeaders are what a proxy adds to a request.
 var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
 
-// guard turns away the requests that no face should see.
+// guard rejects requests with a foreign Host, and cross-site writes, before any face sees them.
 type guard struct {
 	// ownNames, unless nil, are the only hosts beside loopback that a request
 	// may name. This defeats DNS rebinding. A server that other machines can
@@ -57,7 +57,7 @@ func (g *guard) check(r *http.Request, allowCrossSite bool) error {
 	return nil
 }
 
-// setHeaders sets what every answer has, unless its face knows better.
+// setHeaders sets the default headers of every response. A face may replace them.
 func setHeaders(header http.Header) {
 	header.Set("Content-Security-Policy", "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	header.Set("X-Content-Type-Options", "nosniff")

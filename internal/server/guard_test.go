@@ -171,12 +171,12 @@ func exchange(conn net.Conn, request string) int {
 	return response.StatusCode
 }
 
-// pipes is a listener in memory, so that a test can run on a clock of its own.
-type pipes chan net.Conn
+// pipeListener is an in-memory listener, so that a test can use a fake clock.
+type pipeListener chan net.Conn
 
-func (p pipes) Addr() net.Addr { return &net.UnixAddr{} }
-func (p pipes) Close() error   { close(p); return nil }
-func (p pipes) Accept() (net.Conn, error) {
+func (p pipeListener) Addr() net.Addr { return &net.UnixAddr{} }
+func (p pipeListener) Close() error   { close(p); return nil }
+func (p pipeListener) Accept() (net.Conn, error) {
 	if conn, open := <-p; open {
 		return conn, nil
 	}
@@ -199,8 +199,8 @@ func TestTimeIsBounded(t *testing.T) {
 			status, message := face.Explain(config.Logger, r, err)
 			http.Error(w, message, status)
 		})
-		server := bounded(&router{config: config, guard: guard, metrics: newMetrics(nil), mounts: []mount{{handler: stalling}}}, config.Logger)
-		listener := make(pipes)
+		server := newHTTPServer(&router{config: config, guard: guard, metrics: newMetrics(nil), mounts: []mount{{handler: stalling}}}, config.Logger)
+		listener := make(pipeListener)
 		go func() { _ = server.Serve(listener) }()
 		defer func() { _ = server.Close() }()
 		for _, test := range []struct {

@@ -8,8 +8,8 @@ type probe struct {
 	status int
 }
 
-// probes has at least one request for every route. WHOEVER ADDS A ROUTE ADDS A LINE,
-// which asks for the victim's things if the route can name any:
+// probes has at least one request for every route. A new route needs a line here,
+// which asks for the victim's data if the route can name any:
 //
 //	feed 3, with the entries 4 and 5; the folder and the view "hers"
 //	rule 1, share 1, hook 1, batch 1; account 1; login 4, app login 5 and token 6

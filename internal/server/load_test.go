@@ -17,15 +17,15 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// visitor reads and marks through one face.
-type visitor struct {
+// loadClient is a client that reads and marks entries through one face.
+type loadClient struct {
 	node *node
 	face int
 	// logins are those of the web reader, the JSON API and the apps.
 	logins [3]string
 }
 
-func (v visitor) read(key model.Key) {
+func (v loadClient) read(key model.Key) {
 	requests := [][2]string{
 		{"GET /", "GET /entries/%d"},
 		{"GET /api/v1/entries?state=unread", "GET /api/v1/entries/%d"},
@@ -35,7 +35,7 @@ func (v visitor) read(key model.Key) {
 	v.node.expect(200, "", fmt.Sprintf(requests[1], key), "", v.logins[v.face])
 }
 
-func (v visitor) mark(key model.Key, mark string) {
+func (v loadClient) mark(key model.Key, mark string) {
 	switch login := v.logins[v.face]; v.face {
 	case 0:
 		v.node.expect(303, "", fmt.Sprintf("POST /entries/%d/mark", key), "mark="+mark, login, formHeader)
@@ -82,7 +82,7 @@ func TestFiftyClientsLoseNoMarkDuringASync(t *testing.T) {
 	defer stop()
 	for i := range clients {
 		visitors.Go(func() {
-			v, random := visitor{n, i % 3, [3]string{web, api, app}}, rand.New(rand.NewPCG(1, uint64(i)))
+			v, random := loadClient{n, i % 3, [3]string{web, api, app}}, rand.New(rand.NewPCG(1, uint64(i)))
 			for !done.Load() && !t.Failed() {
 				// Each has its own keys, so that its last mark is the one that counts.
 				key := model.Key(random.Int64N(arrived.Load()/clients)*clients) + model.Key(i+1)

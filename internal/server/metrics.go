@@ -45,7 +45,7 @@ func newMetrics(database *maintenance.Service) *metrics {
 		changes: with.NewCounterVec(prometheus.CounterOpts{
 			Name: "idem_changes_total", Help: "Changes that background polls logged."}, []string{"change"}),
 	}
-	// A rate needs the zero before the first event.
+	// Export a zero before the first event, or rate() would miss that event.
 	for _, outcome := range []string{"changed", "unchanged", "failed"} {
 		m.polls.WithLabelValues(outcome)
 	}
@@ -72,7 +72,7 @@ func (m *metrics) polled(poll model.Poll, took time.Duration) {
 }
 
 func (m *metrics) handler(gate *auth.Gate, logger *slog.Logger) http.Handler {
-	// A node's own counts matter most while the database is away.
+	// Serve the node's own metrics even while the database is unreachable.
 	page := promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{
 		ErrorHandling: promhttp.ContinueOnError, ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelError),
 	})

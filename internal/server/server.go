@@ -29,8 +29,8 @@ const (
 	workTimeout  = 2 * time.Minute
 	writeTimeout = workTimeout + 30*time.Second
 	idleTimeout  = 2 * time.Minute
-	// grace is how long requests under way may take once the server is told to stop.
-	grace = 5 * time.Second
+	// shutdownTimeout is how long requests in progress may take during shutdown.
+	shutdownTimeout = 5 * time.Second
 )
 
 // Server is one node.
@@ -39,7 +39,7 @@ type Server struct {
 	listener net.Listener
 }
 
-// Listen checks a configuration and takes its port. Requests wait there until Serve.
+// Listen checks a configuration and binds its port. Requests wait there until Serve.
 func Listen(config Config) (*Server, error) {
 	address, err := config.address()
 	if err != nil {
@@ -52,7 +52,7 @@ func Listen(config Config) (*Server, error) {
 	return &Server{config: config, listener: listener}, nil
 }
 
-// Close gives the port back.
+// Close closes the listener.
 func (s *Server) Close() { _ = s.listener.Close() }
 
 // URL returns the address at which the server listens, with its sub-path.
@@ -77,7 +77,7 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 	if err != nil {
 		return err
 	}
-	web := bounded(&router{config: s.config, guard: guard, metrics: metrics, mounts: s.mounts(ctx, e, gate, metrics)}, logger)
+	web := newHTTPServer(&router{config: s.config, guard: guard, metrics: metrics, mounts: s.mounts(ctx, e, gate, metrics)}, logger)
 
 	if base := s.config.Base; base.Origin() != "" {
 		e.Poller.EnableWebSub(base.Origin() + base.Path() + webSubPrefix)
@@ -91,7 +91,7 @@ func (s *Server) Serve(ctx context.Context, e *engine.Engine) error {
 	}
 	work.Go(func() {
 		<-ctx.Done()
-		deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+		deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 		defer cancel()
 		if web.Shutdown(deadline) != nil {
 			_ = web.Close() // which cancels the requests that are left
@@ -130,7 +130,7 @@ func (s *Server) newGate(ctx context.Context, e *engine.Engine) (*auth.Gate, err
 	return auth.New(e.Accounts, options), nil
 }
 
-func bounded(handler http.Handler, logger *slog.Logger) *http.Server {
+func newHTTPServer(handler http.Handler, logger *slog.Logger) *http.Server {
 	return &http.Server{
 		Handler:           handler,
 		MaxHeaderBytes:    maxHeaderSize,

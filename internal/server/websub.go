@@ -14,7 +14,7 @@ import (
 
 const webSubPrefix = "/websub/"
 
-// webSubCallbacks answers WebSub hubs. The token in the address stands in for a login.
+// webSubCallbacks answers WebSub hubs. The token in the address authenticates the request.
 func webSubCallbacks(p *poller.Poller, logger *slog.Logger) http.Handler {
 	fail := func(w http.ResponseWriter, r *http.Request, err error) {
 		status, message := face.Explain(logger, r, err)

@@ -5,8 +5,8 @@ import "github.com/idemfeed/idem/internal/model"
 // AccountReader runs queries on one account's data. It finds an entry or a feed
 // only if the account has it.
 type AccountReader struct {
-	// Shared reads what belongs to no account. Give it only keys and feeds that
-	// this reader has returned.
+	// Shared reads the tables that all accounts share. Pass it only
+	// keys and feeds that this reader has returned.
 	Shared  *Reader
 	account model.AccountID
 }
@@ -17,7 +17,7 @@ func (r *Reader) For(account model.AccountID) *AccountReader { return &AccountRe
 // AccountTx changes one account's data within a transaction.
 type AccountTx struct {
 	*AccountReader
-	// Shared is the whole transaction, for changes to what belongs to no account.
+	// Shared is the whole transaction, for changes to the tables that all accounts share.
 	Shared *Tx
 }
 

@@ -111,7 +111,7 @@ func (t *Tx) deleteWhere(tables []table, column string, values integers) error {
 	return nil
 }
 
-// highestNumbers are those from which the next feed, entry and change are numbered.
+// highestNumbers are the highest feed id, entry key and change number. New ones follow from them.
 type highestNumbers struct {
 	feed model.FeedID
 	key  model.Key

@@ -7,7 +7,7 @@ import (
 )
 
 // keptAliases is how many of its first ids an entry keeps, and how many of its
-// latest. Those in between belong to feeds whose ids change on every poll.
+// latest. Only a feed whose ids change on every poll has more.
 const keptAliases = 8
 
 // AddAlias records that an entry has had an id.
@@ -37,12 +37,12 @@ func (t *Tx) SetID(key model.Key, id string, at time.Time) error {
 	return t.AddAlias(key, id, at)
 }
 
-// DropAlias takes an id away from an entry.
+// DropAlias removes an id from an entry's aliases.
 func (t *Tx) DropAlias(key model.Key, id string) error {
 	return t.Exec(`DELETE FROM aliases WHERE key = ? AND id_hash = ?`, key, HashOf(id))
 }
 
-// RetireAlias notes that a tombstone for this id does not mean the entry.
+// RetireAlias records that a tombstone for this id does not apply to the entry.
 func (t *Tx) RetireAlias(key model.Key, id string) error {
 	return t.Exec(`UPDATE aliases SET retired = TRUE WHERE key = ? AND id_hash = ?`, key, HashOf(id))
 }

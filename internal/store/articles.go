@@ -109,8 +109,8 @@ func (t *AccountTx) SaveFullText(a FullText) error {
 		t.account, a.Key, a.Feed, compressText(a.HTML), a.Base, a.Selector, string(blocks))
 }
 
-// SaveArticle stores an article that the account has brought along, which no fetch
-// replaces. The account must have the entry, and the caller indexes it again.
+// SaveArticle stores an imported article, which no fetch replaces. The account
+// must have the entry, and the caller must index it again.
 func (t *AccountTx) SaveArticle(key model.Key, article model.Article) error {
 	return t.Shared.Exec(`INSERT INTO articles (account_id, key, feed_id, html, base, imported)
 		VALUES (?, ?, (SELECT feed_id FROM states WHERE account_id = ? AND key = ?), ?, ?, TRUE)

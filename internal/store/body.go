@@ -60,7 +60,7 @@ func appendPart[T string | []byte](to []byte, part T) []byte {
 // bodyColumns selects the body of the revision v of the entry e, for bodyFields.
 const bodyColumns = dictionaryOfEntry + `, v.body`
 
-// bodyFields appends the places into which bodyColumns are scanned.
+// bodyFields appends the scan destinations for bodyColumns.
 func bodyFields(into *feed.Entry, earlier ...any) []any {
 	dictionary := new(Dictionary)
 	return append(earlier, dictionary, decoded{dictionary, into})

@@ -19,14 +19,14 @@ type table struct {
 type field struct {
 	name string
 	kind fieldKind
-	// place is that in the primary key, from 1, or else 0.
-	place int
+	// keyPosition is the column's position in the primary key, from 1, or else 0.
+	keyPosition int
 }
 
 type fieldKind string
 
-// holder returns a pointer that a value of this kind can be scanned or decoded into.
-func (k fieldKind) holder() any {
+// scanTarget returns a pointer that a value of this kind can be scanned or decoded into.
+func (k fieldKind) scanTarget() any {
 	switch k {
 	case "integer":
 		return new(int64)
@@ -40,16 +40,16 @@ func (k fieldKind) holder() any {
 	return nil
 }
 
-// tables returns the tables that hold data of their own, by name.
+// tables returns the tables that a dump includes, sorted by name.
 func (r *Reader) tables() ([]table, error) {
 	fields := map[string][]field{}
 	err := r.each(func(rows *sql.Rows) error {
 		var name string
 		var f field
-		if err := rows.Scan(&name, &f.name, &f.kind, &f.place); err != nil || name == versionsTable {
+		if err := rows.Scan(&name, &f.name, &f.kind, &f.keyPosition); err != nil || name == versionsTable {
 			return err
 		}
-		if f.kind.holder() == nil {
+		if f.kind.scanTarget() == nil {
 			return fmt.Errorf("a dump cannot hold the column %s.%s of type %s", name, f.name, f.kind)
 		}
 		fields[name] = append(fields[name], f)
@@ -59,7 +59,7 @@ func (r *Reader) tables() ([]table, error) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		last := len(fields[name]) + 1
 		slices.SortFunc(fields[name], func(a, b field) int {
-			return cmp.Or(cmp.Or(a.place, last)-cmp.Or(b.place, last), strings.Compare(a.name, b.name))
+			return cmp.Or(cmp.Or(a.keyPosition, last)-cmp.Or(b.keyPosition, last), strings.Compare(a.name, b.name))
 		})
 		tables = append(tables, table{name, fields[name]})
 	}
@@ -68,19 +68,19 @@ func (r *Reader) tables() ([]table, error) {
 
 func (t table) columns() (all, key []string) {
 	for _, f := range t.fields {
-		if all = append(all, f.name); f.place > 0 {
+		if all = append(all, f.name); f.keyPosition > 0 {
 			key = append(key, f.name)
 		}
 	}
 	return all, key
 }
 
-func (t table) holders() []any {
-	holders := make([]any, len(t.fields))
+func (t table) scanTargets() []any {
+	scanTargets := make([]any, len(t.fields))
 	for i, f := range t.fields {
-		holders[i] = f.kind.holder()
+		scanTargets[i] = f.kind.scanTarget()
 	}
-	return holders
+	return scanTargets
 }
 
 // schemaVersion returns the number of the last migration.

@@ -9,7 +9,7 @@ import (
 // Article numbers a set of entries, each of another feed, that are copies of each other.
 type Article int64
 
-// CopyCandidate is what it takes to tell, in most cases, whether an entry is a copy of another.
+// CopyCandidate has enough of an entry to decide, in most cases, whether it is a copy of another.
 type CopyCandidate struct {
 	Key         model.Key
 	FeedID      model.FeedID
@@ -42,7 +42,7 @@ type Membership struct {
 	Key     model.Key
 	Article Article
 	FeedID  model.FeedID
-	// Rank orders the copies, and then their keys do. Lists show the first.
+	// Rank orders the copies, with the key as tie-breaker. Lists show the first.
 	Rank int
 }
 
@@ -85,7 +85,7 @@ func (t *Tx) AddMemberships(members []Membership) error {
 	})
 }
 
-// RemoveMemberships makes entries copies of nothing.
+// RemoveMemberships removes entries from their articles.
 func (t *Tx) RemoveMemberships(keys []model.Key) error {
 	if len(keys) == 0 {
 		return nil

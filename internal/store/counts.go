@@ -42,7 +42,7 @@ func (r *AccountReader) LatestUnread() (map[model.FeedID]time.Time, error) {
 	return latest, err
 }
 
-// UnreadCount is all that counting needs of a subscription.
+// UnreadCount has the fields of a subscription that are needed to count unread entries.
 type UnreadCount struct {
 	ID      model.FeedID
 	Unread  int

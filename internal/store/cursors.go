@@ -8,18 +8,18 @@ func (r *AccountReader) Cursors() ([]model.Cursor, error) {
 		`SELECT name, seq FROM cursors WHERE account_id = ? ORDER BY name`, r.account)
 }
 
-// Cursor returns a named cursor's place, which is 0 for a new name.
+// Cursor returns a named cursor's position, which is 0 for a new name.
 func (r *AccountReader) Cursor(name string) (model.Seq, error) {
 	return scalar[model.Seq](r.Shared, `SELECT seq FROM cursors WHERE account_id = ? AND name = ?`, r.account, name)
 }
 
-// SetCursor moves a named cursor, or makes it.
+// SetCursor moves a named cursor, or creates it.
 func (t *AccountTx) SetCursor(name string, seq model.Seq) error {
 	return t.Shared.Exec(`INSERT INTO cursors (account_id, name, seq) VALUES (?, ?, ?)
 		ON CONFLICT (account_id, name) DO UPDATE SET seq = excluded.seq`, t.account, name, seq)
 }
 
-// RemoveCursor forgets a named cursor.
+// RemoveCursor deletes a named cursor.
 func (t *AccountTx) RemoveCursor(name string) error {
 	return t.Shared.execOne(model.NotFoundf("no cursor is named %q", name), `DELETE FROM cursors WHERE account_id = ? AND name = ?`, t.account, name)
 }

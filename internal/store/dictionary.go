@@ -14,7 +14,8 @@ import (
 // feeds, three times as much saves only another twentieth.
 const dictionarySize = 16 << 10
 
-// dictionaryID is in each zstd frame. The feed says which dictionary it means.
+// dictionaryID is written in each zstd frame. It is the same for all
+// feeds, since the entry's feed determines the dictionary.
 const dictionaryID = 1
 
 // Dictionary is a sample of a feed's entries, compressed. Those entries have

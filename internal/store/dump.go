@@ -35,8 +35,8 @@ type dumpTrailer struct {
 	SHA256 string `json:"sha256"`
 }
 
-// Dump writes the database as it is at one moment, without the search index.
-// Writers go on meanwhile. progress is told of the rows written.
+// Dump writes a consistent snapshot of the database, without the search index. It does
+// not block writers. progress is called with the number of rows written.
 func (s *Store) Dump(ctx context.Context, w io.Writer, progress func(done, total int)) error {
 	snapshot, err := s.readers.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {
@@ -48,7 +48,7 @@ func (s *Store) Dump(ctx context.Context, w io.Writer, progress func(done, total
 	if err != nil {
 		return err
 	}
-	header, sections, err := r.outline(tables)
+	header, sections, err := r.dumpLayout(tables)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (s *Store) Dump(ctx context.Context, w io.Writer, progress func(done, total
 	return buffered.Flush()
 }
 
-func (r *Reader) outline(tables []table) (header dumpHeader, sections []dumpSection, err error) {
+func (r *Reader) dumpLayout(tables []table) (header dumpHeader, sections []dumpSection, err error) {
 	for _, t := range tables {
 		section := dumpSection{Table: t.name}
 		section.Columns, _ = t.columns()
@@ -96,8 +96,8 @@ func (r *Reader) outline(tables []table) (header dumpHeader, sections []dumpSect
 
 func (r *Reader) dumpRows(t table, lines *json.Encoder, written func()) error {
 	all, key := t.columns()
-	row := t.holders()
-	var writeErr error // which is not to be blamed on the database
+	row := t.scanTargets()
+	var writeErr error // a write error, which must not be reported as a database error
 	err := r.each(func(rows *sql.Rows) error {
 		if err := rows.Scan(row...); err != nil {
 			return err

@@ -33,8 +33,8 @@ func contentColumns(wanted bool) string {
 	return dictionaryOfEntry + `, (SELECT body FROM revisions v WHERE v.key = e.key AND v.number = e.shown)`
 }
 
-// contentFields appends the places into which contentColumns are scanned. id is
-// among the earlier places, and becomes the id of the content.
+// contentFields appends the scan destinations for contentColumns. id must be
+// scanned from an earlier column, and becomes the id of the content.
 func contentFields(into **feed.Entry, id *string, earlier ...any) []any {
 	dictionary := new(Dictionary)
 	return append(earlier, dictionary, optionalContent{dictionary, into, id})

@@ -54,7 +54,7 @@ func (t *Tx) OfferMove(id model.FeedID, address string) error {
 	return t.Exec(`UPDATE feeds SET offered_move = ? WHERE id = ?`, address, id)
 }
 
-// RestartPolling forgets how a feed's polls went, and makes it due at once.
+// RestartPolling clears the results of a feed's earlier polls, and makes it due at once.
 func (t *Tx) RestartPolling(id model.FeedID, reach int) error {
 	if err := t.ReplaceWebSub(WebSub{Feed: id}); err != nil {
 		return err
@@ -63,7 +63,7 @@ func (t *Tx) RestartPolling(id model.FeedID, reach int) error {
 		etag = NULL, last_modified = NULL, body_hash = 0, next_poll_at = 0, failures = 0, error = '', warning = '', poll_state = '' WHERE id = ?`, reach, id)
 }
 
-// RetireIfUnused stops polling a feed that has no subscriber left, and forgets its secrets.
+// RetireIfUnused stops polling a feed that has no subscriber left, and deletes its secrets.
 func (t *Tx) RetireIfUnused(id model.FeedID) error {
 	if err := t.updateDemand(id); err != nil {
 		return err
@@ -73,7 +73,7 @@ func (t *Tx) RetireIfUnused(id model.FeedID) error {
 		WHERE id = ? AND NOT EXISTS (SELECT 1 FROM subscriptions u WHERE u.feed_id = feeds.id AND u.state = 'active')`, id)
 }
 
-// Outcome is how a request for a feed went.
+// Outcome is the result of a request for a feed.
 type Outcome struct {
 	// Requested is when the request was started.
 	Requested time.Time

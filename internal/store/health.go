@@ -18,7 +18,7 @@ func (s *Store) CheckHealth(ctx context.Context) error {
 	if time.Since(time.Unix(0, s.lastUnwritable.Load())) < unwritableFor {
 		return ErrUnwritable
 	}
-	// Callers share one write, which goes on if they leave.
+	// Concurrent callers share one write, which continues if they are cancelled.
 	written := s.healthChecks.DoChan("", func() (any, error) {
 		return nil, s.Write(context.WithoutCancel(ctx), func(tx *Tx) error {
 			return tx.execAll(sqlOf(`INSERT INTO settings (name, value) VALUES ('health', '')`), sqlOf(`DELETE FROM settings WHERE name = 'health'`))

@@ -75,7 +75,7 @@ func (r *AccountReader) Hook(id model.HookID) (Hook, error) {
 	return first(found, err, noHook(id))
 }
 
-// RemoveHook forgets a hook.
+// RemoveHook deletes a hook.
 func (t *AccountTx) RemoveHook(id model.HookID) error {
 	if err := t.Shared.execOne(noHook(id), `DELETE FROM hooks WHERE account_id = ? AND id = ?`, t.account, id); err != nil {
 		return err

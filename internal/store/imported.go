@@ -10,8 +10,8 @@ import (
 
 // An entry that an account imports from another reader is private until a poll
 // brings the same entry. It is a row of entries in its feed, but only that account
-// has a state for it, and it has no alias, signal, copy or hash to be found by.
-// So no poll and no other account meets it.
+// has a state for it, and it has no alias, signal, copy or hash to be found by. So
+// neither a poll nor another account can find it.
 
 // ImportRecord is what an account remembers of one entry of another reader.
 type ImportRecord struct {

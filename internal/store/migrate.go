@@ -50,7 +50,7 @@ func migrateTo(ctx context.Context, db *sql.DB, schema Schema, version int64) er
 	if err != nil {
 		return err
 	}
-	// A step that fails because another process took it first is no failure.
+	// A step may fail because another process has just applied it, which is not an error.
 	for previous := int64(-1); ; {
 		current, target, versionErr := provider.GetVersions(ctx)
 		switch {

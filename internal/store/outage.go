@@ -7,17 +7,17 @@ import (
 )
 
 const (
-	// maxOutage is how long work waits for a server that has gone retries. It
-	// covers a restart or a failover.
+	// maxOutage is how long work is retried while the server is
+	// unreachable. It covers a restart or a failover.
 	maxOutage = 30 * time.Second
 	// outagePause is the longest pause between two attempts.
 	outagePause = 500 * time.Millisecond
 )
 
-// outage paces the attempts of one piece of work to reach the server.
+// outage is the back-off between one operation's attempts to reach the server.
 type outage struct{ began time.Time }
 
-// wait pauses before the next attempt, and reports false if there is to be none.
+// wait pauses before the next attempt, and reports false if it is time to give up.
 func (o *outage) wait(ctx context.Context) bool {
 	if o.began.IsZero() {
 		o.began = time.Now()
@@ -31,7 +31,7 @@ func (o *outage) wait(ctx context.Context) bool {
 	}
 }
 
-// retryingDB repeats the queries that find the server retries.
+// retryingDB retries the queries that fail because the server is unreachable.
 type retryingDB struct {
 	*sql.DB
 	dialect Dialect
@@ -45,7 +45,8 @@ func (p retryingDB) QueryContext(ctx context.Context, text string, args ...any) 
 	return rows, err
 }
 
-// RetryDuringOutage repeats an attempt while it finds the server retries. It is exported for dialects.
+// RetryDuringOutage repeats an attempt while it fails because the
+// server is unreachable. It is exported for dialects.
 func RetryDuringOutage(ctx context.Context, dialect Dialect, attempt func() error) error {
 	var retries outage
 	for {

@@ -27,9 +27,9 @@ import (
 // maxBytesAtOnce bounds the text of the rows that wait to be inserted together.
 const maxBytesAtOnce = 4 << 20
 
-// Restore fills an empty database from a dump, and then calls finish. It is one
-// transaction, which commits only if the dump proves whole. progress is told of
-// the rows read. A dump of an older format is migrated on the way.
+// Restore fills an empty database from a dump, and then calls finish. It is one transaction,
+// which commits only if the dump is complete and undamaged. progress is called with the
+// number of rows read. A dump of an older format is migrated first.
 func (s *Store) Restore(ctx context.Context, dump io.Reader, progress func(done, total int), finish func(*Tx) error) error {
 	r, err := openDump(dump, progress)
 	if err != nil {
@@ -90,7 +90,7 @@ func (s *Store) CopyFrom(ctx context.Context, source *Store, finish func(*Tx) er
 
 // load stores a dump of the database's own format.
 func (s *Store) load(ctx context.Context, r *dumpReader, finish func(*Tx) error) error {
-	// Write would not do: it may run its work twice, and a dump can be read once.
+	// Write cannot be used: it may run its work twice, and a dump can be read only once.
 	begun, err := s.begin(ctx, Serial)
 	if err != nil {
 		return err
@@ -119,14 +119,14 @@ type dumpReader struct {
 
 func openDump(dump io.Reader, progress func(done, total int)) (*dumpReader, error) {
 	buffered := bufio.NewReaderSize(dump, 64<<10)
-	opening := `{"dump":"` + dumpMark + `"`
-	start, err := buffered.Peek(len(opening))
+	prefix := `{"dump":"` + dumpMark + `"`
+	start, err := buffered.Peek(len(prefix))
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case len(start) == 0:
 		return nil, model.Invalidf("it is empty")
-	case !strings.HasPrefix(opening, string(start)):
+	case !strings.HasPrefix(prefix, string(start)):
 		return nil, model.Invalidf("it does not begin as the output of 'idem dump' does; if it is compressed, unpack it")
 	}
 	r := &dumpReader{lines: bufio.NewScanner(buffered), sum: sha256.New(), progress: progress}
@@ -242,17 +242,17 @@ func (r *dumpReader) restoreTable(tx *Tx, t table) error {
 // rows reads at least one row, and at most limit.
 func (r *dumpReader) rows(t table, limit int) (rows [][]any, err error) {
 	for size := 0; len(rows) < limit && size < maxBytesAtOnce; size += len(r.lines.Bytes()) {
-		holders := t.holders()
-		decoded := slices.Clone(holders) // JSON fills what the pointers point at
+		scanTargets := t.scanTargets()
+		decoded := slices.Clone(scanTargets) // decoding stores through these pointers
 		if err := r.decode(&decoded); err != nil {
 			return nil, err
 		}
-		if len(decoded) != len(holders) {
+		if len(decoded) != len(scanTargets) {
 			return nil, r.damaged()
 		}
-		for i, holder := range holders {
+		for i, scanTarget := range scanTargets {
 			if decoded[i] != nil {
-				decoded[i] = reflect.ValueOf(holder).Elem().Interface()
+				decoded[i] = reflect.ValueOf(scanTarget).Elem().Interface()
 			}
 		}
 		rows = append(rows, decoded)

@@ -24,8 +24,8 @@ func (f FeedSettings) Secrets() (secrets []string) {
 	return secrets
 }
 
-// protect sets Subscription.Protected.
-func (t *AccountTx) protect(id model.FeedID) error {
+// updateProtected sets Subscription.Protected.
+func (t *AccountTx) updateProtected(id model.FeedID) error {
 	changed, err := t.Shared.count(`UPDATE subscriptions SET is_protected = TRUE WHERE account_id = ? AND feed_id = ? AND NOT is_protected`, t.account, id)
 	if err != nil || changed == 0 {
 		return err

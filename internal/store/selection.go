@@ -118,7 +118,7 @@ func (r *AccountReader) conditions(s Selection, table string) statement {
 }
 
 func (r *Reader) addTerms(where *statement, terms []Term) {
-	var wanted [][]Phrase // asked of the index at once, so that it starts from the rarest word
+	var wanted [][]Phrase // looked up in one query, so that the index starts from the rarest word
 	for _, term := range terms {
 		if phrases := alternativePhrases(term); phrases != nil && !term.Not {
 			wanted = append(wanted, phrases)
@@ -206,16 +206,16 @@ func (r *AccountReader) listing(s Selection) statement {
 			WHERE mine.key = s.key AND ahead.article = mine.article AND (ahead.rank, ahead.key) < (mine.rank, mine.key)
 			AND o.account_id = s.account_id AND o.key = ahead.key AND (`+other.text+`) IS TRUE)`, other.args...)
 	}
-	beyond, direction := "<", " DESC"
+	operator, direction := "<", " DESC"
 	if s.Order == model.OldestFirst || s.Order == model.FirstArrivedFirst {
-		beyond, direction = ">", ""
+		operator, direction = ">", ""
 	}
 	byDate := s.Order == model.NewestFirst || s.Order == model.OldestFirst
 	switch {
 	case s.After.Key != 0 && byDate:
-		clauses.and(`(s.dated, s.key) `+beyond+` (?, ?)`, s.After.Date, s.After.Key)
+		clauses.and(`(s.dated, s.key) `+operator+` (?, ?)`, s.After.Date, s.After.Key)
 	case s.After.Key != 0:
-		clauses.and(`s.key `+beyond+` ?`, s.After.Key)
+		clauses.and(`s.key `+operator+` ?`, s.After.Key)
 	}
 	clauses.text = ` WHERE ` + clauses.text + ` ORDER BY `
 	if byDate {

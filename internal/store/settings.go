@@ -39,13 +39,13 @@ func (t *Tx) nextNumber(table string) (int64, error) {
 	return last + 1, t.Set(name, strconv.FormatInt(last+1, 10))
 }
 
-// Indexed returns the last change that the search index has taken in.
+// Indexed returns the last change that has been applied to the search index.
 func (r *Reader) Indexed() (model.Seq, error) {
 	seq, err := r.number(indexedSetting)
 	return model.Seq(seq), err
 }
 
-// SetIndexed records how far the search index has come.
+// SetIndexed records the last change that has been applied to the search index.
 func (t *Tx) SetIndexed(seq model.Seq) error {
 	return t.Set(indexedSetting, strconv.FormatInt(int64(seq), 10))
 }

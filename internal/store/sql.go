@@ -125,7 +125,7 @@ func (r *Reader) each(scan func(*sql.Rows) error, query string, args ...any) err
 	return nil
 }
 
-// collect returns the rows of a query, each scanned into the places that fields gives.
+// collect returns the rows of a query, each scanned into the destinations that fields returns.
 func collect[T any](r *Reader, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	var all []T
 	err := r.each(func(rows *sql.Rows) error {

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// applicationID spells "Idem", and marks a file as ours.
+	// applicationID spells "Idem", and identifies a file as an Idem database.
 	applicationID = 0x4964656d
 	// smallestDatabase is the smallest page size. SQLite takes a file of one
 	// byte for an empty database, and would overwrite it.
@@ -53,7 +53,7 @@ func openSQLite(ctx context.Context, path string, version int64) (*Store, error)
 	connections := max(4, 2*runtime.GOMAXPROCS(0))
 	readers.SetMaxOpenConns(connections)
 	readers.SetMaxIdleConns(connections)
-	if err := whileBusy(ctx, func() error { return markAsOurs(ctx, readers) }); err != nil {
+	if err := whileBusy(ctx, func() error { return checkApplicationID(ctx, readers) }); err != nil {
 		return nil, errors.Join(err, readers.Close())
 	}
 	if err := migrateTo(ctx, readers, SQLiteSchema, version); err != nil {
@@ -99,9 +99,9 @@ func sqliteDSN(path string, pragmas ...string) string {
 	return (&url.URL{Scheme: "file", Path: rooted, RawQuery: options.Encode()}).String()
 }
 
-// markAsOurs marks an empty database as ours, and refuses another program's
-// before anything is written to it.
-func markAsOurs(ctx context.Context, db *sql.DB) error {
+// checkApplicationID sets the application id of an empty database, and rejects
+// another program's database before anything is written to it.
+func checkApplicationID(ctx context.Context, db *sql.DB) error {
 	owner, objects, err := applicationOf(ctx, db)
 	switch {
 	case sqliteCode(err) == sqlite3.SQLITE_NOTADB:
@@ -133,7 +133,7 @@ func sqliteCode(err error) int {
 	return 0
 }
 
-// whileBusy repeats an attempt for as long as another process is in its way.
+// whileBusy repeats an attempt for as long as another process has the database locked.
 func whileBusy(ctx context.Context, attempt func() error) error {
 	deadline := time.Now().Add(maxLockWait)
 	for {

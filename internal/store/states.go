@@ -15,7 +15,7 @@ func (t *AccountTx) AddStates(keys []model.Key) error {
 		SELECT CAST(? AS BIGINT), key, feed_id, dated, TRUE, TRUE, `+nextArrival+` FROM entries WHERE key IN ?*`, t.account, t.account, list(keys)); err != nil {
 		return err
 	}
-	return t.noteAdded(keys)
+	return t.recordAddedStates(keys)
 }
 
 // AddStateLike gives the account an entry in the list, and with the star, of one
@@ -27,16 +27,16 @@ func (t *AccountTx) AddStateLike(key, like model.Key, revision int) error {
 		revision, revision, t.account, t.account, like, key); err != nil {
 		return err
 	}
-	return t.noteAdded([]model.Key{key})
+	return t.recordAddedStates([]model.Key{key})
 }
 
 // nextArrival selects the number of an account's next group of new states.
 const nextArrival = `1 + coalesce((SELECT latest.arrival FROM accounts a CROSS JOIN states latest
 	WHERE a.id = ? AND latest.account_id = a.id AND latest.key = a.last_key), 0)`
 
-// noteAdded adds new states to the sums of their subscriptions, moves the account's
+// recordAddedStates adds new states to the sums of their subscriptions, moves the account's
 // LastKey, and asks for their articles where a subscription wants those.
-func (t *AccountTx) noteAdded(keys []model.Key) error {
+func (t *AccountTx) recordAddedStates(keys []model.Key) error {
 	if err := t.Shared.Exec(`UPDATE accounts SET last_key = ? WHERE id = ?`, slices.Max(keys), t.account); err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (t *AccountTx) MarkUnread(keys []model.Key) error {
 	return t.updateStates(keys, `unread = TRUE, updated = FALSE, seen = 0, batch = 0`)
 }
 
-// Star stars entries, or takes their stars away.
+// Star stars or unstars entries.
 func (t *AccountTx) Star(keys []model.Key, starred bool) error {
 	return t.updateStates(keys, `starred = ?`, starred)
 }

@@ -25,8 +25,8 @@ type Dialect interface {
 	List(values []int64) string
 	// Begin starts a transaction once the writers that its lane waits for have finished.
 	Begin(ctx context.Context, writer *sql.DB, lane Lane) (*sql.Tx, error)
-	// Conflicted reports whether an error means that another transaction was in
-	// the way, so that the same work may succeed at once.
+	// Conflicted reports whether an error is a conflict with another
+	// transaction, so that the work can be retried at once.
 	Conflicted(err error) bool
 	// Explain adds the likely cause to an error, and ErrUnwritable where that applies.
 	Explain(err error) error
@@ -34,8 +34,8 @@ type Dialect interface {
 	NextNumbers(counter Counter) string
 	// ResetCounters makes the counters go on after the numbers that the tables hold.
 	ResetCounters(tx *Tx) error
-	// Interrupted reports whether an error means that the server went away, so
-	// that the same work may succeed in a moment.
+	// Interrupted reports whether an error means that the server is
+	// unreachable, so that the work can be retried after a pause.
 	Interrupted(err error) bool
 	// Embedded reports that the database runs in this process. It is then
 	// cheapest to prepare a statement and run it for each row, whereas a

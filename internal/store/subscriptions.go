@@ -10,7 +10,7 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// Subscription is one account's following of a feed.
+// Subscription links one account to a feed.
 type Subscription struct {
 	// Subscription is what the account is shown.
 	model.Subscription
@@ -160,7 +160,7 @@ func (t *AccountTx) SaveSubscription(s Subscription) error {
 		return err
 	}
 	if s.Protected || len(s.Feed.Secrets()) > 0 {
-		if err := t.protect(s.ID); err != nil {
+		if err := t.updateProtected(s.ID); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ type Tx struct {
 }
 
 // newTx gives the transaction no deadline: it may hold several callers' work,
-// and one caller's leaving must not undo another's.
+// and cancelling one caller must not roll back another's.
 func (s *Store) newTx(tx *sql.Tx, lane Lane) *Tx {
 	var db querier = tx
 	if s.dialect.Embedded() {

@@ -8,8 +8,8 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// Polls that commit side by side cannot number their changes in the order of
-// their commits. They store them unnumbered, and a Serial write moves them to the log.
+// Polls that commit concurrently cannot number their changes in the order of their commits.
+// They store them unnumbered, and a Serial write moves them to the log.
 
 // logLater stores the changes of one poll, whose feed the transaction has locked.
 func (t *Tx) logLater(changes []Change) error {

@@ -25,7 +25,7 @@ func (t *AccountTx) SaveView(view model.View) error {
 		ON CONFLICT (account_id, name) DO UPDATE SET query = excluded.query`, t.account, view.Name, view.Query)
 }
 
-// RemoveView forgets a view.
+// RemoveView deletes a view.
 func (t *AccountTx) RemoveView(name string) error {
 	return t.Shared.execOne(noView(name), `DELETE FROM views WHERE account_id = ? AND name = ?`, t.account, name)
 }

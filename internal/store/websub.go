@@ -6,7 +6,7 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// WebSub is a feed's subscription at a WebSub hub, or the wish for one.
+// WebSub is a feed's subscription at a WebSub hub, active or pending.
 type WebSub struct {
 	Feed       model.FeedID
 	Hub, Topic string

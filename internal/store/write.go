@@ -15,8 +15,8 @@ import (
 const (
 	// maxGroup bounds the writes that share a commit, and so the wait for it.
 	maxGroup = 64
-	// After writing for maxUninterrupted without a break, a process pauses, so
-	// that other processes that wait for the database get their turn.
+	// After writing for maxUninterrupted without a break, a process
+	// pauses, so that other processes can get the write lock.
 	maxUninterrupted = 250 * time.Millisecond
 	pause            = 3 * time.Millisecond
 	// maxConflicts is how often a group is run again after a conflict with another transaction.
@@ -38,8 +38,8 @@ type Lane int
 const (
 	// Serial writes run one at a time in the whole cluster. Only they number the change log.
 	Serial Lane = iota
-	// Polls run side by side with all other writes. Such a write first updates the
-	// row of one feed, which locks it, and then changes only that feed's data.
+	// Polls run concurrently with all other writes. Such a write first updates the row of
+	// one feed, which locks it, and then changes only that feed's data.
 	Polls
 	// Indexing writes run one at a time, and change only the search index.
 	Indexing
@@ -55,7 +55,7 @@ func (l Lane) Writers() int {
 	return 1
 }
 
-// write is one caller's work, waiting for its turn.
+// write is one caller's work in a writeQueue.
 type write struct {
 	ctx  context.Context
 	work func(*Tx) error
@@ -102,11 +102,11 @@ func (s *Store) WriteIn(ctx context.Context, lane Lane, work func(*Tx) error) er
 	}
 }
 
-// drain commits the waiting writes of a lane, and ends when there are none. Each
-// of them has a caller that waits, so it never outlives those.
+// drain commits the queued writes of a lane, and returns when there are none. Each write has
+// a caller that waits for it, so the goroutine never outlives the callers.
 func (s *Store) drain(lane Lane) {
 	began := time.Now()
-	for group := s.queues[lane].take(); len(group) > 0; group = s.queues[lane].take() {
+	for group := s.queues[lane].nextGroup(); len(group) > 0; group = s.queues[lane].nextGroup() {
 		s.commitGroup(lane, group)
 		if time.Since(began) > maxUninterrupted {
 			time.Sleep(pause)
@@ -115,8 +115,9 @@ func (s *Store) drain(lane Lane) {
 	}
 }
 
-// take returns the next group. If there is none, its caller is no longer a writer.
-func (q *writeQueue) take() []*write {
+// nextGroup returns the next group of writes. If there is none, the
+// caller stops counting as an active writer.
+func (q *writeQueue) nextGroup() []*write {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	count := min(len(q.waiting), maxGroup)

@@ -27,8 +27,8 @@ const (
 	diffIndent  = "    "
 )
 
-// HasColour reports whether a terminal of that many columns, or with 0 none,
-// should get colours (https://no-color.org).
+// HasColour reports whether to use colours (https://no-color.org). columns is
+// the terminal's width, or 0 if the output is not a terminal.
 func HasColour(columns int) bool {
 	return columns > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
@@ -39,7 +39,7 @@ type paragraph struct {
 	changes []change
 }
 
-// change is the place of a removed or added span in a paragraph.
+// change is the position of a removed or added span in a paragraph.
 type change struct {
 	start, end int
 	colour     string

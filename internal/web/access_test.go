@@ -35,7 +35,7 @@ func TestEveryRouteNeedsALogin(t *testing.T) {
 	s.ingest("Harbour News", enginetest.Post(host, 1))
 	for _, request := range s.everyRoute() {
 		if page := s.do(request).says("Log in"); strings.Contains(page.source, "Harbour") {
-			t.Errorf("%s %s tells a stranger of a feed", request.Method, request.URL)
+			t.Errorf("%s %s reveals a feed without a login", request.Method, request.URL)
 		}
 	}
 	equal(t, "unread", s.unread(), 1)

@@ -37,7 +37,7 @@ func TestTheOwnerSetsAPasswordAndManagesAUser(t *testing.T) {
 	form.press("Set password", "password", "low tide", "again", "high tide").says("differ")
 	form.press("Set password", "password", "low tide", "again", "low tide").says("Your password is saved", "this browser")
 	ann := s.anotherBrowser()
-	equal(t, "a stranger", ann.account(), "")
+	equal(t, "before logging in", ann.account(), "")
 
 	page := s.get("/users").press("Add user", "name", "Ann", "password", "first").follow("Manage ann")
 	ann.logInAs("ANN ", "first")

@@ -40,7 +40,7 @@ func chartOf(days []model.Activity) chart {
 	}
 	for i := range c.Bars {
 		b := &c.Bars[i]
-		b.Height = 1 // a stub, so that an empty week has a place
+		b.Height = 1 // a minimal bar, so that an empty week is visible
 		if b.Entries > 0 {
 			b.Height = max(4, b.Entries*chartHeight/c.Most)
 		}

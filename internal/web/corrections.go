@@ -10,8 +10,8 @@ import (
 	"github.com/idemfeed/idem/internal/query"
 )
 
-// nearby is how many entries on each side of one are offered for merging with it.
-const nearby = 15
+// mergeCandidatesPerSide is how many entries before and after an entry are offered for merging with it.
+const mergeCandidatesPerSide = 15
 
 type mergePage struct {
 	model.Entry
@@ -83,11 +83,11 @@ func (h *reader) chooseMerge(w http.ResponseWriter, r *http.Request) error {
 // candidates returns the entries of an entry's feed that a search finds, or
 // else those near it in time. Titles like its own come first.
 func (h *reader) candidates(ctx context.Context, entry model.Entry, search string) ([]model.Entry, error) {
-	filters := []model.Filter{{Query: search, Limit: 2 * nearby}}
+	filters := []model.Filter{{Query: search, Limit: 2 * mergeCandidatesPerSide}}
 	if search == "" {
 		filters = []model.Filter{
-			{After: entry.Position(), Order: model.OldestFirst, Limit: nearby},
-			{After: entry.Position(), Order: model.NewestFirst, Limit: nearby},
+			{After: entry.Position(), Order: model.OldestFirst, Limit: mergeCandidatesPerSide},
+			{After: entry.Position(), Order: model.NewestFirst, Limit: mergeCandidatesPerSide},
 		}
 	}
 	var found []model.Entry

@@ -16,7 +16,8 @@ import (
 const (
 	// maxReplyDepth bounds the indentation of a thread.
 	maxReplyDepth = 5
-	// rowsAbove is how many entries stand before one on the later page of a list that "back" leads to.
+	// rowsAbove is how many entries are shown above the current one
+	// when "back" leads to a later page of a list.
 	rowsAbove = 3
 )
 
@@ -91,8 +92,8 @@ func (h *reader) showEntry(w http.ResponseWriter, r *http.Request, problem error
 	return h.render(w, r, page{Template: "entry", Title: entry.Heading(), List: &l, Body: body, Problem: problem})
 }
 
-// neighbours are the addresses of the entries before and after one in a list,
-// where it has them, and that of its place in the list.
+// neighbours are the addresses of the previous and next entry in a list, if
+// any, and of the page of the list that has the entry.
 type neighbours struct{ Previous, Next, Back string }
 
 // neighboursOf finds none in a folder or view that has gone since the link was made.
@@ -124,7 +125,7 @@ func (h *reader) neighboursOf(ctx context.Context, l listing, p preferences, ent
 	if len(earlier) == pageSize { // the entry is not on the first page
 		n.Back = l.after(earlier[rowsAbove])
 	}
-	// Reading takes an entry out of these lists, so a neighbour marks its place.
+	// A read entry leaves these lists, so the link scrolls to a neighbour.
 	row := entry.Key
 	if nearest := slices.Concat(later, earlier); (l.Show == showUnread || l.Show == showUpdated) && len(nearest) > 0 {
 		row = nearest[0].Key

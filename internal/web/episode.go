@@ -53,7 +53,7 @@ func (h *reader) mediaOf(r *http.Request, entry model.Entry) (m media, err error
 	return m, nil
 }
 
-// pictures returns the proxy as this browser wants it.
+// pictures returns the picture proxy with the account's preference applied.
 func (h *reader) pictures(r *http.Request) picture.Proxy {
 	if h.preferences(r).ProxyPictures {
 		return h.Pictures.ForAll()

@@ -54,7 +54,7 @@ func TestChromiumPlaysAPodcast(t *testing.T) {
 	b.check(b.engine.SetPlayed(t.Context(), key, 89*time.Second))
 	b.open(entryPath(key))
 	b.until(audio + `.currentTime === 89 && ` + audio + `.playbackRate === 0.75`)
-	b.click(".meta time") // a page may make sound once it has been touched
+	b.click(".meta time") // a page may play sound only after a user gesture
 	evaluate[bool](b, audio+`.play().then(() => true)`)
 	b.eventually("the end sets it back to the start", func() bool { return b.played(key) == 0 })
 

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// formatNumber writes a count with its thousands set apart.
+// formatNumber formats a count with thousands separators.
 func formatNumber(n int) string {
 	if n < 1000 {
 		return strconv.Itoa(n)
@@ -47,7 +47,7 @@ func sentence(message string) string {
 	return strings.TrimSuffix(message, ".") + "."
 }
 
-// relative words a time as a distance from now, or as a date if that is a week or more.
+// relative formats a time as a distance from now, or as a date if that is a week or more.
 func (h *reader) relative(t time.Time) string {
 	const day = 24 * time.Hour
 	now := h.now()
@@ -99,7 +99,7 @@ func characterStart(text string, i int) int {
 	return i
 }
 
-// opening is head, up to the end of a word if one is near.
+// opening is like firstBytes, but cuts at the end of a word if one is near.
 func opening(text string, n int) string {
 	cut := head(text, n)
 	if space := strings.LastIndexAny(cut, " \n"); len(cut) < len(text) && space > n/2 {

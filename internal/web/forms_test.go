@@ -181,7 +181,7 @@ func TestChromiumKeepsWhatWasTyped(t *testing.T) {
 	b.sees(".problem", "404")
 	equal(t, "fields", []string{value("[name=address]"), value("[name=feed_user]"), value("[name=feed_password]")},
 		[]string{origin.URL + "/missing", "me", `low "tide"`})
-	b.sees("label", "User name") // its fold is open
+	b.sees("label", "User name") // its details element is open
 
 	b.open("/sharing")
 	const scope = "[action='/hooks'] [name=scope]"

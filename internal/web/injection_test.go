@@ -29,7 +29,7 @@ const (
 		<meta http-equiv=refresh content="0;url=javascript:ran=1"><div id=history data-reading data-entry=1 style="position:fixed">d</div>`
 )
 
-// hostileFeed has an injection in every field. Its editions differ by a word.
+// hostileFeed has an injection in every field. Its versions differ by a word.
 func hostileFeed(origin, built string) []byte {
 	entry := func(id, title, link, body string) string {
 		return `<entry><id>` + id + `TEXT</id>` + title + `<link href="` + link + `"/><updated>2020-01-01T00:00:00Z</updated>
@@ -76,8 +76,8 @@ func (s *site) addHostile(origin *enginetest.Origin) []string {
 	return pages
 }
 
-// dangers lists what has run in a page, and what could run on a click.
-const dangers = `[
+// findInjectedCode is a script that lists the injected code that has run in a page, or could run on a click.
+const findInjectedCode = `[
 	...window.ran ? ["a script ran"] : [],
 	...[...document.querySelectorAll("script:not([src^='/static/']), iframe, object, embed, base, style, [style], body meta, .text [id], .text [data-key]")].map(e => e.outerHTML),
 	...[...document.querySelectorAll("*")].flatMap(e => [...e.attributes])
@@ -103,7 +103,7 @@ func TestChromiumRunsNothingOfAFeed(t *testing.T) {
 
 	must(chromedp.Call(b.ctx, page.SetBypassCSP, page.SetBypassCSPParams{Enabled: true}))
 	check := func(name string) {
-		if found := evaluate[[]string](b, dangers); len(found) > 0 {
+		if found := evaluate[[]string](b, findInjectedCode); len(found) > 0 {
 			t.Errorf("%s: %q", name, found)
 		}
 		if !evaluate[bool](b, `/ran(=|%3D)1/.test(document.querySelector("main").innerHTML)`) {

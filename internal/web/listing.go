@@ -67,7 +67,7 @@ func (s scope) fields() url.Values {
 	return fields
 }
 
-// String spells the scope as the value of one field.
+// String encodes the scope as the value of one field.
 func (s scope) String() string { return s.fields().Encode() }
 
 // Address returns the address of the list's first page.

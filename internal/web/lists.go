@@ -33,8 +33,8 @@ type listPage struct {
 type row struct {
 	model.Entry
 	Address string
-	Heading []passage
-	Preview []passage
+	Heading []segment
+	Preview []segment
 	// Recording describes the entry's audio or video, if it has any.
 	Recording string
 	Copies    []model.Entry
@@ -94,9 +94,9 @@ func (h *reader) showList(w http.ResponseWriter, r *http.Request, l listing) err
 	return h.render(w, r, p)
 }
 
-// pageFilter selects a page of a list, and one entry more to tell whether
-// another follows. Later pages keep the first one's UpTo, so that "mark all
-// read" on any of them spares what the reader has not had before them.
+// pageFilter selects a page of a list, and one entry more to tell whether another
+// follows. Later pages keep the first one's UpTo, so that "mark all read" on any of them
+// skips the entries that arrived after the first page was loaded.
 func (h *reader) pageFilter(r *http.Request, l listing) (filter model.Filter, err error) {
 	filter = l.filter(h.preferences(r))
 	filter.Limit, filter.Content = pageSize+1, true
@@ -126,15 +126,15 @@ func (h *reader) rows(ctx context.Context, l listing, entries []model.Entry) ([]
 	if err != nil {
 		return nil, err
 	}
-	sought := soughtIn(l.Query, h.now())
+	terms := parseSearchTerms(l.Query, h.now())
 	rows := make([]row, len(entries))
 	for i, entry := range entries {
 		rows[i] = row{
 			Entry: entry, Address: l.Entry(entry.Key), Copies: copies[entry.Key],
-			Heading: sought.mark(entry.Heading()), Recording: describeRecording(entry),
+			Heading: terms.highlight(entry.Heading()), Recording: describeRecording(entry),
 		}
 		if entry.Title != "" { // otherwise the heading is the start of the text
-			rows[i].Preview = sought.preview(content.Text(entry.Content))
+			rows[i].Preview = terms.preview(content.Text(entry.Content))
 		}
 		if slices.Equal(rows[i].Preview, rows[i].Heading) {
 			rows[i].Preview = nil

@@ -74,12 +74,12 @@ type notice struct {
 	Failed int
 }
 
-// at returns the address of a page that reports the outcome.
+// at returns an address with a parameter that makes its page show the outcome.
 func (o outcome) at(address string) string {
 	return withQuery(address, url.Values{"done": {string(o)}})
 }
 
-// counted is at for an outcome that concerns some entries.
+// counted is like at, for an outcome whose message has a number of entries.
 func (o outcome) counted(address string, entries int) string {
 	return withQuery(o.at(address), url.Values{"n": {decimal(entries)}})
 }

@@ -74,7 +74,7 @@ func once(act action) action {
 		defer h.answers.finish(a)
 
 		// A browser drops the first request of a double click. Its work must go on.
-		ctx, cancel := withoutHangUp(r.Context())
+		ctx, cancel := ignoreDisconnect(r.Context())
 		defer cancel()
 		switch claimed, err := h.library.Claim(ctx, submission); {
 		case err != nil:
@@ -108,9 +108,9 @@ func submissionOf(r *http.Request) library.Submission {
 	return library.Submission{Form: sha256.Sum256([]byte(r.PostForm.Get(nonceField) + r.URL.RequestURI())), Content: sha256.Sum256([]byte(content))}
 }
 
-// withoutHangUp returns a context that keeps its parent's deadline, but does not
+// ignoreDisconnect returns a context that keeps its parent's deadline, but does not
 // end when the client disconnects.
-func withoutHangUp(parent context.Context) (context.Context, context.CancelFunc) {
+func ignoreDisconnect(parent context.Context) (context.Context, context.CancelFunc) {
 	if deadline, found := parent.Deadline(); found {
 		return context.WithDeadline(context.WithoutCancel(parent), deadline)
 	}
@@ -168,7 +168,7 @@ func (c *answerCache) finish(a *answer) {
 func (a *answer) replay(w http.ResponseWriter) {
 	maps.Copy(w.Header(), a.header.Clone())
 	w.WriteHeader(a.status)
-	_, _ = w.Write(a.body) // a browser that has left needs no answer
+	_, _ = w.Write(a.body) // it fails only if the browser has disconnected
 }
 
 // answerRecorder passes a response on, and keeps a copy of its start: more than

@@ -73,7 +73,7 @@ func TestSidebarOfManyFeedsStaysShort(t *testing.T) {
 	}
 }
 
-func TestMarkAllSparesLaterArrivalsAndCanBeUndone(t *testing.T) {
+func TestMarkAllSkipsLaterArrivalsAndCanBeUndone(t *testing.T) {
 	s := newSite(t)
 	s.ingest("Harbour News", enginetest.Posts(host, 100, 160)...)
 	first := s.get("/")

@@ -39,13 +39,13 @@ func (d *document) pictureSources() (sources []string) {
 
 // load asks for an address without the login's cookie, as an app would.
 func (s *site) load(address string, headers ...string) *document {
-	stranger := *s
-	stranger.client = &http.Client{Transport: s.client.Transport}
+	anonymous := *s
+	anonymous.client = &http.Client{Transport: s.client.Transport}
 	request := must(http.NewRequest(http.MethodGet, address, nil))
 	if len(headers) == 2 {
 		request.Header.Set(headers[0], headers[1])
 	}
-	return stranger.do(request)
+	return anonymous.do(request)
 }
 
 // askAsApp logs in to the Google Reader API, and decodes the answer to one call.
@@ -95,7 +95,7 @@ func TestInsecurePicturesComeThroughAServerWithTLS(t *testing.T) {
 	equal(t, "an app gets the same address", strings.Contains(stream.Items[0].Summary.Content, sources[0]), true)
 }
 
-func TestOnlyAFeedOnAPrivateNetworkLeadsThere(t *testing.T) {
+func TestOnlyAPrivateFeedsPicturesMayHavePrivateAddresses(t *testing.T) {
 	s, origin := startSite(t, server.Config{Role: server.Web, Pictures: picture.All}), enginetest.NewOrigin(t)
 	post := enginetest.Post(host, 1)
 	post.Text = `<img src="` + origin.Handle("/picture", servePicture) + `">`

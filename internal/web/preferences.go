@@ -7,7 +7,8 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// preferencesCookie is where earlier versions kept the owner's preferences. It is read until they are saved.
+// preferencesCookie holds the owner's preferences as the first release stored
+// them. It is read until the owner saves preferences.
 const preferencesCookie = "idem_preferences"
 
 // maxPreference bounds, in bytes, the value of one preference.

@@ -20,18 +20,18 @@ const (
 	searchedSource = 32 << 10
 )
 
-// passage is a piece of plain text, which may be one that was searched for.
-type passage struct {
+// segment is a piece of plain text. Found reports that it matches a search term.
+type segment struct {
 	Text  string
 	Found bool
 }
 
-// sought has the words and phrases of a search.
-type sought []query.Phrase
+// searchTerms has the words and phrases of a search, for highlighting.
+type searchTerms []query.Phrase
 
-func soughtIn(text string, now time.Time) sought {
-	parsed, _ := query.Parse(text, now) // what is no query seeks nothing
-	var terms sought
+func parseSearchTerms(text string, now time.Time) searchTerms {
+	parsed, _ := query.Parse(text, now) // an invalid query highlights nothing
+	var terms searchTerms
 	for clause, negated := range parsed.Clauses() {
 		if !negated && len(clause.Phrase.Tokens) > 0 && slices.Contains([]query.Field{query.Anywhere, query.Title, query.Text}, clause.Field) {
 			terms = append(terms, clause.Phrase)
@@ -40,8 +40,8 @@ func soughtIn(text string, now time.Time) sought {
 	return terms
 }
 
-// preview returns the first words of a text, or those around the first that is sought.
-func (s sought) preview(text feed.Text) []passage {
+// preview returns the first words of a text, or those around the first match.
+func (s searchTerms) preview(text feed.Text) []segment {
 	if len(s) == 0 {
 		text.Value = head(text.Value, previewSource)
 	}
@@ -53,25 +53,25 @@ func (s sought) preview(text feed.Text) []passage {
 	if len(plain) > previewLength {
 		plain = opening(plain, previewLength) + " …"
 	}
-	return s.mark(plain)
+	return s.highlight(plain)
 }
 
-// mark cuts a text into what is sought and what is not.
-func (s sought) mark(text string) []passage {
-	var passages []passage
+// highlight splits a text into matching and other segments.
+func (s searchTerms) highlight(text string) []segment {
+	var segments []segment
 	for text != "" {
 		start, end := s.find(text)
 		if start < 0 {
-			return append(passages, passage{Text: text})
+			return append(segments, segment{Text: text})
 		}
-		passages = append(passages, passage{Text: text[:start]}, passage{Text: text[start:end], Found: true})
+		segments = append(segments, segment{Text: text[:start]}, segment{Text: text[start:end], Found: true})
 		text = text[end:]
 	}
-	return passages
+	return segments
 }
 
-// find returns where the first word lies that is sought, alone or in a phrase, or -1.
-func (s sought) find(text string) (start, end int) {
+// find returns the offsets of the first word that is in one of the terms, or -1.
+func (s searchTerms) find(text string) (start, end int) {
 	for len(s) > 0 {
 		gap := strings.IndexFunc(text[end:], inWord)
 		if gap < 0 {
@@ -90,9 +90,9 @@ func (s sought) find(text string) (start, end int) {
 
 func inWord(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }
 
-// findInWord is find for a run of letters. In a script without spaces that has
-// several tokens, and only the part that is sought counts.
-func (s sought) findInWord(word string) (start, end int) {
+// findInWord is find for a run of letters. In a script without spaces, a run
+// has several tokens, and only the matching one is returned.
+func (s searchTerms) findInWord(word string) (start, end int) {
 	tokens := query.Tokens(word)
 	for _, token := range tokens {
 		for _, term := range s {

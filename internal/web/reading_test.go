@@ -105,7 +105,7 @@ func TestChromiumShowsPicturesTablesAndBrokenAudio(t *testing.T) {
 	equal(t, "the table scrolls", evaluate[bool](b, `(t => (t.scrollLeft = 50, t.scrollLeft === 50))(document.querySelector(".text table"))`), true)
 	equal(t, "the page's width", evaluate[int](b, "document.documentElement.scrollWidth"), 360)
 
-	b.click(".meta time") // a page may make sound once it has been touched
+	b.click(".meta time") // a page may play sound only after a user gesture
 	evaluate[int](b, `[...document.querySelectorAll("audio")].map(a => a.play().catch(() => {})).length`)
 	b.sees(".attachment .problem", "This audio cannot be loaded.")
 	b.sees(".text .problem", "This audio cannot be loaded.")

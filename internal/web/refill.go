@@ -25,7 +25,7 @@ func refill(page []byte, path string, sent url.Values) ([]byte, error) {
 	for _, control := range controlsOf(form) {
 		name := attribute(control, "name")
 		if refillControl(control, sent[name], used[name]) {
-			unfold(control)
+			openDetails(control)
 		}
 		used[name]++
 	}
@@ -141,8 +141,8 @@ func optionValue(option *html.Node) string {
 	return attribute(option, "value")
 }
 
-// unfold opens the details elements around a control.
-func unfold(control *html.Node) {
+// openDetails opens the details elements around a control.
+func openDetails(control *html.Node) {
 	for n := range control.Ancestors() {
 		if n.Data == "details" {
 			setFlag(n, "open", true)

@@ -95,7 +95,7 @@ func (h *reader) write(w http.ResponseWriter, r *http.Request, p page) error {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = w.Write(withNonce(body)) // a browser that has left needs no answer
+	_, _ = w.Write(withNonce(body)) // it fails only if the browser has disconnected
 	return nil
 }
 
@@ -119,7 +119,7 @@ func noPage(*reader, http.ResponseWriter, *http.Request) error {
 // the same entry. The server's default, no-store, would load it anew.
 func keepForBackButton(w http.ResponseWriter) { w.Header().Set("Cache-Control", "private, no-cache") }
 
-// wantsJSON reports whether the page's script is asking, and not the browser.
+// wantsJSON reports whether the request comes from the page's script.
 func wantsJSON(r *http.Request) bool { return r.Header.Get("Accept") == "application/json" }
 
 // redirect ends a write by sending the browser to one of the reader's addresses.

@@ -136,8 +136,8 @@ func (h *reader) revokeShare(w http.ResponseWriter, r *http.Request) error {
 	return h.redirect(w, r, revoked.at("/sharing"))
 }
 
-// onHook does something to the hook that the path numbers, and returns to the
-// sharing page. Unless ask is the zero value, it asks that first.
+// onHook acts on the hook whose id is in the path, and redirects to the sharing
+// page. Unless ask is the zero value, it first asks for confirmation.
 func onHook(ask question, do func(*reader, context.Context, model.HookID) error, done outcome) action {
 	return func(h *reader, w http.ResponseWriter, r *http.Request) error {
 		id, err := pathNumber[model.HookID](r, "id")

@@ -191,7 +191,7 @@ func (h *reader) sidebar(ctx context.Context, current *listing) (*sidebar, error
 		}
 	}
 	t.open = append(t.open, t.current.Folder)
-	t.troubled = foldersOf(slices.DeleteFunc(slices.Clone(t.feeds), func(f model.Subscription) bool { return !needsAttention(f) }))
+	t.needAttention = foldersOf(slices.DeleteFunc(slices.Clone(t.feeds), func(f model.Subscription) bool { return !needsAttention(f) }))
 	s.Tree = t.below("")
 	hooks, err := h.Webhooks.List(ctx, h.library)
 	for _, hook := range hooks {
@@ -211,8 +211,8 @@ type tree struct {
 	current listing
 	// open has the folders whose content is shown, with those around them.
 	open []string
-	// troubled has the folders that hold a feed which needs attention, with those around them.
-	troubled []string
+	// needAttention has the folders that hold a feed which needs attention, with those around them.
+	needAttention []string
 }
 
 func (t tree) branch(s scope, title, icon string) branch {
@@ -238,7 +238,7 @@ func (t tree) below(folder string) []branch {
 		if len(t.feeds) <= fewFeeds || slices.ContainsFunc(t.open, func(open string) bool { return model.WithinFolder(open, inner) }) {
 			b.Children = t.below(inner)
 		} else {
-			b.Trouble = slices.Contains(t.troubled, inner)
+			b.Trouble = slices.Contains(t.needAttention, inner)
 		}
 		branches = append(branches, b)
 	}

@@ -64,7 +64,7 @@ func (h *reader) addUser(w http.ResponseWriter, r *http.Request, admin *account.
 	return h.redirect(w, r, userAdded.at("/users"))
 }
 
-// userAction is an adminAction on the account that the path numbers.
+// userAction is an adminAction on the account whose id is in the path.
 type userAction func(*reader, http.ResponseWriter, *http.Request, *account.Administration, model.Account) error
 
 func forUser(act userAction) action {

@@ -1,4 +1,4 @@
-// Package web is the reader in the browser. Its pages are whole without
+// Package web is the reader in the browser. Its pages work without
 // JavaScript, and no GET request changes anything.
 package web
 
@@ -163,7 +163,7 @@ func routes() map[string]action {
 	}
 }
 
-// byNumber does something to the thing that the path numbers, and goes on to another page.
+// byNumber acts on the item whose id is in the path, and redirects to another page.
 func byNumber[N integer](do func(*reader, context.Context, N) error, then string) action {
 	return func(h *reader, w http.ResponseWriter, r *http.Request) error {
 		id, err := pathNumber[N](r, "id")

@@ -14,14 +14,14 @@ import (
 const (
 	// penalty is the strength of the L2 regularisation.
 	penalty = 0.7
-	// fullExamples is how many distinct examples of one history count in full.
-	// Beyond it they count less, so that no single feed rules the fit.
+	// fullExamples is how many distinct examples of one history count in full. Beyond
+	// it they count less, so that no single feed dominates the fit.
 	fullExamples = 100
-	// undecisive is how much a pair counts that its score does not decide.
-	undecisive = 0.1
-	folds      = 10
-	maxSweeps  = 2000
-	tolerance  = 0.002
+	// undecidedWeight is the weight of a pair whose outcome does not depend on its score.
+	undecidedWeight = 0.1
+	folds           = 10
+	maxSweeps       = 2000
+	tolerance       = 0.002
 )
 
 // omission is the feature or rule that a model goes without, if any.
@@ -107,7 +107,7 @@ func fit(trials []*trial, without omission, start scoring.Weights) *scoring.Weig
 func (t *trial) importance(e example) float64 {
 	importance := t.weight * min(1, math.Sqrt(fullExamples/float64(len(t.examples)))) * (1 + math.Log(float64(e.count)))
 	if e.rule != scoring.NoRule || e.outranked {
-		importance *= undecisive
+		importance *= undecidedWeight
 	}
 	return importance
 }

@@ -34,9 +34,9 @@ func evaluate(trials []*trial, modelFor func(*trial) model) []*outcome {
 
 func (t *trial) evaluate(m model) outcome {
 	evidence := map[[2]int]string{}
-	o := t.play(func(poll int, pair *scoring.Pair, sofar *labelled.Scorer) (float64, bool) {
+	o := t.replay(func(poll int, pair *scoring.Pair, soFar *labelled.Scorer) (float64, bool) {
 		score, same := m.judge(*pair)
-		if same != sofar.Labels(match.Key(pair.Key))[t.Polls[poll].Labels[pair.Row]] {
+		if same != soFar.Labels(match.Key(pair.Key))[t.Polls[poll].Labels[pair.Row]] {
 			evidence[[2]int{poll, pair.Row}] = describe(pair, m.weights)
 		}
 		return score, same

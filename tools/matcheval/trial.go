@@ -125,9 +125,9 @@ func (a *archive) Load(keys []match.Key) (loaded []match.Known, err error) {
 	return loaded, nil
 }
 
-// play takes the trial's polls through the matcher. The judge is told the
-// number of the poll and the score so far.
-func (t *trial) play(judge func(poll int, pair *scoring.Pair, sofar *labelled.Scorer) (float64, bool)) outcome {
+// replay runs the trial's polls through the matcher. judge is given
+// the number of the poll and the score so far.
+func (t *trial) replay(judge func(poll int, pair *scoring.Pair, soFar *labelled.Scorer) (float64, bool)) outcome {
 	a := &archive{entries: map[match.Key]*match.Known{}, filed: map[match.Signal][]match.Key{}}
 	var memory match.Memory
 	var scorer labelled.Scorer
@@ -166,8 +166,8 @@ func (t *trial) collect() {
 	}
 	var all []occurrence
 	rowMatched, entryMatched := map[[2]int64]bool{}, map[[2]int64]bool{}
-	t.play(func(poll int, pair *scoring.Pair, sofar *labelled.Scorer) (float64, bool) {
-		label, known := t.Polls[poll].Labels[pair.Row], sofar.Labels(match.Key(pair.Key))
+	t.replay(func(poll int, pair *scoring.Pair, soFar *labelled.Scorer) (float64, bool) {
+		label, known := t.Polls[poll].Labels[pair.Row], soFar.Labels(match.Key(pair.Key))
 		if label == "" || len(known) == 0 {
 			return 0, label == "" && len(known) == 0 && pair.Features[scoring.SameLink] > 0
 		}

@@ -17,7 +17,7 @@ const jobConnections = 4
 func (d *Database) JobPool(ctx context.Context) (*pgxpool.Pool, error) {
 	config := d.config.Copy()
 	config.MaxConns = jobConnections
-	config.AfterConnect = applying(sessionSettings + stallSettings)
+	config.AfterConnect = execOnConnect(sessionSettings + stallSettings)
 	return pgxpool.NewWithConfig(ctx, config)
 }
 
@@ -31,22 +31,22 @@ func WhileMigrating(ctx context.Context, pool *pgxpool.Pool, migrate func() erro
 	})
 }
 
-// HasLeader reports whether River has a leader, which means that a node is at work.
-func HasLeader(ctx context.Context, pool *pgxpool.Pool) (led bool, err error) {
-	err = pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM river_leader WHERE expires_at > now())`).Scan(&led)
-	return led, err
+// HasLeader reports whether River has a leader, which means that a node is running.
+func HasLeader(ctx context.Context, pool *pgxpool.Pool) (hasLeader bool, err error) {
+	err = pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM river_leader WHERE expires_at > now())`).Scan(&hasLeader)
+	return hasLeader, err
 }
 
-// WhileDispatching calls insert in a transaction, unless another node is at the
-// same work. Two that insert the same unique jobs could deadlock.
+// WhileDispatching calls insert in a transaction, unless another node is
+// dispatching. Two nodes that insert the same unique jobs could deadlock.
 func WhileDispatching(ctx context.Context, pool *pgxpool.Pool, insert func(pgx.Tx) error) error {
 	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
-		// No node makes jobs while one is stalled here, so that is cut off sooner.
+		// No node can create jobs while one is stalled here, so the timeout is shorter.
 		if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = '3s'`); err != nil {
 			return err
 		}
-		var mine bool
-		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1, $2)`, lockSpace, dispatchLock).Scan(&mine); err != nil || !mine {
+		var locked bool
+		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1, $2)`, lockSpace, dispatchLock).Scan(&locked); err != nil || !locked {
 			return err
 		}
 		return insert(tx)

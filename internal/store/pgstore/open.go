@@ -1,4 +1,4 @@
-// Package pgstore puts the store on PostgreSQL. It stands apart from package
+// Package pgstore implements the store on PostgreSQL. It is separate from package
 // store so that a program which uses only SQLite does not link pgx.
 package pgstore
 
@@ -43,12 +43,12 @@ const (
 	// maxReaders keeps many nodes within the server's default of 100 connections.
 	maxReaders = 8
 
-	// Nearly every statement goes by an index, and its plan is kept. One that was
-	// made while a table was small would scan it long after it has grown.
+	// Nearly every statement uses an index, and its plan is cached. A plan that was made while
+	// a table was small would keep scanning the table after it has grown.
 	sessionSettings = `SET search_path = ` + Schema + `; SET client_encoding = 'UTF8'; SET jit = off; SET enable_seqscan = off;`
-	// A node that stalls in a transaction is cut off, which frees its locks.
+	// The server disconnects a node that stalls in a transaction, which frees its locks.
 	stallSettings = `SET idle_in_transaction_session_timeout = '10s'; SET tcp_user_timeout = '10s';`
-	// Others wait for the writer, so it plans each statement once.
+	// Other writes wait for the writer, so it plans each statement only once.
 	writerSettings = `SET plan_cache_mode = force_generic_plan;`
 )
 
@@ -82,13 +82,13 @@ func Open(ctx context.Context, url string) (*Database, error) {
 }
 
 func (d *Database) pool(size int, settings string) *sql.DB {
-	pool := stdlib.OpenDB(*d.config.ConnConfig, stdlib.OptionAfterConnect(applying(settings)))
+	pool := stdlib.OpenDB(*d.config.ConnConfig, stdlib.OptionAfterConnect(execOnConnect(settings)))
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	return pool
 }
 
-func applying(settings string) func(context.Context, *pgx.Conn) error {
+func execOnConnect(settings string) func(context.Context, *pgx.Conn) error {
 	return func(ctx context.Context, conn *pgx.Conn) error {
 		if _, err := conn.Exec(ctx, settings); err != nil {
 			return err
@@ -119,7 +119,7 @@ func (d *Database) migrate(ctx context.Context, writer *sql.DB) (version int64, 
 	return version, err
 }
 
-// makeSchema makes the schema, and refuses a database that is unfit for it.
+// makeSchema creates the schema, and rejects a database that Idem cannot use.
 func makeSchema(ctx context.Context, db *sql.DB) error {
 	var encoding string
 	var exists, foreign bool

@@ -12,15 +12,15 @@ import (
 )
 
 const (
-	// slotInterval is how often a request looks whether another node's has ended.
+	// slotInterval is how often a waiting request checks whether another node's request has ended.
 	slotInterval = 100 * time.Millisecond
-	// releaseTimeout bounds the giving back of a lease, which otherwise runs out.
+	// releaseTimeout bounds the release of a lease. One that is not released expires.
 	releaseTimeout = 2 * time.Second
 )
 
-// Pacer is a fetch.Pacer that holds across all processes on one database. It
-// goes by the server's clock. A private host is held for all of them, but its
-// limit on concurrent requests is each process's own.
+// Pacer is a fetch.Pacer whose limits apply across all processes on one database.
+// It uses the server's clock. For a private host, a Hold applies to all processes,
+// but the limit on concurrent requests is per process.
 type Pacer struct {
 	db *sql.DB
 	// local queues a process's requests, so that few ask the database at once.
@@ -56,8 +56,8 @@ func (p *Pacer) Acquire(ctx context.Context, host fetch.Host) (func(), error) {
 	}, nil
 }
 
-// await returns once the host may be asked. For a public host it returns the
-// end of the lease that it took.
+// await returns once a request to the host is allowed. For a public
+// host it returns the end of the lease that it took.
 func (p *Pacer) await(ctx context.Context, host fetch.Host) (lease time.Time, err error) {
 	name, onDemand := store.HashOf(host.Name), fetch.IsOnDemand(ctx)
 	for {
@@ -99,8 +99,9 @@ func (p *Pacer) Hold(ctx context.Context, name string, until time.Time) error {
 	return errors.Join(err, p.local.Hold(ctx, name, until))
 }
 
-// Reserve returns a time at which to come back to a busy host: not sooner
-// than after a while, and one fetch.Spacing later than any that it gave before.
+// Reserve returns a time at which to retry a busy host: at least the given delay from
+// now, and one fetch.Spacing later than any time that it returned before. The column
+// appointed holds the latest such time.
 func (p *Pacer) Reserve(ctx context.Context, name string, after time.Duration) (at time.Time, err error) {
 	_, err = p.row(ctx, []any{&at}, `INSERT INTO hosts AS h (name_hash, appointed) VALUES ($1, now() + $2::interval)
 		ON CONFLICT (name_hash) DO UPDATE SET appointed = greatest(h.appointed + $3::interval, excluded.appointed)
@@ -108,7 +109,7 @@ func (p *Pacer) Reserve(ctx context.Context, name string, after time.Duration) (
 	return at, err
 }
 
-// Sweep forgets the hosts that have no limit in force.
+// Sweep deletes the rows of hosts that have no limit in force.
 func (p *Pacer) Sweep(ctx context.Context) error {
 	_, err := p.row(ctx, nil, `DELETE FROM hosts WHERE greatest(next_start, held_until, appointed) < now() AND now() > ALL (leases)`)
 	return err

@@ -12,9 +12,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// maxSilence is how long a connection may give no sign before the server is asked
-// about it, and how long the server then has to answer. It is longer than the 5
-// seconds after which River pings an idle connection.
+// maxSilence is how long a connection may be unresponsive before the server is
+// asked about it, and how long the server then has to answer. It is longer than
+// the 5 seconds after which River pings an idle connection.
 const maxSilence = 6 * time.Second
 
 // watchedConn closes a connection that has gone silent, as behind a proxy or a
@@ -40,7 +40,8 @@ func watchConnections(config *pgx.ConnConfig) {
 	}
 }
 
-// identifyBackend tells a watchedConn its server process. A pooler gives clients a number of its own making.
+// identifyBackend records a watchedConn's server process. It queries for that,
+// since a pooler reports a made-up process id to clients.
 func identifyBackend(ctx context.Context, conn *pgx.Conn) error {
 	var backend int64
 	if err := conn.QueryRow(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeSimpleProtocol).Scan(&backend); err != nil {
