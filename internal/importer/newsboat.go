@@ -203,12 +203,13 @@ func (n *newsboat) page(ctx context.Context, after *int64) (entries []Entry, err
 			&e.Read, &e.Starred, &e.Deleted, &file.URL, &file.Type); err != nil {
 			return nil, err
 		}
-		e.ID, e.Content = fmt.Sprint(Newsboat, " ", e.FeedID, " ", guid), contentOf(title, link, author, text, unixTime(date))
+		e.ID, e.Content = fmt.Sprint(Newsboat, " ", e.FeedID, " ", guid), contentOf(title, link, author, "", unixTime(date))
 		if guid != title { // newsboat's guid is the id, else the link, else the title
 			e.Content.ID = guid
 		}
+		// Newsboat fetches no pages, so the text is a summary, which the feed's own replaces.
 		if e.Read = e.Read || e.Deleted; text != "" {
-			e.Content.Content.Base = base
+			e.Content.Summary = feed.Text{Type: "html", Value: text, Base: base}
 		}
 		if file.URL != "" {
 			e.Content.Enclosures = []feed.Enclosure{file}

@@ -202,15 +202,20 @@ func (c *committer) reusePrivateKeys(keys []model.Key) error {
 	return nil
 }
 
-// KeepFullerText stores the text of an imported entry as the account's article
-// for the entry key, if it has more than the feed gives: more words or pictures.
-// The other reader then took it from the entry's page, or from an earlier version.
+// maxTeaser is the most letters of a text that may stand for a page of pictures, such as a comic.
+const maxTeaser = 300
+
+// KeepFullerText keeps the content of an imported entry for the entry key, if it
+// has more than the feed gives. The other reader then took it from the entry's
+// page, or from an earlier version.
 func KeepFullerText(tx *store.AccountTx, key model.Key, imported, polled *feed.Entry) error {
-	theirs, ours := content.Text(imported), content.Text(polled)
-	length := func(text feed.Text) int { return utf8.RuneCountInString(content.Fold(text.Plain())) }
+	theirs, ours := imported.Content, content.Text(polled)
+	letters := func(text feed.Text) int { return utf8.RuneCountInString(content.Fold(text.Plain())) }
+	given := letters(ours)
 	// Readers add a little of their own, such as the names of attached files.
-	hasMoreWords := length(theirs) > length(ours)*21/20+10
-	if !hasMoreWords && len(content.Embeds(theirs)) <= len(content.Embeds(ours))+len(content.Files(polled)) {
+	hasMoreWords := letters(theirs) > given*21/20+10
+	hasMorePictures := given <= maxTeaser && len(content.Embeds(theirs)) > len(content.Embeds(ours))+len(content.Files(polled))
+	if !hasMoreWords && !hasMorePictures {
 		return nil
 	}
 	return tx.SaveImportedText(key, theirs)

@@ -62,7 +62,9 @@ func nameOf(id string) store.Hash {
 
 func traitsOf(e store.EntryTraits) *traits {
 	t := &traits{key: e.Key, text: e.TextHash, isTaken: e.IsTaken}
-	t.values[linkValue], t.values[titleValue] = LinkHash(e.Link), store.HashOf(content.Fold(e.Title))
+	if t.values[linkValue] = LinkHash(e.Link); e.Title != e.Link { // readers put the link where they find no title
+		t.values[titleValue] = store.HashOf(content.Fold(e.Title))
+	}
 	if !e.Date.IsZero() {
 		t.values[dateValue] = store.Hash(e.Date.Unix())
 	}
