@@ -74,7 +74,7 @@ func TestADumpGoesToPostgresAndBackUnchanged(t *testing.T) {
 	f := newFixture(t)
 	secret := f.populate()
 	source, err := importer.ReadFile(strings.NewReader(`{"export":"idem account","format":1,"feeds":[{"id":"1","address":"local:odd"}]}
-		{"id":"a","feed":"1","content":{"title":{"value":"cd"},"content":{"value":"A text that the feed does not give."}}}
+		{"id":"a","feed":"1","content":{"title":{"value":"Imported"}}}
 		{"end":true}`), 0)
 	f.ok(err)
 	_, err = f.ImportFrom(f.ctx, source, nil)

@@ -81,7 +81,7 @@ func (u user) entry(title string) model.Entry {
 	return entries[0]
 }
 
-func (u user) text(title string) string { return content.Text(u.entry(title).Content).Value }
+func (u user) text(title string) string { return content.Text(u.entry(title).Shown()).Value }
 
 func (u user) sync() model.Summary {
 	return must(u.Sync(u.t.Context(), library.SyncOptions{All: true}))

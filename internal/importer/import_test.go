@@ -42,6 +42,7 @@ func (u user) expectHarbour() {
 	u.expectTitles("unread", unread, "Ferry", "News")
 	u.expectTitles("starred", starred, "Tides")
 	u.expectTitles("updated", updated)
+	u.expectTitles("a search in the scraped text", model.Filter{Query: "whole article"}, "Tides")
 	expect(u.t, "the scraped text", u.text("Tides"), wholeArticle)
 	feeds := must(u.Feeds(u.t.Context()))
 	expect(u.t, "counts", []int{len(feeds), feeds[0].Entries, feeds[0].Unread}, []int{1, 5, 2})
@@ -151,6 +152,25 @@ func TestEntriesThatLookAlikeStayApart(t *testing.T) {
 			u.expectTitles("unread", unread, test.listed[0].Title)
 			expect(t, "entries", len(u.titles(all)), len(test.had)+1)
 		})
+	}
+}
+
+func TestWhatAReaderMadeUpDoesNotDoubleAnEntry(t *testing.T) {
+	for name, alter := range map[string]func(listed, had *enginetest.Item){
+		"its own time for a date, and its own link": func(listed, had *enginetest.Item) {
+			listed.Link, had.Link, had.Date = "", site, had.Date.AddDate(1, 0, 0)
+		},
+		"the link for a title": func(listed, had *enginetest.Item) { listed.Date, had.Title = time.Time{}, had.Link },
+		"a link without its parameters": func(listed, _ *enginetest.Item) {
+			listed.Date, listed.Link = time.Time{}, listed.Link+"?campaign_of_ours=1"
+		},
+	} {
+		listed, had := tides, tides
+		had.Text = "<div>" + had.Text + "</div>"
+		alter(&listed, &had)
+		u := newUser(t)
+		u.importFrom(sourceOf(enginetest.NewOrigin(t).Serve("/feed", enginetest.Atom("", listed)), stored(had, "read")))
+		expect(t, name, u.sync(), model.Summary{Feeds: 1})
 	}
 }
 

@@ -77,8 +77,6 @@ func (o minifluxOptions) unsupported() (names []string) {
 			names = append(names, name)
 		}
 	}
-	add(o.Crawler, `"fetch original content"`)
-	add(o.Scraper != "", fmt.Sprintf("the scraper rules %.200q", o.Scraper))
 	add(o.Rewrite != "", fmt.Sprintf("the rewrite rules %.200q", o.Rewrite))
 	add(o.URLRewrite != "", fmt.Sprintf("the URL rewrite rules %.200q", o.URLRewrite))
 	add(o.Apprise != "" || o.Webhook != "" || o.Ntfy || o.Pushover, "its notifications (add a hook)")
@@ -95,7 +93,7 @@ func (o minifluxOptions) unsupported() (names []string) {
 // besides userKeep, those for all feeds.
 func (s *Source) addWithOptions(f Feed, o minifluxOptions, userKeep []string) (hasKeepRules bool) {
 	f.UserAgent, f.Proxy, f.Paused, f.Hidden = o.UserAgent, o.Proxy, o.Disabled, o.Hidden
-	if o.Cookie != "" {
+	if f.FullText, f.Selector = o.Crawler, o.Scraper; o.Cookie != "" {
 		f.Headers = model.Headers{"Cookie": o.Cookie}
 	}
 	if names := o.unsupported(); len(names) > 0 {

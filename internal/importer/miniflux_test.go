@@ -195,6 +195,9 @@ func TestMiniflux(t *testing.T) {
 		u.expectTitles("the main unread list", model.Filter{Unread: true}, "News", "Episode", "Teaser")
 		expect(t, "rules", imported.Rules, 2)
 		expect(t, "the position", must(must(u.Data().Read(t.Context())).Marks(u.entry("Episode").Key)).Played, 90)
+		teasers := must(u.FindFeed(t.Context(), origin.URL+"/teasers"))
+		expect(t, "the scraper", []any{teasers.FullText, teasers.Selector}, []any{true, "main"})
+		expect(t, "pages to fetch", must(must(u.Data().Read(t.Context())).CountDueArticles(time.Now())), 0)
 		expect(t, "muted", u.entry("Advert").Muted, true)
 
 		before := u.titles(all)
@@ -210,7 +213,7 @@ func TestMiniflux(t *testing.T) {
 		response := must(http.DefaultClient.Do(r))
 		defer response.Body.Close()
 		imported := must(newUser(t).Import(t.Context(), must(io.ReadAll(response.Body))))
-		expect(t, "feeds, rules and warnings", []int{imported.Added, imported.Rules, len(imported.Warnings)}, []int{3, 1, 2})
+		expect(t, "feeds, rules and warnings", []int{imported.Added, imported.Rules, len(imported.Warnings)}, []int{3, 1, 1})
 	})
 	t.Run("refusals", func(t *testing.T) {
 		origin.Handle("/v1/me", page)

@@ -82,6 +82,8 @@ type Feed struct {
 	Certificate     string        `json:"certificate,omitempty"`
 	UserAgent       string        `json:"user_agent,omitempty"`
 	Items           string        `json:"items,omitempty"`
+	FullText        bool          `json:"full_text,omitempty"`
+	Selector        string        `json:"selector,omitempty"`
 	Strict          bool          `json:"strict,omitempty"`
 	Public          bool          `json:"public,omitempty"`
 	Paused          bool          `json:"paused,omitempty"`
@@ -128,6 +130,8 @@ func (f Feed) Options() (options []Option) {
 	add(f.Certificate != "", "certificate", func(s *model.Settings) { s.Certificate = &f.Certificate })
 	add(f.UserAgent != "", "user agent", func(s *model.Settings) { s.UserAgent = &f.UserAgent })
 	add(f.Items != "", "selector for items", func(s *model.Settings) { s.Items = &f.Items })
+	add(f.FullText, "fetching of whole articles", func(s *model.Settings) { s.FullText = &f.FullText })
+	add(f.Selector != "", "selector for articles", func(s *model.Settings) { s.Selector, s.FullText = &f.Selector, &f.FullText })
 	add(f.Strict, "strict matching", func(s *model.Settings) { s.Strict = &f.Strict })
 	add(f.Public, "mark as public", func(s *model.Settings) { s.Public = &f.Public })
 	add(f.Paused, "pause", func(s *model.Settings) { s.Paused = &f.Paused })
@@ -149,6 +153,8 @@ type Entry struct {
 	Content feed.Entry `json:"content"`
 	// Earlier has the entry's other revisions, oldest first.
 	Earlier []model.Revision `json:"earlier,omitempty"`
+	// Article is the text of the entry's page, if the source keeps that apart from the feed's.
+	Article *model.Article `json:"article,omitempty"`
 
 	Read    bool `json:"read,omitempty"`
 	Starred bool `json:"starred,omitempty"`

@@ -140,7 +140,7 @@ func FindPrivate(reader *store.AccountReader, id model.FeedID, entries []store.E
 	var dates []time.Time
 	for i, e := range entries {
 		all[i] = traitsOf(e)
-		links, titles = append(links, all[i].values[linkValue]), append(titles, all[i].values[titleValue])
+		links, titles = append(links, all[i].values[linkValue:titleValue]...), append(titles, all[i].values[titleValue])
 		dates = append(dates, e.Date, e.Date.Truncate(time.Second)) // most readers store whole seconds
 	}
 	isZero := func(hash store.Hash) bool { return hash == 0 }
@@ -191,8 +191,10 @@ func (c *committer) reusePrivateKeys(keys []model.Key) error {
 		if err != nil {
 			return err
 		}
-		if err := KeepFullerText(tx, key, imported.Content, &c.Entries[c.newEntries[i].stored]); err != nil {
-			return err
+		if article := FullerText(imported.Content, &c.Entries[c.newEntries[i].stored]); article != nil {
+			if err := tx.AddArticle(key, *article); err != nil {
+				return err
+			}
 		}
 		if err := tx.ReleaseKey(key, c.newEntries[i].date); err != nil {
 			return err
@@ -205,18 +207,18 @@ func (c *committer) reusePrivateKeys(keys []model.Key) error {
 // maxTeaser is the most letters of a text that may stand for a page of pictures, such as a comic.
 const maxTeaser = 300
 
-// KeepFullerText keeps the content of an imported entry for the entry key, if it
-// has more than the feed gives. The other reader then took it from the entry's
+// FullerText returns the content of an imported entry as an article if it has more
+// than the feed gives, and else nil. The other reader then took it from the entry's
 // page, or from an earlier version.
-func KeepFullerText(tx *store.AccountTx, key model.Key, imported, polled *feed.Entry) error {
+func FullerText(imported, polled *feed.Entry) *model.Article {
 	theirs, ours := imported.Content, content.Text(polled)
 	letters := func(text feed.Text) int { return utf8.RuneCountInString(content.Fold(text.Plain())) }
 	given := letters(ours)
 	// Readers add a little of their own, such as the names of attached files.
 	hasMoreWords := letters(theirs) > given*21/20+10
 	hasMorePictures := given <= maxTeaser && len(content.Embeds(theirs)) > len(content.Embeds(ours))+len(content.Files(polled))
-	if !hasMoreWords && !hasMorePictures {
+	if theirs.Type != feed.HTML && theirs.Type != feed.XHTML || !hasMoreWords && !hasMorePictures {
 		return nil
 	}
-	return tx.SaveImportedText(key, theirs)
+	return &model.Article{HTML: theirs.Value, Base: cmp.Or(theirs.Base, imported.Link)}
 }

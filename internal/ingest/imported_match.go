@@ -36,6 +36,7 @@ const (
 // The places in traits.values. The names are the last three.
 const (
 	linkValue = iota
+	linkWithoutQuery
 	titleValue
 	dateValue
 	firstName
@@ -47,6 +48,8 @@ type traits struct {
 	key    model.Key
 	values [valueCount]store.Hash
 	text   store.Hash
+	// isPrivate means that the values are another reader's.
+	isPrivate bool
 	// isTaken means that the entry only shows which values are common.
 	isTaken bool
 }
@@ -61,9 +64,13 @@ func nameOf(id string) store.Hash {
 }
 
 func traitsOf(e store.EntryTraits) *traits {
-	t := &traits{key: e.Key, text: e.TextHash, isTaken: e.IsTaken}
+	t := &traits{key: e.Key, text: e.TextHash, isPrivate: e.IsPrivate, isTaken: e.IsTaken}
 	if t.values[linkValue] = LinkHash(e.Link); e.Title != e.Link { // readers put the link where they find no title
 		t.values[titleValue] = store.HashOf(content.Fold(e.Title))
+	}
+	// Readers drop tracking parameters that package content does not know.
+	if plain, _, hasQuery := strings.Cut(e.Link, "?"); hasQuery && !e.IsPrivate && LinkHash(plain) != t.values[linkValue] {
+		t.values[linkWithoutQuery] = LinkHash(plain)
 	}
 	if !e.Date.IsZero() {
 		t.values[dateValue] = store.Hash(e.Date.Unix())
@@ -142,25 +149,27 @@ func (x *traitsIndex) match(entries []*traits, least int) []model.Key {
 
 // score adds up the evidence that two entries are one. A value that either lacks is none.
 func (t *traits) score(other *traits, isUnique func(store.Hash) bool) int {
-	weigh := func(ours, theirs []store.Hash, unique, differing int) int {
-		if ours[0] == 0 || theirs[0] == 0 {
+	// weigh compares the values in a range of places.
+	weigh := func(from, to, unique, differing int) int {
+		if t.values[from] == 0 || other.values[from] == 0 {
 			return 0
 		}
-		best := differing
-		for _, value := range ours {
-			if value != 0 && slices.Contains(theirs, value) {
-				if best = max(best, commonValue); isUnique(value) {
+		weight := differing
+		for _, value := range t.values[from:to] {
+			if value != 0 && slices.Contains(other.values[from:to], value) {
+				if weight = commonValue; isUnique(value) {
 					return unique
 				}
 			}
 		}
-		return best
+		return weight
 	}
-	weighValue := func(at, differing int) int {
-		return weigh(t.values[at:at+1], other.values[at:at+1], uniqueValue, differing)
+	title, date := weigh(titleValue, dateValue, uniqueValue, otherValue), weigh(dateValue, firstName, uniqueValue, otherDate)
+	// A reader that cannot read a date takes the time of its poll. An entry that it has not seen would be later.
+	if date < 0 && t.isPrivate != other.isPrivate && t.isPrivate == (t.values[dateValue] > other.values[dateValue]) {
+		date = 0
 	}
-	title, date := weighValue(titleValue, otherValue), weighValue(dateValue, otherDate)
-	score := title + date + weighValue(linkValue, otherValue) + weigh(t.values[firstName:], other.values[firstName:], uniqueName, otherValue)
+	score := title + date + weigh(linkValue, titleValue, uniqueValue, otherValue) + weigh(firstName, valueCount, uniqueName, otherValue)
 	if t.text != 0 && t.text == other.text {
 		return score + commonValue
 	}

@@ -97,7 +97,7 @@ func exportedFeed(s store.Subscription) importer.Feed {
 	f := importer.Feed{
 		ID: feedIDText(s.ID), Address: s.Address, Title: s.CustomTitle, Site: s.Site, Folders: s.Folders, Removed: !s.Followed(),
 		Proxy: settings.Proxy, Certificate: settings.Certificate, UserAgent: settings.UserAgent, Items: settings.Items, Strict: settings.Strict,
-		Public: s.Public, Paused: s.Paused, Hidden: s.Hidden, IntervalSeconds: s.IntervalSeconds,
+		Public: s.Public, Paused: s.Paused, Hidden: s.Hidden, IntervalSeconds: s.IntervalSeconds, FullText: s.FullText, Selector: s.Selector,
 	}
 	if !s.Polled() { // no poll will give it its title
 		f.Title = s.Title
@@ -170,7 +170,7 @@ func exportedEntry(reader *store.AccountReader, entry model.Entry) (importer.Ent
 	e := importer.Entry{
 		ID: fmt.Sprint("idem ", entry.Key, " ", entry.Date.UnixMicro()), FeedID: feedIDText(cmp.Or(entry.ListedIn, entry.FeedID)),
 		Content: *entry.Content, Read: entry.Read, Starred: entry.Starred, Deleted: entry.Status != model.StatusLive,
-		PlayedSeconds: int64(marks.Played),
+		Article: entry.Article, PlayedSeconds: int64(marks.Played),
 	}
 	if at := slices.IndexFunc(revisions, func(r model.Revision) bool { return r.Current }); at >= 0 {
 		e.Stored = revisions[at].At

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -68,6 +69,9 @@ func (r *importRun) prepare(page []importer.Entry) (entries []importedEntry, err
 		}
 		record := &prepared.Record
 		record.Source, record.Read, record.Starred, record.PlayedSeconds = store.HashOf(r.source.Name), e.Read, e.Starred, e.PlayedSeconds
+		if e.Article != nil {
+			record.Text ^= store.HashOf(e.Article.HTML)
+		}
 		r.retention.add(&f.newest, e, prepared)
 		entries = append(entries, importedEntry{e, prepared, f.subscription.ID})
 	}
@@ -83,6 +87,8 @@ type importPage struct {
 	// found has the entries that the account had already.
 	found   map[model.FeedID][]model.Key
 	records []store.ImportRecord
+	// reindex has the entries with another text, of which the log says nothing.
+	reindex []model.Key
 	// The marks to set.
 	read, unread, star, unstar, unlist []model.Key
 }
@@ -115,7 +121,7 @@ func (p *importPage) store(entries []importedEntry) error {
 		}
 	}
 	return errors.Join(p.tx.Log(changes), p.tx.SaveImportRecords(p.records), p.tx.MarkRead(p.read, 0), p.tx.MarkUnread(p.unread),
-		p.tx.Star(p.star, true), p.tx.Star(p.unstar, false), p.tx.SetListed(p.unlist, false))
+		p.tx.Star(p.star, true), p.tx.Star(p.unstar, false), p.tx.SetListed(p.unlist, false), index.Reindex(p.tx.Shared, p.reindex))
 }
 
 // add stores entries of one feed that were not imported before, and returns the changes to log.
@@ -179,6 +185,11 @@ func (p *importPage) addPrivate(id model.FeedID, entries []importedEntry) (chang
 		if err := p.setMarks(keys[i], e, store.ImportRecord{}); err != nil {
 			return nil, err
 		}
+		if e.Article != nil { // the indexer finds it when it follows the log
+			if err := p.tx.SaveArticle(keys[i], *e.Article); err != nil {
+				return nil, err
+			}
+		}
 		if e.Deleted {
 			p.unlist = append(p.unlist, keys[i])
 		}
@@ -208,27 +219,33 @@ func (p *importPage) update(e importedEntry, before store.ImportRecord) error {
 	return p.setMarks(keys[0], e, before)
 }
 
+// replaceText gives a private entry a revision. Any other follows its feed.
 func (p *importPage) replaceText(key model.Key, e importedEntry) error {
 	isPrivate, err := p.tx.Shared.IsPrivate(key)
 	if err != nil {
 		return err
 	}
-	if !isPrivate {
-		return p.keepText(key, e)
+	if isPrivate {
+		if _, err := p.tx.Shared.AddRevision(key, e.prepared.Current(), p.parts.Now()); err != nil {
+			return err
+		}
+		p.reindex = append(p.reindex, key)
 	}
-	if _, err := p.tx.Shared.AddRevision(key, e.prepared.Current(), p.parts.Now()); err != nil {
-		return err
-	}
-	return index.Reindex(p.tx.Shared, []model.Key{key})
+	return p.keepText(key, e)
 }
 
-// keepText keeps the source's text beside an entry that the account has, if it says more.
+// keepText stores the source's text as the article of an entry that the account has, if it says more.
 func (p *importPage) keepText(key model.Key, e importedEntry) error {
 	stored, err := p.tx.Shared.FeedEntry(key)
 	if err != nil {
 		return err
 	}
-	return ingest.KeepFullerText(p.tx, key, &e.Content, stored.Content)
+	article := cmp.Or(e.Article, ingest.FullerText(&e.Content, stored.Content))
+	if article == nil {
+		return nil
+	}
+	p.reindex = append(p.reindex, key)
+	return p.tx.SaveArticle(key, *article)
 }
 
 // setMarks applies the marks that differ from before, and so leaves alone those that were changed in Idem.

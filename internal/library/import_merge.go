@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/idemfeed/idem/internal/index"
 	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
@@ -77,8 +78,10 @@ func mergePrivateEntry(tx *store.AccountTx, key, into model.Key) error {
 		return err
 	}
 	marks.Unread, marks.Starred = marks.Unread && !other.Read, marks.Starred || other.Starred
-	if err := ingest.KeepFullerText(tx, into, private.Content, other.Content); err != nil {
-		return err
+	if article := cmp.Or(private.Article, ingest.FullerText(private.Content, other.Content)); article != nil {
+		if err := errors.Join(tx.AddArticle(into, *article), index.Reindex(tx.Shared, []model.Key{into})); err != nil {
+			return err
+		}
 	}
 	return errors.Join(tx.SetMarks(into, marks), tx.SetMarks(key, store.Marks{}), tx.MergePrivateEntry(key, into))
 }

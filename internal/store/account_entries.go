@@ -40,9 +40,6 @@ func (r *AccountReader) Entries(keys []model.Key, content bool) ([]model.Entry, 
 		WHERE e.key IN ?* AND e.status <> 'merged' AND s.account_id = ? AND s.key = e.key
 			AND f.id = e.feed_id AND u.account_id = s.account_id AND u.feed_id = e.feed_id`, list(keys), r.account)
 	if err == nil && content {
-		err = r.useImportedTexts(keys, found)
-	}
-	if err == nil && content {
 		err = r.addArticles(keys, found)
 	}
 	return inOrder(keys, found), err

@@ -58,10 +58,12 @@ func fullTextFields(a *FullText) []any {
 
 // QueueArticles makes the pages of those of the entries due whose subscription
 // asks for full text, unless they have been fetched with its present selector.
+// Entries from another reader have the text that it fetched.
 func (t *AccountTx) QueueArticles(keys []model.Key) error {
 	return t.Shared.Exec(`INSERT INTO articles (account_id, key, feed_id, selector, next_try_at)
 		SELECT s.account_id, s.key, s.feed_id, u.selector, 1 FROM states s CROSS JOIN subscriptions u
 		WHERE s.account_id = ? AND s.key IN ?* AND u.account_id = s.account_id AND u.feed_id = s.feed_id AND u.full_text
+			AND NOT EXISTS (SELECT 1 FROM entries e WHERE e.key = s.key AND e.imported_by <> 0)
 		ON CONFLICT (account_id, key) DO UPDATE SET next_try_at = 1, tries = 0
 			WHERE NOT articles.imported AND (articles.html IS NULL OR articles.selector <> excluded.selector)`, t.account, list(keys))
 }

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"database/sql"
 	"time"
 
-	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -220,25 +218,11 @@ func (r *AccountReader) KeysAfter(after model.Key, limit int) ([]model.Key, erro
 	return column[model.Key](r.Shared, `SELECT key FROM states WHERE account_id = ? AND key > ? ORDER BY key LIMIT ?`, r.account, after, limit)
 }
 
-// SaveImportedText stores a text that the account is shown in place of the one that an entry's feed gives.
-func (t *AccountTx) SaveImportedText(key model.Key, text feed.Text) error {
-	body, err := Encode(&feed.Entry{Content: text})
-	if err != nil {
+// AddArticle is SaveArticle, unless the account has an article for the entry.
+func (t *AccountTx) AddArticle(key model.Key, article model.Article) error {
+	has, err := scalar[bool](&t.Shared.Reader, `SELECT TRUE FROM articles WHERE account_id = ? AND key = ? AND html IS NOT NULL`, t.account, key)
+	if err != nil || has {
 		return err
 	}
-	return t.Shared.Exec(`INSERT INTO imported_texts (account_id, key, body) VALUES (?, ?, ?)
-		ON CONFLICT (account_id, key) DO UPDATE SET body = excluded.body`, t.account, key, []byte(body))
-}
-
-// useImportedTexts puts the texts of SaveImportedText into entries that have their content.
-func (r *AccountReader) useImportedTexts(keys []model.Key, entries map[model.Key]*model.Entry) error {
-	return r.Shared.each(func(rows *sql.Rows) error {
-		var key model.Key
-		var imported feed.Entry
-		err := rows.Scan(&key, decoded{new(Dictionary), &imported})
-		if e := entries[key]; e != nil && e.Content != nil {
-			e.Content.Content = imported.Content
-		}
-		return err
-	}, `SELECT key, body FROM imported_texts WHERE account_id = ? AND key IN ?*`, r.account, list(keys))
+	return t.SaveArticle(key, article)
 }

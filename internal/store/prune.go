@@ -61,6 +61,5 @@ func (t *Tx) Prune(keys []model.Key) ([]model.Key, error) {
 
 // MarkPruned records that the revisions which entries show have lost their text.
 func (t *Tx) MarkPruned(keys ...model.Key) error {
-	return t.execAll(sqlOf(`UPDATE entries SET pruned = TRUE WHERE key IN ?*`, list(keys)),
-		sqlOf(`DELETE FROM imported_texts WHERE account_id IN (SELECT id FROM accounts) AND key IN ?*`, list(keys)))
+	return t.Exec(`UPDATE entries SET pruned = TRUE WHERE key IN ?*`, list(keys))
 }

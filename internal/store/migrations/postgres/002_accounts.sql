@@ -286,13 +286,6 @@ CREATE TABLE imported_settings (
     hash       BIGINT  NOT NULL,
     PRIMARY KEY (account_id, hash)
 );
--- The text that another reader had for an entry, where the feed gives less.
-CREATE TABLE imported_texts (
-    account_id BIGINT  NOT NULL,
-    key        BIGINT  NOT NULL,
-    body       BYTEA   NOT NULL,
-    PRIMARY KEY (account_id, key)
-);
 
 
 ALTER TABLE subscriptions ADD COLUMN full_text BOOLEAN NOT NULL DEFAULT FALSE;

@@ -346,13 +346,6 @@ CREATE TABLE imported_settings (
     hash       INTEGER NOT NULL,
     PRIMARY KEY (account_id, hash)
 ) WITHOUT ROWID;
--- The text that another reader had for an entry, where the feed gives less.
-CREATE TABLE imported_texts (
-    account_id INTEGER NOT NULL,
-    key        INTEGER NOT NULL,
-    body       BLOB    NOT NULL,
-    PRIMARY KEY (account_id, key)
-);
 
 
 ALTER TABLE subscriptions ADD COLUMN full_text BOOLEAN NOT NULL DEFAULT FALSE;
