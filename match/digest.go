@@ -7,6 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
 )
 
 // digester computes digests, reusing one buffer.
@@ -86,7 +87,7 @@ func digestedSummary(e *feed.Entry) string {
 	if e.ITunes != nil && e.ITunes.Summary != "" {
 		return e.ITunes.Summary
 	}
-	for _, group := range mediaGroups(e) {
+	for group := range content.MediaGroups(e) {
 		if group.Description != nil {
 			return group.Description.Value
 		}
@@ -100,7 +101,7 @@ func digestedMedia(e *feed.Entry) (addresses []string) {
 	if len(e.Enclosures) > 0 || e.Summary.Value != "" || e.Content.Value != "" {
 		return nil
 	}
-	for _, group := range mediaGroups(e) {
+	for group := range content.MediaGroups(e) {
 		for _, object := range group.Contents {
 			addresses = append(addresses, object.URL)
 		}
@@ -108,17 +109,10 @@ func digestedMedia(e *feed.Entry) (addresses []string) {
 	if e.Image != "" {
 		addresses = append(addresses, e.Image)
 	}
-	for _, group := range mediaGroups(e) {
+	for group := range content.MediaGroups(e) {
 		if len(addresses) == 0 && len(group.Thumbnails) > 0 {
 			addresses = append(addresses, group.Thumbnails[0].URL)
 		}
 	}
 	return addresses
-}
-
-func mediaGroups(e *feed.Entry) []feed.Media {
-	if e.Media == nil {
-		return nil
-	}
-	return append([]feed.Media{*e.Media}, e.Media.Groups...)
 }

@@ -50,8 +50,8 @@ type Options struct {
 	Maintenance *maintenance.Service
 	Gate        *auth.Gate
 	Base        face.Base
-	Logger      *slog.Logger
 	Pictures    picture.Proxy
+	Logger      *slog.Logger
 }
 
 // call is one request and its answer.

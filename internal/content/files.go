@@ -168,7 +168,7 @@ func widestThumbnail(entry *feed.Entry) string {
 			}
 		}
 	}
-	for media := range mediaGroups(entry) {
+	for media := range MediaGroups(entry) {
 		consider(media.Thumbnails)
 		for i := range media.Contents {
 			consider(media.Contents[i].Thumbnails)
@@ -177,8 +177,9 @@ func widestThumbnail(entry *feed.Entry) string {
 	return widest.URL
 }
 
-// mediaGroups yields the entry's own Media RSS elements, then each media:group.
-func mediaGroups(entry *feed.Entry) iter.Seq[*feed.Media] {
+// MediaGroups yields the entry's own Media RSS elements, then each media:group.
+// Digests that are stored depend on this order.
+func MediaGroups(entry *feed.Entry) iter.Seq[*feed.Media] {
 	return func(yield func(*feed.Media) bool) {
 		if entry.Media == nil || !yield(entry.Media) {
 			return

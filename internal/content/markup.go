@@ -22,6 +22,11 @@ func Attribute(attributes []html.Attribute, name string) string {
 	return ""
 }
 
+// HasClass reports whether the attribute "class" lists a class.
+func HasClass(attributes []html.Attribute, class string) bool {
+	return slices.Contains(strings.Fields(Attribute(attributes, "class")), class)
+}
+
 // Image is what an img or source element shows once the site's scripts have run.
 type Image struct {
 	Src, SrcSet string // as written; either may be empty

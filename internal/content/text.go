@@ -37,7 +37,7 @@ func Summary(entry *feed.Entry) feed.Text {
 			return untypedText(value)
 		}
 	}
-	for media := range mediaGroups(entry) {
+	for media := range MediaGroups(entry) {
 		if text := mediaText(media.Description); text.Value != "" {
 			return text
 		}

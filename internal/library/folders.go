@@ -150,9 +150,10 @@ func folderNames(feeds []store.Subscription) []string {
 	return withOuterFolders(folders)
 }
 
+// withOuterFolders returns the folders and those above them, sorted and once each.
 func withOuterFolders(folders []string) []string {
 	var all []string
-	for _, name := range folders {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(folders))) {
 		levels := opml.SplitFolder(name)
 		for depth := range levels {
 			all = append(all, opml.JoinFolder(levels[:depth+1]...))

@@ -43,7 +43,7 @@ func (b *builder) image(attrs []html.Attribute) {
 	alt := content.Attribute(attrs, "alt")
 	switch {
 	case source.Tracker, isHidden(attrs) && !source.Lazy:
-	case address == "", alt != "" && (hasClass(attrs, "wp-smiley") || hasClass(attrs, "emoji")):
+	case address == "", alt != "" && (content.HasClass(attrs, "wp-smiley") || content.HasClass(attrs, "emoji")):
 		b.text(alt) // only the site's style sheet makes an emoji's picture small
 	case address != b.lastLazyImage:
 		b.writeImage(address, set, attrs)

@@ -138,7 +138,7 @@ func (b *builder) text(text string) {
 
 func (b *builder) checkbox(attrs []html.Attribute) {
 	switch {
-	case isHidden(attrs), hasClass(attrs, "margin-toggle"): // Tufte CSS opens its side notes so
+	case isHidden(attrs), content.HasClass(attrs, "margin-toggle"): // Tufte CSS opens its side notes so
 	case slices.ContainsFunc(attrs, func(a html.Attribute) bool { return a.Key == "checked" }):
 		b.text("☑ ")
 	default:

@@ -3,11 +3,8 @@ package sanitize
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
-
-	"github.com/idemfeed/idem/internal/content"
 )
 
 // Style attributes are dropped. These are the declarations that carry meaning.
@@ -40,8 +37,4 @@ func styledName(style string) string {
 		}
 	}
 	return "span"
-}
-
-func hasClass(attrs []html.Attribute, class string) bool {
-	return slices.Contains(strings.Fields(content.Attribute(attrs, "class")), class)
 }

@@ -27,7 +27,7 @@ var (
 // entry reads one item. The properties of an h-entry go before what its elements suggest.
 func (p *Page) entry(item *html.Node) feed.Entry {
 	var properties properties
-	if hasClass(item, "h-entry") {
+	if content.HasClass(item.Attr, "h-entry") {
 		properties = propertiesOf(item)
 	}
 	link, title := p.firstLink(item), cmp.Or(properties.first("p-name"), firstHeading(item))
@@ -140,10 +140,6 @@ func (p properties) value(class string, attributes ...string) string {
 		}
 	}
 	return textOf(p.first(class))
-}
-
-func hasClass(element *html.Node, class string) bool {
-	return slices.Contains(strings.Fields(attribute(element, "class")), class)
 }
 
 // textOf returns "" for a nil element.

@@ -45,14 +45,11 @@ func (s *Server) mounts(ctx context.Context, e *engine.Engine, gate *auth.Gate, 
 	}
 	pictures := e.Pictures.Proxy(ctx, s.config.Pictures, s.config.Base, logger)
 	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, s.config.Base, pictures, logger))
-	jsonAPI := api.New(api.Options{
+	options := web.Options{
 		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Articles: e.Articles, Maintenance: e.Maintenance,
 		Gate: gate, Base: s.config.Base, Pictures: pictures, Logger: logger,
-	})
-	pages := web.New(web.Options{
-		Accounts: e.Accounts, Libraries: e.Libraries, Outputs: e.Outputs, Webhooks: e.Webhooks, Articles: e.Articles, Maintenance: e.Maintenance,
-		Gate: gate, Base: s.config.Base, Pictures: pictures, Logger: logger,
-	})
+	}
+	pages, jsonAPI := web.New(options), api.New(api.Options(options))
 	return append(operations, []mount{
 		// The APIs.
 		{name: "greader", prefix: "/accounts/ClientLogin", handler: apps, crossSite: true},

@@ -3,11 +3,11 @@ package web
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/opml"
 )
@@ -129,19 +129,11 @@ func sortByTitle(feeds []model.Subscription) {
 	slices.SortStableFunc(feeds, func(a, b model.Subscription) int { return cmp.Compare(titles[a.ID], titles[b.ID]) })
 }
 
-// foldersOf returns the feeds' folders and those around them, in order.
+// foldersOf is library.FoldersOf in an order that ignores case.
 func foldersOf(feeds []model.Subscription) []string {
-	folders := map[string]bool{}
-	for _, f := range feeds {
-		for _, name := range f.Folders {
-			for ; name != "" && !folders[name]; name, _ = cutFolder(name) {
-				folders[name] = true
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Keys(folders), func(a, b string) int {
-		return cmp.Or(cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(a, b))
-	})
+	folders := library.FoldersOf(feeds)
+	slices.SortStableFunc(folders, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	return folders
 }
 
 // folderTitle shows a folder's name without its escapes.

@@ -85,7 +85,7 @@ function chapterItem(player, chapter) {
 }
 
 /**
- * Lists the chapters when their fold is opened, since the server may have to fetch them.
+ * Lists the chapters when their details element is opened, since the server may have to fetch them.
  * @type {(player: HTMLMediaElement, fold: HTMLDetailsElement, address: string) => void}
  */
 function offerChapters(player, fold, address) {

@@ -184,7 +184,7 @@ function enterList() {
 /**
  * Goes back in the browser's history to the page of the list that has the open
  * entry. That page still has the entries that were read since. Without such a
- * page the link is followed, which leads to the same place in today's list.
+ * page the link is followed, which leads to the same place in the current list.
  * @type {(link: HTMLAnchorElement) => boolean}
  */
 function returnToList(link) {
@@ -228,7 +228,7 @@ const commands = {
 let prefix = "";
 
 /**
- * On a keyboard without Latin letters, a key stands for the one in its place.
+ * On a keyboard without Latin letters, a key counts as the Latin letter at the same position.
  * @type {(event: KeyboardEvent) => string}
  */
 function letterOf(event) {
@@ -318,7 +318,7 @@ addEventListener("pageshow", async (event) => {
   if (!reading) forgetNeighbours();
   if (rows.length > 0) enterList();
   if (event.persisted || isReturn()) {
-    // Sending a form of this page again is now meant, and no repeat. See once.go.
+    // Sending a form of this page again is intended this time, so it gets a new nonce. See once.go.
     const nonce = crypto.getRandomValues(new BigUint64Array(2)).join("-");
     for (const field of all("[name=once]")) field.setAttribute("value", nonce);
     const keys = all("[data-entry]").map((entry) => ["key", entry.dataset.entry ?? ""]);
