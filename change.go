@@ -47,7 +47,8 @@ type Change struct {
 	From     Key `json:"from,omitempty"`
 	// CopyOf is an entry of another feed that brought the same article earlier.
 	CopyOf Key `json:"copy_of,omitempty"`
-	// Backlog marks what a feed already held when it was subscribed to.
+	// Backlog marks an entry that is no news: the feed had it when it was subscribed
+	// to, or it is from before then and has turned up behind the known entries.
 	Backlog bool `json:"backlog,omitempty"`
 }
 

@@ -34,7 +34,7 @@ func (e *Engine) changes(ctx context.Context, after Seq, follow bool) iter.Seq2[
 	}
 }
 
-// Consume hands each change that a named cursor has not passed to handle, in
+// Consume calls handle with each change that a named cursor has not passed, in
 // order, and moves the cursor past it. A new name starts at the first change.
 //
 // If handle fails, Consume returns its error, and the next call begins with that
@@ -42,23 +42,12 @@ func (e *Engine) changes(ctx context.Context, after Seq, follow bool) iter.Seq2[
 // between handling it and moving the cursor, or if two callers use one name at
 // the same time.
 func (e *Engine) Consume(ctx context.Context, cursor string, handle func(Change) error) error {
-	after, err := e.library.Cursor(ctx, cursor)
-	if err != nil {
-		return err
-	}
-	for change, err := range e.Changes(ctx, Seq(after)) {
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err != nil {
-			return err
-		}
-		if err := handle(change); err != nil {
-			return err
-		}
-		if err := e.library.SetCursor(ctx, cursor, model.Seq(change.Seq)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return e.ConsumeMatching(ctx, cursor, "", handle)
+}
+
+// ConsumeMatching is Consume for the changes of those entries that match a query
+// in the language of "idem search". The cursor passes the other changes too, so
+// give each query a cursor of its own. A wrong query is ErrInvalid.
+func (e *Engine) ConsumeMatching(ctx context.Context, cursor, query string, handle func(Change) error) error {
+	return e.library.Consume(ctx, cursor, query, false, func(change model.Change) error { return handle(changeOf(change)) })
 }

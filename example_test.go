@@ -108,6 +108,46 @@ func ExampleEngine_Consume() {
 	// post: A new ferry https://quay.example/ferry
 }
 
+// A bot can follow a topic, and post an entry's text.
+func ExampleEngine_ConsumeMatching() {
+	ctx := context.Background()
+	engine, remove := open(ctx)
+	defer remove()
+	_, err := engine.Ingest(ctx, "harbour", rss(ferry, tides), time.Time{})
+	check(err)
+
+	err = engine.ConsumeMatching(ctx, "ferries", "title:ferry -has:audio", func(change idem.Change) error {
+		entry, err := engine.Entry(ctx, change.Key)
+		if err != nil {
+			return err
+		}
+		fmt.Println(entry.Title, entry.Text())
+		return nil
+	})
+	check(err)
+	// Output:
+	// A new ferry It takes bicycles, and runs until midnight.
+}
+
+func ExampleWithHTTPClient() {
+	ctx, client := context.Background(), &http.Client{Timeout: time.Minute}
+	dir, err := os.MkdirTemp("", "idem")
+	check(err)
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "bot.db")
+
+	engine, err := idem.Open(ctx, path, idem.WithHTTPClient(client), idem.WithInterval(2*time.Minute))
+	check(err)
+	defer engine.Close()
+	site := serve(rss(tides))
+	defer site.Close()
+	added, err := engine.Add(ctx, site.URL, idem.Settings{})
+	check(err)
+	fmt.Println(added.NextPoll.Sub(added.LastPoll).Round(time.Minute))
+	// Output:
+	// 2m0s
+}
+
 // A program that fetches documents itself has Idem say what each entry is.
 func ExampleEngine_Ingest() {
 	ctx := context.Background()

@@ -3,6 +3,7 @@ package idem
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/idemfeed/idem/internal/engine"
@@ -36,6 +37,19 @@ func WithMaxSize(bytes int64) Option {
 	return func(o *engine.Options) { o.Fetch.MaxSize = bytes }
 }
 
+// WithHTTPClient makes requests through the client's Transport, with its cookie
+// Jar and Timeout. Idem still follows redirects and paces each host by itself.
+func WithHTTPClient(client *http.Client) Option {
+	return func(o *engine.Options) { o.Fetch.HTTPClient = client }
+}
+
+// WithInterval sets the time from a feed's poll to its next, from a minute to a
+// week, for the feeds that have no Settings.Interval. By default Idem chooses it
+// from each feed's pace, and it is at least 15 minutes.
+func WithInterval(interval time.Duration) Option {
+	return func(o *engine.Options) { o.Interval = interval }
+}
+
 // Open opens the SQLite database at path, which it creates or migrates if need
 // be. It refuses a file that is not Idem's, and leaves it untouched.
 func Open(ctx context.Context, path string, options ...Option) (*Engine, error) {
@@ -47,6 +61,9 @@ func OpenWith(ctx context.Context, open engine.Opener, database string, options 
 	var chosen engine.Options
 	for _, option := range options {
 		option(&chosen)
+	}
+	if err := library.CheckInterval(chosen.Interval); err != nil {
+		return nil, err
 	}
 	core, err := open(ctx, database, chosen)
 	if err != nil {

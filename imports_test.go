@@ -26,7 +26,7 @@ var mayImport = map[string]string{
 	"check":    "feed feedid internal/xmlscan",
 	"match":    "feed internal/content internal/scoring",
 	"publish":  "feed feedid match internal/xmlscan internal/content/tracking internal/content",
-	".":        "feed match internal/engine internal/library internal/model",
+	".":        "feed match internal/content internal/engine internal/library internal/model internal/sanitize",
 	"postgres": ". internal/cluster",
 
 	"match/storetest":           "feed match",

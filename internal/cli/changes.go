@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -13,25 +15,25 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// logPlace is a flag value: the number of a change, or "end" for the last one.
-type logPlace struct {
+// logPosition is a flag value: the number of a change, or "end" for the last one.
+type logPosition struct {
 	seq model.Seq
 	end bool
 }
 
-func (p *logPlace) Type() string   { return "N" }
-func (p *logPlace) String() string { return decimal(p.seq) }
+func (p *logPosition) Type() string   { return "N" }
+func (p *logPosition) String() string { return decimal(p.seq) }
 
-func (p *logPlace) Set(text string) error {
+func (p *logPosition) Set(text string) error {
 	seq, err := strconv.ParseUint(text, 10, 63)
 	if err != nil && text != "end" {
 		return errors.New(`give the number of a change, 0 or "end"`)
 	}
-	*p = logPlace{seq: model.Seq(seq), end: text == "end"}
+	*p = logPosition{seq: model.Seq(seq), end: text == "end"}
 	return nil
 }
 
-func (p *logPlace) resolve(ctx context.Context, db *database) (model.Seq, error) {
+func (p *logPosition) resolve(ctx context.Context, db *database) (model.Seq, error) {
 	if p.end {
 		return db.LastSeq(ctx)
 	}
@@ -41,9 +43,11 @@ func (p *logPlace) resolve(ctx context.Context, db *database) (model.Seq, error)
 // follower is one run of the changes command.
 type follower struct {
 	*app
-	after  logPlace
+	after  logPosition
 	cursor *string // nil without --cursor
 	follow bool
+	news   bool
+	query  string
 	asJSON *bool
 	table  *terminal.Table
 	titles map[model.FeedID]string
@@ -51,17 +55,21 @@ type follower struct {
 
 func (a *app) changesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "changes [--after N | --cursor NAME] [--follow] [--json]",
-		Short: "Print the log of what happened to entries",
+		Use:   "changes [--after N | --cursor NAME [--exec COMMAND]] [--news] [--query QUERY] [--follow] [--json]",
+		Short: "Print the log of what happened to entries, or run a command for each change",
 		Long: `Changes prints the change log, oldest first. A change is new, updated,
 reidentified, deleted, restored, split, merged or removed; a script should ignore
 kinds that it does not know.
 
-With --cursor, Idem remembers how far it has printed under that name, and goes on
-from there the next time. A new name starts at the beginning. The cursor moves
-once the output is written, so a crash repeats changes and never skips one.`,
+With --cursor, Idem remembers under that name how far it got, and goes on from
+there the next time. A new name starts at the beginning.
+
+--exec runs a shell command for each change, and moves the cursor each time that
+the command succeeds. The command gets the change as JSON on standard input, and
+in IDEM_SEQ, IDEM_KEY, IDEM_CHANGE, IDEM_FEED, IDEM_TITLE and IDEM_LINK.
+Without --exec the cursor moves when the output is written, whatever becomes of it.`,
 		Example: `  idem changes --after 120
-  idem changes --cursor mailer --json | jq -r 'select(.change == "new") | .link'
+  idem changes --cursor mailer --news --exec 'mail -s "$IDEM_TITLE" me@example.org'
   idem changes --after end --follow`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -69,6 +77,9 @@ once the output is written, so a crash repeats changes and never skips one.`,
 	f := &follower{app: a, asJSON: addJSONFlag(cmd, "change"), titles: map[model.FeedID]string{}}
 	cmd.Flags().Var(&f.after, "after", `begin after the change with this number, or after the "end"`)
 	cursor := cmd.Flags().String("cursor", "", "begin at the cursor with this `name`, and move it on")
+	command := cmd.Flags().String("exec", "", "run this shell `command` for each change, and stop if it fails")
+	cmd.Flags().BoolVar(&f.news, "news", false, "only new entries that are neither backlog nor copies")
+	cmd.Flags().StringVar(&f.query, "query", "", "only the changes of entries that match this search `query`")
 	cmd.Flags().BoolVarP(&f.follow, "follow", "f", false, "wait for more changes, until interrupted")
 	cmd.MarkFlagsMutuallyExclusive("after", "cursor")
 	completeFlag(cmd, "cursor", a.completeFrom(cursorChoices))
@@ -77,7 +88,24 @@ once the output is written, so a crash repeats changes and never skips one.`,
 		if f.cursor = ifGiven(cmd, "cursor", cursor); f.follow {
 			missing = create // it may start before whatever it follows
 		}
-		err := a.useDatabase(ctx, missing, func(db *database) error { return f.run(ctx, db) })
+		if cmd.Flags().Changed("exec") && (f.cursor == nil || *command == "") {
+			return usagef("--exec needs a command, and a --cursor to remember how far it got")
+		}
+		err := a.useDatabase(ctx, missing, func(db *database) error {
+			if *command == "" {
+				return f.printAll(ctx, db)
+			}
+			return db.Consume(ctx, *f.cursor, f.query, f.follow, func(change model.Change) error {
+				if f.leavesOut(change) {
+					return nil
+				}
+				return a.execute(ctx, *command, change)
+			})
+		})
+		if f.cursor != nil && errors.Is(err, syscall.EPIPE) {
+			a.warnf("the output was not read to its end, so the cursor stays and those changes come again; --exec takes one at a time")
+			return nil
+		}
 		if f.follow && errors.Is(err, context.Canceled) {
 			return nil
 		}
@@ -86,36 +114,54 @@ once the output is written, so a crash repeats changes and never skips one.`,
 	return cmd
 }
 
-func (f *follower) run(ctx context.Context, db *database) error {
+func (f *follower) leavesOut(change model.Change) bool { return f.news && !change.IsNews() }
+
+func (f *follower) printAll(ctx context.Context, db *database) error {
 	after, err := f.after.resolve(ctx, db)
 	if f.cursor != nil {
 		after, err = db.Cursor(ctx, *f.cursor)
+	}
+	if err == nil {
+		_, err = db.Matching(ctx, f.query, nil) // a wrong query fails even if nothing is new
 	}
 	if err != nil {
 		return err
 	}
 	f.table = f.newTable(terminal.Column{Title: "SEQ", Right: true}, terminal.Column{Title: "DATE"},
 		keyColumn, terminal.Column{Title: "CHANGE"}, feedColumn, titleColumn)
+	last := after
 	for page, err := range db.ChangePages(ctx, after, f.follow) {
 		if err != nil {
+			return err
+		}
+		last = page[len(page)-1].Seq
+		if page, err = db.Matching(ctx, f.query, slices.DeleteFunc(page, f.leavesOut)); err != nil {
 			return err
 		}
 		if err := f.print(ctx, db, page); err != nil {
 			return err
 		}
-		if !f.follow && f.cursor == nil {
-			continue
-		}
-		if err := cmp.Or(f.table.Flush(), f.stdout.Flush()); err != nil {
-			return err
-		}
-		if f.cursor != nil {
-			if err := db.SetCursor(ctx, *f.cursor, page[len(page)-1].Seq); err != nil {
+		if f.follow {
+			if err := f.flush(ctx, db, last); err != nil {
 				return err
 			}
 		}
 	}
-	return f.table.Flush()
+	if last == after {
+		return nil
+	}
+	return f.flush(ctx, db, last)
+}
+
+// flush writes what was printed, and moves the cursor to last unless the output's reader has left.
+func (f *follower) flush(ctx context.Context, db *database, last model.Seq) error {
+	if err := cmp.Or(f.table.Flush(), f.stdout.Flush()); err != nil || f.cursor == nil {
+		return err
+	}
+	if readerLeft(f.screen) {
+		return syscall.EPIPE
+	}
+	return db.SetCursor(ctx, *f.cursor, last)
 }
 
 func (f *follower) print(ctx context.Context, db *database, page []model.Change) error {
@@ -150,8 +196,8 @@ func (a *app) cursorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "cursor",
 		Aliases: []string{"cursors"},
-		Short:   "List, set and remove named places in the change log",
-		Long:    `A cursor is the last change that 'idem changes --cursor NAME' has printed.`,
+		Short:   "List, set and remove named positions in the change log",
+		Long:    `A cursor is the last change that 'idem changes --cursor NAME' has dealt with.`,
 		Example: `  idem cursor
   idem cursor set mailer end`,
 	}
@@ -183,18 +229,18 @@ func (a *app) cursorCommand() *cobra.Command {
 }
 
 func setCursor(ctx context.Context, db *database, args []string) error {
-	var place logPlace
-	if err := place.Set(args[1]); err != nil {
-		return fmt.Errorf("%q is no place in the log; %w", args[1], err)
+	var position logPosition
+	if err := position.Set(args[1]); err != nil {
+		return fmt.Errorf("%q is no position in the log; %w", args[1], err)
 	}
 	last, err := db.LastSeq(ctx)
 	switch {
 	case err != nil:
 		return err
-	case place.end:
-		place.seq = last
-	case place.seq > last:
-		return fmt.Errorf("the log ends at change %d, so a cursor at %d would skip changes to come", last, place.seq)
+	case position.end:
+		position.seq = last
+	case position.seq > last:
+		return fmt.Errorf("the log ends at change %d, so a cursor at %d would skip changes to come", last, position.seq)
 	}
-	return db.SetCursor(ctx, args[0], place.seq)
+	return db.SetCursor(ctx, args[0], position.seq)
 }

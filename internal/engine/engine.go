@@ -30,6 +30,8 @@ import (
 type Options struct {
 	// Fetch has the limits on requests. Its MaxSize also bounds ingested documents.
 	Fetch fetch.Options
+	// Interval, unless 0, is the time between the polls of a feed whose subscribers have chosen none.
+	Interval time.Duration
 	// Now is the clock.
 	Now func() time.Time
 	// IndexProgress, unless nil, is called while a query waits for the search index.
@@ -99,6 +101,7 @@ func New(ctx context.Context, s *store.Store, options Options) (*Engine, error) 
 	e := &Engine{store: s, client: fetch.New(options.Fetch), Accounts: account.New(s, now), Indexer: index.New(s)}
 	ingester := ingest.New(s, cmp.Or(options.Fetch.MaxSize, fetch.DefaultMaxSize), now)
 	e.Poller = poller.New(s, e.client, ingester, now)
+	e.Poller.Interval = options.Interval
 	e.Libraries = library.NewService(library.Parts{
 		Store: s, Ingester: ingester, Poller: e.Poller, Indexer: e.Indexer, Now: now, IndexProgress: options.IndexProgress,
 	})

@@ -44,7 +44,7 @@ func TestMarkAllReadSkipsLaterArrivalsAndCanBeUndone(t *testing.T) {
 	f := newFixture(t)
 	f.poll(blog, posts("blog.example", 1, 4)...)
 	f.mark(library.Read, 1)
-	f.poll(blog, posts("blog.example", 0, 4)...) // an old date, and a late arrival
+	f.poll(blog, append(posts("blog.example", 0, 1), posts("blog.example", 1, 4)...)...) // an old date, and a late arrival
 
 	batch, marked, err := f.MarkAllRead(f.ctx, model.Filter{UpTo: 3})
 	f.ok(err)

@@ -58,7 +58,7 @@ func (c *Client) readBody(ctx context.Context, source io.Reader, length int64, h
 		return nil, errTooLarge
 	}
 	wire := &wireReader{source: source, left: limit}
-	reader, done, err := decode(wire, header)
+	reader, done, err := Decode(wire, header)
 	defer done()
 
 	var body []byte
@@ -89,7 +89,7 @@ func peekBody(answer *http.Response, cancel context.CancelFunc) []byte {
 		return nil
 	}
 	defer time.AfterFunc(peekTime, cancel).Stop()
-	reader, done, err := decode(io.LimitReader(answer.Body, peekSize), answer.Header)
+	reader, done, err := Decode(io.LimitReader(answer.Body, peekSize), answer.Header)
 	defer done()
 	if err != nil {
 		return nil
@@ -173,9 +173,9 @@ func recycle(buffer []byte) {
 	}
 }
 
-// decode undoes Content-Encoding. The caller calls done, also after an error.
+// Decode undoes Content-Encoding. The caller calls done, also after an error.
 // Names that are no encoding, such as "utf-8" or "none", are passed over.
-func decode(reader io.Reader, header http.Header) (_ io.Reader, done func(), _ error) {
+func Decode(reader io.Reader, header http.Header) (_ io.Reader, done func(), _ error) {
 	var decoders []io.Closer
 	done = func() {
 		for _, decoder := range slices.Backward(decoders) {

@@ -119,6 +119,10 @@ func (c *committer) addNew() error {
 	if err := linkCopies(c.tx, c.Source, queries); err != nil {
 		return err
 	}
+	old, err := c.findOldRows()
+	if err != nil {
+		return err
+	}
 	entries, redactor := make([]store.NewEntry, len(queries)), clean.NewRedactor(c.Link, c.Source.Address)
 	for i, s := range queries {
 		entries[i] = store.NewEntry{
@@ -126,10 +130,12 @@ func (c *committer) addNew() error {
 			Date: c.newEntries[i].date, FirstSeen: c.At,
 		}
 		assignCleanID(&entries[i], c.Source.Address, redactor, s.idReused)
+		row := c.newEntries[i].first
 		c.log(model.Change{
 			Key: s.key, Kind: model.New, Title: s.content.Title, Link: s.content.Link, Revision: 1,
-			Reason: c.result.Decisions[c.newEntries[i].first].Reason, Backlog: c.Source.AwaitsFirstPoll,
+			Reason: c.result.Decisions[row].Reason, Backlog: c.Source.AwaitsFirstPoll || old[row],
 		}, false)
+		c.changes[len(c.changes)-1].ArrivesRead = old[row]
 	}
 	return c.tx.AddEntries(c.Source.ID, entries, c.now)
 }

@@ -39,6 +39,8 @@ type Document struct {
 	*feed.Feed
 	Source store.Feed
 	At     time.Time
+	// PagedRows counts the rows at the end that come from the feed's older pages.
+	PagedRows int
 	// Review, unless nil, is called with the decision for each row before the
 	// commit, with no lock held. If it returns an error, nothing is stored.
 	Review func([]match.Decision) error

@@ -2,6 +2,7 @@ package library
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
@@ -131,12 +132,15 @@ func (a *applier) log(change store.PendingChange, kind model.Kind) {
 
 // flush stores the entries of toAdd.
 func (a *applier) flush() error {
-	var keys, copied []model.Key
+	var keys, copied, read []model.Key
 	isBacklog := map[model.Key]bool{}
 	for _, change := range a.toAdd {
 		isBacklog[change.Key] = change.Backlog
 		if keys = append(keys, change.Key); change.HasCopies {
 			copied = append(copied, change.Key)
+		}
+		if change.ArrivesRead {
+			read = append(read, change.Key)
 		}
 	}
 	a.toAdd = a.toAdd[:0]
@@ -150,7 +154,11 @@ func (a *applier) flush() error {
 	}
 	merged, err := mergePrivateEntries(a.tx, keys, isBacklog)
 	maps.Copy(a.wasPrivate, merged)
-	return err
+	if err != nil {
+		return err
+	}
+	// What the account had already, as a copy or from an import, keeps its marks.
+	return a.tx.MarkRead(slices.DeleteFunc(read, func(key model.Key) bool { return earlier[key] != 0 || merged[key] }), 0)
 }
 
 // merge leaves the entry into listed, unread or starred if either entry was.

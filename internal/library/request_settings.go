@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
@@ -19,10 +20,20 @@ const (
 	maxCertificate = 64 << 10
 )
 
+// CheckInterval checks a chosen time between polls. 0 leaves the choice to Idem.
+func CheckInterval(interval time.Duration) error {
+	if interval != 0 && (interval < schedule.MinOwnInterval || interval > schedule.MaxOwnInterval) {
+		return model.Invalidf("an interval must be between 1 minute and 7 days")
+	}
+	return nil
+}
+
 // checkPollSettings checks the settings that say how and when a feed is requested.
 func checkPollSettings(settings model.Settings) (err error) {
-	if i := settings.Interval; i != nil && *i != 0 && (*i < schedule.MinOwnInterval || *i > schedule.MaxOwnInterval) {
-		return model.Invalidf("an interval must be between 1 minute and 7 days")
+	if settings.Interval != nil {
+		if err := CheckInterval(*settings.Interval); err != nil {
+			return err
+		}
 	}
 	if settings.Headers != nil {
 		for name, value := range *settings.Headers {

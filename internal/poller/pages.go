@@ -123,7 +123,7 @@ func (ps *pages) dropRows(start int, drop func(row int) bool) error {
 // committed, and matches again if that returns errRowsChanged.
 func (ps *pages) store(ctx context.Context, before func(*store.Tx) error, after ingest.OnCommit, review func([]match.Decision) error) (model.Poll, error) {
 	for {
-		document := ingest.Document{Feed: &ps.document, Source: ps.source, At: ps.at, Review: review}
+		document := ingest.Document{Feed: &ps.document, Source: ps.source, At: ps.at, PagedRows: len(ps.document.Entries) - ps.firstPage, Review: review}
 		if poll, err := ps.poller.ingester.Store(ctx, document, before, after); !errors.Is(err, errRowsChanged) {
 			return poll, err
 		}

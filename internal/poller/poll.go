@@ -19,6 +19,9 @@ import (
 
 // Poller polls feeds. It is safe for concurrent use, also by several processes.
 type Poller struct {
+	// Interval, unless 0, replaces the adaptive interval. Set it before the first poll.
+	Interval time.Duration
+
 	store    *store.Store
 	client   *fetch.Client
 	ingester *ingest.Ingester

@@ -117,7 +117,7 @@ func (p *Poller) saveSuccess(tx *store.Tx, f store.Feed, fetched Fetched, found 
 		Validators: store.Validators{ETag: response.ETag, LastModified: response.LastModified, BodyHash: fetched.bodyHash},
 		Warning:    state.warning(fetched.requested), PollState: state.encode(),
 	}
-	facts := factsOf(f, state, p.now())
+	facts := p.factsOf(f, state)
 	if document := fetched.document; document != nil {
 		facts.Hints = schedule.HintsOf(document, fetched.requested)
 		if facts.Hints.Newest.IsZero() && len(document.Entries) > 0 {
@@ -150,7 +150,7 @@ func (p *Poller) saveSuccess(tx *store.Tx, f store.Feed, fetched Fetched, found 
 // last document that was stored.
 func (p *Poller) recordFailure(ctx context.Context, f store.Feed, fetched Fetched, cause error) (model.Poll, error) {
 	state := fetched.state
-	facts := factsOf(f, state, p.now())
+	facts := p.factsOf(f, state)
 	outcome := store.Outcome{
 		Requested: fetched.requested, State: f.State, Reach: f.Reach, Validators: f.Validators,
 		Failures: f.Failures + 1, Error: cause.Error(), Warning: state.warning(facts.Now), PollState: state.encode(),

@@ -75,6 +75,12 @@ func nextPoll(f store.Feed, facts schedule.Facts) time.Time {
 	return adaptive
 }
 
+func (p *Poller) factsOf(f store.Feed, state pollState) schedule.Facts {
+	facts := factsOf(f, state, p.now())
+	facts.Interval = p.Interval
+	return facts
+}
+
 func factsOf(f store.Feed, state pollState, now time.Time) schedule.Facts {
 	return schedule.Facts{
 		Now: now, Seed: uint64(store.HashOf(f.Address)), Hints: hintsOf(f), LastArrival: f.LastEntry,

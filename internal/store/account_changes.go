@@ -67,12 +67,12 @@ func (r *AccountReader) PendingChanges(limit int) ([]PendingChange, error) {
 		var c PendingChange
 		var other model.Key
 		var listed sql.NullBool
-		err := rows.Scan(&c.Seq, &c.Key, &c.Kind, &c.Revision, &other, &c.FromRevision, &c.Edited, &c.Backlog,
+		err := rows.Scan(&c.Seq, &c.Key, &c.Kind, &c.Revision, &other, &c.FromRevision, &c.Edited, &c.ArrivesRead, &c.Backlog,
 			&c.Subscribed, &listed, &c.HasOther, &c.HasCopies)
 		*c.other(), c.HasEntry, c.Listed = other, listed.Valid, listed.Bool
 		changes = append(changes, c)
 		return err
-	}, `SELECT c.seq, c.key, c.kind, c.revision, c.other, c.other_revision, c.edited, c.backlog, u.state = 'active',
+	}, `SELECT c.seq, c.key, c.kind, c.revision, c.other, c.other_revision, c.edited, c.arrives_read, c.backlog, u.state = 'active',
 			(SELECT s.listed FROM states s WHERE s.account_id = a.id AND s.key = c.key),
 			c.other <> 0 AND EXISTS (SELECT 1 FROM states s WHERE s.account_id = a.id AND s.key = c.other),
 			EXISTS (SELECT 1 FROM copies o WHERE o.key = c.key)

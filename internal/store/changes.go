@@ -7,6 +7,8 @@ type Change struct {
 	model.Change
 	// Edited reports that a reader would see a difference.
 	Edited bool
+	// ArrivesRead keeps a new entry out of the unread list.
+	ArrivesRead bool
 	// FromRevision is, for a split, the number that the entry's first revision had in From.
 	FromRevision int
 }
@@ -44,10 +46,10 @@ func (t *Tx) log(account model.AccountID, changes []Change) error {
 	for i := range changes {
 		changes[i].Seq = last + 1 + model.Seq(i)
 	}
-	return insert(t, `changes (seq, account_id, key, kind, at, title, reason, revision, other, other_revision, edited, backlog)`, ``, changes,
+	return insert(t, `changes (seq, account_id, key, kind, at, title, reason, revision, other, other_revision, edited, backlog, arrives_read)`, ``, changes,
 		func(c *Change) []any {
 			return []any{int64(c.Seq), int64(account), int64(c.Key), string(c.Kind), c.At, c.Title, c.Reason,
-				int64(c.Revision), int64(*c.other()), int64(c.FromRevision), c.Edited, c.Backlog}
+				int64(c.Revision), int64(*c.other()), int64(c.FromRevision), c.Edited, c.Backlog, c.ArrivesRead}
 		})
 }
 

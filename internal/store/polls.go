@@ -45,3 +45,9 @@ func (r *Reader) PollKeys(id PollID) (keys []model.Key, found bool, err error) {
 func (t *Tx) ForgetPolls(id model.FeedID) error {
 	return t.Exec(`DELETE FROM polls WHERE feed_id = ?`, id)
 }
+
+// FirstPoll returns the time of the poll that brought a feed's first entry.
+func (r *Reader) FirstPoll(id model.FeedID) (time.Time, error) {
+	return one(r, nil, func(at *time.Time) []any { return []any{timestamp{at}} },
+		`SELECT first_seen FROM entries WHERE feed_id = ? AND imported_by = 0 ORDER BY key LIMIT 1`, id)
+}

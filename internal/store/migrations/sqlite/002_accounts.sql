@@ -369,3 +369,13 @@ CREATE TABLE articles (
 CREATE INDEX articles_by_key ON articles (key);
 CREATE INDEX articles_by_feed ON articles (account_id, feed_id, key);
 CREATE INDEX articles_due ON articles (account_id, next_try_at) WHERE next_try_at <> 0;
+
+-- Set for an old entry that its feed has revealed late.
+ALTER TABLE changes ADD COLUMN arrives_read BOOLEAN NOT NULL DEFAULT FALSE;
+
+-- seen_at is the last poll that had the entries in the matcher's memory. Their
+-- current revisions were last seen then, and get last_seen when they are replaced or leave.
+ALTER TABLE feeds ADD COLUMN seen_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE revisions ADD COLUMN last_seen INTEGER NOT NULL DEFAULT 0;
+UPDATE feeds SET seen_at = coalesce((SELECT max(v.at) FROM entries e JOIN revisions v ON v.key = e.key WHERE e.feed_id = feeds.id), 0);
+UPDATE feeds SET seen_at = polled_at WHERE failures = 0 AND seen_at <> 0 AND seen_at < polled_at;
