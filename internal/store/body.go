@@ -25,10 +25,7 @@ var errDamagedBody = errors.New("a stored entry is damaged")
 // Body is an entry in its stored form.
 type Body []byte
 
-// Encode returns the stored form of an entry, for a feed with or without a dictionary.
-func Encode(entry *feed.Entry) (Body, error) { return Dictionary(nil).Encode(entry) }
-
-// Encode returns the stored form of an entry of the dictionary's feed.
+// Encode returns the stored form of an entry of the dictionary's feed. d may be nil.
 func (d Dictionary) Encode(entry *feed.Entry) (Body, error) {
 	plain, err := serialize(entry)
 	if err != nil {
