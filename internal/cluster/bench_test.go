@@ -5,6 +5,7 @@ package cluster_test
 import (
 	"fmt"
 	"net/http"
+	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -90,6 +91,10 @@ func BenchmarkCosts(b *testing.B) {
 			b.ReportMetric(float64(pgtest.Number(b, server.URL,
 				`SELECT pg_database_size(current_database()) / count(*) FROM idem.entries`)), "disk-B/entry")
 			b.ReportMetric(0, "ns/op")
+			if round.name == "first" {
+				out, _ := exec.Command("psql", server.URL, "-c", "select relname, pg_relation_size(oid)/20000 s from pg_class order by pg_relation_size(oid) desc limit 16").CombinedOutput()
+				fmt.Println(string(out))
+			}
 		})
 	}
 }
@@ -112,6 +117,8 @@ func pollAll(b *testing.B, database string) {
 	makeDue(b, database, `TRUE`)
 	for left := 1; left > 0; time.Sleep(time.Second) {
 		left = pgtest.Number(b, database, `SELECT (SELECT count(*) FROM idem.feeds WHERE next_poll_at = 0)
+			+ (SELECT count(*) FROM idem.unnumbered_changes)
+			+ (SELECT count(*) FROM idem.changes WHERE seq > (SELECT min(applied_seq) FROM idem.accounts))
 			+ (SELECT count(*) FROM idem.changes WHERE seq > coalesce((SELECT value::bigint FROM idem.settings WHERE name = 'indexed'), 0))`)
 	}
 }

@@ -86,6 +86,7 @@ func (r *Reader) MissedCopies(keys []model.Key) ([]model.Key, error) {
 	}
 	return column[model.Key](r, `SELECT e.key FROM entries e WHERE e.key IN ?* AND NOT EXISTS (SELECT 1 FROM copies c WHERE c.key = e.key)
 		AND (`+near("link_hash")+` OR `+near("title_hash")+` OR EXISTS (SELECT 1 FROM aliases ours WHERE ours.key = e.key AND EXISTS
-			(SELECT 1 FROM entries o WHERE o.key IN (SELECT key FROM aliases WHERE id_hash = ours.id_hash ORDER BY key DESC LIMIT 12) AND `+concurrent+`)))
+			(SELECT 1 FROM (SELECT key FROM aliases WHERE id_hash = ours.id_hash ORDER BY key DESC LIMIT 12) AS holder
+				WHERE holder.key <> e.key AND (SELECT `+concurrent+` FROM entries o WHERE o.key = holder.key))))
 		ORDER BY e.key`, list(keys))
 }

@@ -6,56 +6,31 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-const (
-	// maxLexemes is the most bytes of lexemes that a tsvector holds (MAXSTRPOS).
-	maxLexemes = 1<<20 - 1
-	// anyWord is the only lexeme of an oversize entry. No word has this sign.
-	anyWord = "*"
-)
+// anyWord is the only lexeme that the SQL function lexemes gives for more words
+// than a tsvector can hold. No word has this sign.
+const anyWord = "*"
 
 func (dialect) Index(tx *store.Tx, documents []store.Document) error {
 	if len(documents) == 0 {
 		return nil
 	}
-	keys := make([]int64, len(documents))
-	lexemes, words := make([]string, len(documents)), make([]string, len(documents))
+	keys, words := make([]int64, len(documents)), make([]string, len(documents))
 	for i, document := range documents {
-		keys[i], lexemes[i], words[i] = int64(document.Key), lexemesOf(document.Words), spaced(document.Words)
+		keys[i], words[i] = int64(document.Key), spaced(document.Words)
 	}
-	return tx.Exec(`INSERT INTO search (key, oversize, lexemes, words)
-		SELECT key, lexemes = '`+anyWord+`', array_to_tsvector(string_to_array(lexemes, ' ')), words
-		FROM unnest(?::bigint[], ?::text[], ?::text[]) AS documents (key, lexemes, words)
-		ON CONFLICT (key) DO UPDATE SET oversize = excluded.oversize, lexemes = excluded.lexemes, words = excluded.words`,
-		keys, lexemes, words)
-}
-
-// lexemesOf returns the different words, with a space between any two.
-func lexemesOf(words []string) string {
-	seen := make(map[string]bool, min(len(words), 1024))
-	var different []string
-	size := 0
-	for _, word := range words {
-		if seen[word] {
-			continue
-		}
-		if size += len(word); size > maxLexemes {
-			return anyWord
-		}
-		seen[word], different = true, append(different, word)
-	}
-	return strings.Join(different, " ")
+	return tx.Exec(`INSERT INTO search (key, words) SELECT * FROM unnest(?::bigint[], ?::text[])
+		ON CONFLICT (key) DO UPDATE SET words = excluded.words`, keys, words)
 }
 
 // spaced puts a space on both sides of every word.
 func spaced(words []string) string { return " " + strings.Join(words, " ") + " " }
 
-// Matching lets the index find the entries that have the words, and reads their
-// text only where the order of words matters or the index cannot tell.
+// Matching looks for the phrases in an entry's words. The condition on lexemes
+// adds nothing to that, but lets the index find the entries that have the words.
 func (dialect) Matching(key string, groups [][]store.Phrase) (condition string, args []any) {
 	var queries, checks []string
 	for _, group := range groups {
 		var alternatives, searches []string
-		ordered := false
 		for _, phrase := range group {
 			query, text := "'"+strings.Join(phrase.Words, "' & '")+"'", spaced(phrase.Words)
 			if phrase.Prefix {
@@ -63,14 +38,10 @@ func (dialect) Matching(key string, groups [][]store.Phrase) (condition string, 
 			}
 			alternatives, searches = append(alternatives, query), append(searches, `strpos(found.words, ?) > 0`)
 			args = append(args, text)
-			ordered = ordered || len(phrase.Words) > 1
-		}
-		if !ordered {
-			searches = append([]string{`NOT found.oversize`}, searches...)
 		}
 		queries = append(queries, "("+strings.Join(alternatives, " | ")+")")
 		checks = append(checks, "("+strings.Join(searches, " OR ")+")")
 	}
 	return `EXISTS (SELECT FROM search found WHERE found.key = ` + key + ` AND ` + strings.Join(checks, " AND ") +
-		` AND found.lexemes @@ ?::tsquery)`, append(args, strings.Join(queries, " & ")+" | '"+anyWord+"'")
+		` AND lexemes(found.words) @@ ?::tsquery)`, append(args, strings.Join(queries, " & ")+" | '"+anyWord+"'")
 }

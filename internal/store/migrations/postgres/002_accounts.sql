@@ -50,7 +50,10 @@ UPDATE entries SET dated = (SELECT dated FROM states s WHERE s.key = entries.key
     status = CASE status WHEN 'removed' THEN 'live' ELSE status END;
 CREATE INDEX entries_by_feed ON entries (feed_id, key);
 ALTER TABLE entries ADD COLUMN title_hash BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX entries_by_title ON entries (title_hash);
+-- Without the key in these, the planner may walk the primary key to find the newest entries of a hash.
+DROP INDEX entries_by_link;
+CREATE INDEX entries_by_link ON entries (link_hash, key);
+CREATE INDEX entries_by_title ON entries (title_hash, key);
 
 CREATE TABLE polls (
     feed_id   BIGINT NOT NULL,
@@ -131,6 +134,26 @@ ALTER TABLE shares ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
 ALTER TABLE hooks ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
 
 DELETE FROM settings WHERE name = 'indexed';
+
+-- A tsvector forgets positions beyond 16,383, and all but 256 of one word. So the
+-- index only says which words an entry has, and phrases are looked for in words.
+-- A tsvector holds less than 1 MiB; a longer entry is a candidate for every search.
+DROP TABLE search;
+CREATE TABLE search (
+    key   BIGINT PRIMARY KEY,
+    words TEXT COLLATE "C" NOT NULL
+);
+-- +goose StatementBegin
+CREATE FUNCTION lexemes(words TEXT) RETURNS TSVECTOR LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE COST 500 AS $$
+BEGIN
+    IF octet_length(words) >= 1048576 THEN
+        RETURN '*'::tsvector;
+    END IF;
+    RETURN array_to_tsvector(string_to_array(btrim(words), ' '));
+END
+$$;
+-- +goose StatementEnd
+CREATE INDEX search_by_lexeme ON search USING gin (lexemes(words));
 INSERT INTO settings (name, value) SELECT 'stale hashes up to', CAST(key AS TEXT) FROM entries ORDER BY key DESC LIMIT 1;
 
 -- Feed settings. Headers, like a password, go only to the host of auth_address.
