@@ -92,8 +92,9 @@ var mayImport = map[string]string{
 	"packaging/release": "internal/cli",
 	"tools/test":        "",
 
-	"internal/enginetest": "internal/account internal/cluster internal/engine internal/library internal/pgtest",
-	"internal/pgtest":     "",
+	"internal/enginetest":   "internal/account internal/cluster internal/engine internal/library internal/pgtest",
+	"internal/pgtest":       "",
+	"internal/minifluxtest": "internal/enginetest",
 }
 
 // listed returns a list of paths for each package: its "Imports" or its "Deps".

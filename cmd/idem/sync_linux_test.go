@@ -14,13 +14,19 @@ import (
 	"github.com/idemfeed/idem/internal/enginetest"
 )
 
-// BenchmarkSync makes the first sync of feeds with 20 entries each, on 100
-// origins, and reports the most memory that the process held.
-func BenchmarkSync(b *testing.B) {
+// build compiles the program, and returns its path.
+func build(b *testing.B) string {
 	program := filepath.Join(b.TempDir(), "idem")
 	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, output)
 	}
+	return program
+}
+
+// BenchmarkSync makes the first sync of feeds with 20 entries each, on 100
+// origins, and reports the most memory that the process held.
+func BenchmarkSync(b *testing.B) {
+	program := build(b)
 	const entries = 20
 	origins := make([]string, 100)
 	for i := range origins {

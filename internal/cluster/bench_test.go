@@ -5,7 +5,6 @@ package cluster_test
 import (
 	"fmt"
 	"net/http"
-	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -91,10 +90,6 @@ func BenchmarkCosts(b *testing.B) {
 			b.ReportMetric(float64(pgtest.Number(b, server.URL,
 				`SELECT pg_database_size(current_database()) / count(*) FROM idem.entries`)), "disk-B/entry")
 			b.ReportMetric(0, "ns/op")
-			if round.name == "first" {
-				out, _ := exec.Command("psql", server.URL, "-c", "select relname, pg_relation_size(oid)/20000 s from pg_class order by pg_relation_size(oid) desc limit 16").CombinedOutput()
-				fmt.Println(string(out))
-			}
 		})
 	}
 }

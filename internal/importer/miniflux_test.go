@@ -1,14 +1,11 @@
 package importer_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -18,54 +15,25 @@ import (
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/importer"
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/minifluxtest"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/pgtest"
 )
 
-const password = "open sesame"
+const password = minifluxtest.Password
 
 // miniflux is the real program, with the user "ann".
 type miniflux struct {
-	t   *testing.T
-	url string
-	// key is an API key, which is quicker to check than the password.
-	key string
+	*minifluxtest.Server
+	t *testing.T
 }
 
 func startMiniflux(t *testing.T) miniflux {
-	program, database := enginetest.Program(t, "miniflux.app"), pgtest.Database(t)
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	m := miniflux{t: t, url: "http://" + listener.Addr().String()}
-	_ = listener.Close()
-	var log bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), program)
-	cmd.Stderr, cmd.Env = &log, []string{
-		"DATABASE_URL=" + database, "RUN_MIGRATIONS=1", "CREATE_ADMIN=1", "ADMIN_USERNAME=ann", "ADMIN_PASSWORD=" + password,
-		"LISTEN_ADDR=" + listener.Addr().String(), "BASE_URL=" + m.url, "DISABLE_SCHEDULER_SERVICE=1", "FETCHER_ALLOW_PRIVATE_NETWORKS=1",
-	}
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait(); close(ended) }()
-	t.Cleanup(func() { <-ended })
-	for {
-		if response, err := http.Get(m.url + "/healthcheck"); err == nil {
-			_ = response.Body.Close()
-			break
-		}
-		select {
-		case err := <-ended:
-			t.Fatalf("Miniflux ended: %v\n%s", err, &log)
-		case <-time.After(50 * time.Millisecond):
-		}
-	}
+	database := pgtest.Database(t)
+	m := miniflux{t: t, Server: minifluxtest.Start(t, database)}
 	// Only Miniflux's web pages can turn its Google Reader API on.
 	pgtest.Exec(t, database, fmt.Sprintf(`UPDATE integrations SET googlereader_enabled = TRUE, googlereader_username = 'ann', googlereader_password = '%s'`,
 		must(bcrypt.GenerateFromPassword([]byte(password), bcrypt.MinCost))))
-	var key struct{ Token string }
-	m.call("POST /v1/api-keys", object{"description": "Idem"}, &key)
-	m.key = key.Token
 	return m
 }
 
@@ -75,16 +43,9 @@ type object = map[string]any
 // call makes a request that must succeed, and decodes the answer unless into is nil.
 func (m miniflux) call(request string, body object, into any) {
 	m.t.Helper()
-	method, path, _ := strings.Cut(request, " ")
-	r := must(http.NewRequest(method, m.url+path, bytes.NewReader(must(json.Marshal(body)))))
-	if r.Header.Set("X-Auth-Token", m.key); m.key == "" {
-		r.SetBasicAuth("ann", password)
-	}
-	response := must(http.DefaultClient.Do(r))
-	defer response.Body.Close()
-	answer := must(io.ReadAll(response.Body))
-	if response.StatusCode >= 300 || into != nil && json.Unmarshal(answer, into) != nil {
-		m.t.Fatalf("%s: %s %s", request, response.Status, answer)
+	answer, err := m.Request(request, must(json.Marshal(body)))
+	if err != nil || into != nil && json.Unmarshal(answer, into) != nil {
+		m.t.Fatalf("%s: %v %s", request, err, answer)
 	}
 }
 
@@ -187,7 +148,7 @@ func TestMiniflux(t *testing.T) {
 	}
 
 	t.Run("its own API", func(t *testing.T) {
-		u, imported := move(t, importer.Login{Kind: importer.Miniflux, Address: m.url + "/unread", Password: m.key})
+		u, imported := move(t, importer.Login{Kind: importer.Miniflux, Address: m.URL + "/unread", Password: m.APIKey})
 		expectWarning(t, imported, "nl2br")
 		requests := origin.Requests("/harbour")
 		sent := requests[len(requests)-1]
@@ -201,15 +162,15 @@ func TestMiniflux(t *testing.T) {
 		expect(t, "muted", u.entry("Advert").Muted, true)
 
 		before := u.titles(all)
-		u.importFrom(must(importer.Connect(t.Context(), importer.Login{Kind: importer.GoogleReader, Address: m.url, User: "ann", Password: password})))
+		u.importFrom(must(importer.Connect(t.Context(), importer.Login{Kind: importer.GoogleReader, Address: m.URL, User: "ann", Password: password})))
 		expect(t, "entries after importing by the other API too", u.titles(all), before)
 	})
 	t.Run("the Google Reader API", func(t *testing.T) {
-		move(t, importer.Login{Kind: importer.GoogleReader, Address: m.url, User: "ann", Password: password})
+		move(t, importer.Login{Kind: importer.GoogleReader, Address: m.URL, User: "ann", Password: password})
 	})
 	t.Run("OPML", func(t *testing.T) {
-		r := must(http.NewRequest(http.MethodGet, m.url+"/v1/export", nil))
-		r.Header.Set("X-Auth-Token", m.key)
+		r := must(http.NewRequest(http.MethodGet, m.URL+"/v1/export", nil))
+		r.Header.Set("X-Auth-Token", m.APIKey)
 		response := must(http.DefaultClient.Do(r))
 		defer response.Body.Close()
 		imported := must(newUser(t).Import(t.Context(), must(io.ReadAll(response.Body))))
@@ -222,13 +183,13 @@ func TestMiniflux(t *testing.T) {
 			class error
 			says  string
 		}{
-			{importer.Login{Kind: importer.Miniflux, Address: m.url, User: "ann", Password: "wrong"}, model.ErrInvalid, "refused the login"},
-			{importer.Login{Kind: importer.Miniflux, Address: m.url, Password: password}, model.ErrInvalid, "API key"},
-			{importer.Login{Kind: importer.GoogleReader, Address: m.url, User: "ann", Password: "wrong"}, model.ErrInvalid, "refused the login"},
+			{importer.Login{Kind: importer.Miniflux, Address: m.URL, User: "ann", Password: "wrong"}, model.ErrInvalid, "refused the login"},
+			{importer.Login{Kind: importer.Miniflux, Address: m.URL, Password: password}, model.ErrInvalid, "API key"},
+			{importer.Login{Kind: importer.GoogleReader, Address: m.URL, User: "ann", Password: "wrong"}, model.ErrInvalid, "refused the login"},
 			{importer.Login{Kind: importer.Miniflux, Address: origin.URL, Password: "key"}, model.ErrUnreachable, "has no Miniflux"},
 			{importer.Login{Kind: importer.GoogleReader, Address: origin.URL, User: "ann", Password: "x"}, model.ErrUnreachable, "has no Google Reader API"},
-			{importer.Login{Kind: importer.Miniflux, Address: m.url, Password: m.key, PublicOnly: true}, model.ErrUnreachable, "private"},
-			{importer.Login{Kind: importer.GoogleReader, Address: m.url, User: "ann", Password: password, PublicOnly: true}, model.ErrUnreachable, "private"},
+			{importer.Login{Kind: importer.Miniflux, Address: m.URL, Password: m.APIKey, PublicOnly: true}, model.ErrUnreachable, "private"},
+			{importer.Login{Kind: importer.GoogleReader, Address: m.URL, User: "ann", Password: password, PublicOnly: true}, model.ErrUnreachable, "private"},
 		} {
 			if _, err := importer.Connect(t.Context(), test.login); !errors.Is(err, test.class) || !strings.Contains(err.Error(), test.says) {
 				t.Errorf("%+v gave %v, want %q", test.login, err, test.says)
