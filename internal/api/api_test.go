@@ -18,7 +18,7 @@ import (
 
 func TestEveryOperation(t *testing.T) {
 	succeeded := map[string]bool{}
-	for name, story := range map[string]func(*client){
+	for name, scenario := range map[string]func(*client){
 		"episodes": playEpisode,
 		"empty":    emptyLists, "feeds": manageFeeds, "folders": manageFolders, "reading": readAndMark,
 		"paging": pageWhileMarking, "identity": correctIdentity, "rules": manageRules, "outputs": manageOutputs,
@@ -26,7 +26,7 @@ func TestEveryOperation(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newClient(t)
-			story(c)
+			scenario(c)
 			maps.Copy(succeeded, c.succeeded)
 		})
 	}

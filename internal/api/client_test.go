@@ -19,7 +19,7 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// client uses the API of a fresh database, and holds each answer to the description.
+// client uses the API of a fresh database, and checks each answer against openapi.json.
 type client struct {
 	t       *testing.T
 	engine  *enginetest.Engine

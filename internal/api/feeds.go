@@ -23,7 +23,7 @@ func (c call) listFeeds(none) (feedList, error) {
 
 func (c call) getFeed(in feedID) (model.Subscription, error) { return c.library.Feed(c.ctx, in.ID) }
 
-// settings are what the owner chooses for a feed. What is left out stays as it is.
+// settings are what an account chooses for a feed. What is left out stays as it is.
 type settings struct {
 	Title     *string   `json:"title,omitempty" doc:"The empty string brings back the feed's own title."`
 	Folders   *[]string `json:"folders,omitempty" doc:"A slash separates levels."`
@@ -62,7 +62,7 @@ func (s settings) parse() (model.Settings, error) {
 	return parsed, nil
 }
 
-type subscribing struct {
+type subscribeInput struct {
 	Address string `json:"feed" doc:"The address of a feed, or of a page that links one."`
 	settings
 }
@@ -73,7 +73,7 @@ type subscribed struct {
 	Others  []model.LinkedFeed `json:"others,omitempty" doc:"The further feeds that the page links."`
 }
 
-func (c call) subscribe(in subscribing) (subscribed, error) {
+func (c call) subscribe(in subscribeInput) (subscribed, error) {
 	settings, err := in.parse()
 	if err != nil {
 		return subscribed{}, err
@@ -82,13 +82,13 @@ func (c call) subscribe(in subscribing) (subscribed, error) {
 	return subscribed{added.Subscription, added.Already, added.Others}, err
 }
 
-type editing struct {
+type editInput struct {
 	feedID
 	confirmation
 	settings
 }
 
-func (c call) editFeed(in editing) (model.Subscription, error) {
+func (c call) editFeed(in editInput) (model.Subscription, error) {
 	settings, err := in.parse()
 	if err != nil {
 		return model.Subscription{}, err
@@ -98,13 +98,13 @@ func (c call) editFeed(in editing) (model.Subscription, error) {
 
 func (c call) unsubscribe(in feedID) (none, error) { return none{}, c.library.Remove(c.ctx, in.ID) }
 
-type moving struct {
+type moveInput struct {
 	feedID
 	confirmation
 	Address string `json:"feed" doc:"The new address of the feed, or of a page that links it. If it is subscribed to already, the two subscriptions become that one, which needs confirm=true."`
 }
 
-func (c call) moveFeed(in moving) (model.Subscription, error) {
+func (c call) moveFeed(in moveInput) (model.Subscription, error) {
 	address, err := c.library.FindMoveTarget(c.ctx, in.ID, in.Address)
 	if err != nil {
 		return model.Subscription{}, err

@@ -26,21 +26,21 @@ func (c call) listFolders(none) (folderList, error) {
 	return folderList{folders}, err
 }
 
-type named struct {
+type nameInPath struct {
 	Name string `path:"name" doc:"Write a slash as %2F."`
 }
 
 type confirmedName struct {
-	named
+	nameInPath
 	confirmation
 }
 
-type renaming struct {
+type renameInput struct {
 	confirmedName
 	To string `json:"name" doc:"The new name."`
 }
 
-func (c call) renameFolder(in renaming) (none, error) {
+func (c call) renameFolder(in renameInput) (none, error) {
 	if len(opml.SplitFolder(in.To)) == 0 {
 		return none{}, model.Invalidf("a folder needs a name; DELETE dissolves it")
 	}

@@ -28,12 +28,12 @@ func (c call) explain(in entryKey) (model.Explanation, error) {
 	return c.library.Explain(c.ctx, in.Key)
 }
 
-type splitting struct {
+type splitInput struct {
 	entryKey
 	Revision int `json:"revision,omitempty" min:"1" doc:"The number of the revision. The default is the current one."`
 }
 
-func (c call) split(in splitting) (entry, error) {
+func (c call) split(in splitInput) (entry, error) {
 	key, err := c.library.Split(c.ctx, in.Key, in.Revision)
 	if err != nil {
 		return entry{}, err
@@ -41,12 +41,12 @@ func (c call) split(in splitting) (entry, error) {
 	return c.getEntry(entryKey{key})
 }
 
-type merging struct {
+type mergeInput struct {
 	entryKey
 	With model.Key `json:"with" doc:"The other entry's key. The two go on under the older."`
 }
 
-func (c call) merge(in merging) (entry, error) {
+func (c call) merge(in mergeInput) (entry, error) {
 	key, err := c.library.Merge(c.ctx, in.Key, in.With)
 	if err != nil {
 		return entry{}, err

@@ -6,13 +6,13 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-type marking struct {
+type markInput struct {
 	Keys     []model.Key `json:"keys" doc:"If one is unknown, none is marked."`
 	Mark     string      `json:"mark" enum:"read unread star unstar"`
 	Revision int         `json:"revision,omitempty" min:"1" doc:"With one key and the mark read: the revision that was shown. An edit since then leaves the entry updated."`
 }
 
-func (c call) mark(in marking) (none, error) {
+func (c call) mark(in markInput) (none, error) {
 	mark, err := face.ParseMark(in.Mark)
 	if err != nil {
 		return none{}, err
@@ -33,7 +33,7 @@ type scope struct {
 	View   string       `json:"view,omitempty" doc:"The name of a saved view."`
 }
 
-type markingAll struct {
+type markAllInput struct {
 	scope
 	State string     `json:"state,omitempty" enum:"unread starred updated" doc:"The list to mark. The default is unread."`
 	Query string     `json:"query,omitempty" doc:"A search, in the query language."`
@@ -45,7 +45,7 @@ type markedAll struct {
 	Batch  model.Batch `json:"batch" doc:"What to give to undo this."`
 }
 
-func (c call) markAllRead(in markingAll) (result markedAll, err error) {
+func (c call) markAllRead(in markAllInput) (result markedAll, err error) {
 	filter := model.Scope(in.scope).Filter()
 	filter.Query, filter.Starred, filter.Updated = in.Query, in.State == "starred", in.State == "updated"
 	if in.UpTo != nil {
@@ -57,7 +57,7 @@ func (c call) markAllRead(in markingAll) (result markedAll, err error) {
 	return result, err
 }
 
-type undoing struct {
+type undoInput struct {
 	Batch model.Batch `json:"batch"`
 }
 
@@ -65,7 +65,7 @@ type undone struct {
 	Marked int `json:"marked" doc:"How many entries are unread again. Those that were marked one by one since stay as they are."`
 }
 
-func (c call) undo(in undoing) (undone, error) {
+func (c call) undo(in undoInput) (undone, error) {
 	marked, err := c.library.Undo(c.ctx, in.Batch)
 	return undone{marked}, err
 }

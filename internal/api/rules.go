@@ -19,7 +19,7 @@ func (c call) listViews(none) (viewList, error) {
 }
 
 type namedRule struct {
-	named
+	nameInPath
 	rule
 }
 
@@ -27,7 +27,9 @@ func (c call) saveView(in namedRule) (none, error) {
 	return none{}, c.library.SaveView(c.ctx, model.View{Name: in.Name, Query: in.Query})
 }
 
-func (c call) removeView(in named) (none, error) { return none{}, c.library.RemoveView(c.ctx, in.Name) }
+func (c call) removeView(in nameInPath) (none, error) {
+	return none{}, c.library.RemoveView(c.ctx, in.Name)
+}
 
 type ruleList struct {
 	Rules []model.Rule `json:"rules"`

@@ -15,7 +15,7 @@ import (
 var files embed.FS
 
 // assetVersions has a hash of each static file. It goes into the file's
-// address, so that browsers can keep the file for good.
+// address, so that browsers can cache the file forever.
 var assetVersions = sync.OnceValue(func() map[string]string {
 	versions := map[string]string{}
 	for _, name := range embedded("static/*") {

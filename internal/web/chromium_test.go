@@ -49,7 +49,7 @@ func TestChromiumFollowsAnImport(t *testing.T) {
 		}
 	})
 	file := filepath.Join(t.TempDir(), "feeds.opml")
-	b.check(os.WriteFile(file, []byte(opmlOf(enginetest.NewOrigin(t).URL+"/missing", slow)), 0o600))
+	b.check(os.WriteFile(file, []byte(opmlOf(enginetest.NewOrigin(t).URL+"/missing", slow, "ftp://bad.example")), 0o600))
 	b.open("/subscribe")
 	b.run(chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{file}))
 	b.click("[enctype] button")
@@ -57,6 +57,7 @@ func TestChromiumFollowsAnImport(t *testing.T) {
 	close(release)
 	b.sees("p", "Every feed has had its first poll.")
 	b.sees(".items", "404 Not Found")
+	b.sees(".items", "ftp") // the bad line is still reported
 }
 
 func TestChromiumReadsByKeyboard(t *testing.T) {
@@ -184,7 +185,7 @@ func TestChromiumReadsOnAPhoneWithoutScript(t *testing.T) {
 	if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > 360 {
 		t.Errorf("the page is %d pixels wide on a screen of 360", width)
 	}
-	b.click(".onward button")
+	b.click(".entry-done button")
 	b.sees("h1", posts[1].Title)
 	if !b.entry(keys[0]).Read || b.entry(keys[1]).Read {
 		t.Error("only the entry that was done with should be read")

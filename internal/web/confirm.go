@@ -42,7 +42,7 @@ func (h *reader) confirm(w http.ResponseWriter, r *http.Request, q question) (as
 // ask shows a question whose button repeats the request with a further field.
 func (h *reader) ask(w http.ResponseWriter, r *http.Request, q question, agreed string) error {
 	h.askedFirst = true
-	q.Back = ownAddress(q.Back)
+	q.Back = localAddress(q.Back)
 	body := confirmPage{question: q, Action: r.URL.RequestURI(), Fields: url.Values{agreed: {"yes"}}}
 	for name, values := range r.PostForm {
 		if name != nonceField {

@@ -91,7 +91,7 @@ func (h *reader) pollAll(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	address := polled.counted(ownAddress(r.FormValue("then")), summary.New+summary.Updated)
+	address := polled.counted(localAddress(r.FormValue("then")), summary.New+summary.Updated)
 	return h.redirect(w, r, withQuery(address, url.Values{"failed": {decimal(summary.Failed)}}))
 }
 

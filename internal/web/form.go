@@ -48,7 +48,7 @@ func positive[N integer](text string) (N, bool) {
 func pathNumber[N integer](r *http.Request, name string) (N, error) {
 	number, ok := positive[N](r.PathValue(name))
 	if !ok {
-		return 0, noPage(nil, nil, r)
+		return 0, notFound(nil, nil, r)
 	}
 	return number, nil
 }
@@ -87,9 +87,9 @@ func formKeys(r *http.Request) ([]model.Key, error) {
 	return keys, nil
 }
 
-// ownAddress makes an address that came with a request one of the reader's
-// own, so that a redirect to it cannot lead to another site.
-func ownAddress(address string) string {
+// localAddress reduces an address from a request to a path on this server,
+// so that a redirect to it cannot lead to another site.
+func localAddress(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "" || parsed.Host != "" {
 		return "/"

@@ -47,8 +47,8 @@ func sentence(message string) string {
 	return strings.TrimSuffix(message, ".") + "."
 }
 
-// relative formats a time as a distance from now, or as a date if that is a week or more.
-func (h *reader) relative(t time.Time) string {
+// relativeTime formats a time as a distance from now, or as a date if that is a week or more.
+func (h *reader) relativeTime(t time.Time) string {
 	const day = 24 * time.Hour
 	now := h.now()
 	var distance string

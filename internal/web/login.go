@@ -41,13 +41,13 @@ func (h *reader) loginForm(w http.ResponseWriter, r *http.Request) error {
 	case err != nil:
 		return err
 	case loggedIn:
-		return h.redirect(w, r, ownAddress(r.FormValue("then")))
+		return h.redirect(w, r, localAddress(r.FormValue("then")))
 	}
 	return h.showLogin(w, r, nil)
 }
 
 func (h *reader) showLogin(w http.ResponseWriter, r *http.Request, problem error) error {
-	body := loginPage{User: r.PostForm.Get("username"), Then: ownAddress(r.Form.Get("then")), Provider: h.providerName()}
+	body := loginPage{User: r.PostForm.Get("username"), Then: localAddress(r.Form.Get("then")), Provider: h.providerName()}
 	return h.render(w, r, page{Template: "login", Title: "Log in", Bare: true, Body: body, Problem: problem})
 }
 
@@ -55,7 +55,7 @@ func (h *reader) logIn(w http.ResponseWriter, r *http.Request) error {
 	if err := h.Gate.LogIn(w, r, r.PostFormValue("username"), r.PostFormValue("password")); err != nil {
 		return h.showLogin(w, r, err)
 	}
-	return h.redirect(w, r, ownAddress(r.FormValue("then")))
+	return h.redirect(w, r, localAddress(r.FormValue("then")))
 }
 
 func (h *reader) providerName() string {
@@ -66,7 +66,7 @@ func (h *reader) providerName() string {
 }
 
 func (h *reader) startOIDC(w http.ResponseWriter, r *http.Request) error {
-	address, err := h.Gate.StartOIDC(w, r, ownAddress(r.FormValue("then")))
+	address, err := h.Gate.StartOIDC(w, r, localAddress(r.FormValue("then")))
 	if err != nil {
 		return h.showLogin(w, r, err)
 	}
@@ -79,7 +79,7 @@ func (h *reader) finishOIDC(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return h.showLogin(w, r, err)
 	}
-	return h.redirect(w, r, ownAddress(then))
+	return h.redirect(w, r, localAddress(then))
 }
 
 func (h *reader) logOut(w http.ResponseWriter, r *http.Request) error {

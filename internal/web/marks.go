@@ -45,7 +45,7 @@ func (h *reader) mark(w http.ResponseWriter, r *http.Request) error {
 	if wantsJSON(r) {
 		return h.reportMarks(w, r, []model.Key{key})
 	}
-	return h.redirect(w, r, ownAddress(r.FormValue("then")))
+	return h.redirect(w, r, localAddress(r.FormValue("then")))
 }
 
 // marks brings up to date a page that the Back button has returned to.

@@ -13,25 +13,25 @@ import (
 type outcome string
 
 const (
-	markedAll        outcome = "marked"
-	undone           outcome = "undone"
-	splitOff         outcome = "split"
-	merged           outcome = "merged"
-	subscribed       outcome = "subscribed"
-	hadFeed          outcome = "had-feed"
-	saved            outcome = "saved"
-	moved            outcome = "moved"
-	polled           outcome = "polled"
-	unsubscribed     outcome = "unsubscribed"
-	fetchedOlder     outcome = "older"
-	fetchedSomeOlder outcome = "some-older"
-	noOlder          outcome = "no-older"
-	removed          outcome = "removed"
-	muted            outcome = "muted"
-	revoked          outcome = "revoked"
-	retried          outcome = "retried"
-	tested           outcome = "tested"
-	skipped          outcome = "skipped"
+	markedAll         outcome = "marked"
+	undone            outcome = "undone"
+	splitOff          outcome = "split"
+	merged            outcome = "merged"
+	subscribed        outcome = "subscribed"
+	alreadySubscribed outcome = "already-subscribed"
+	saved             outcome = "saved"
+	moved             outcome = "moved"
+	polled            outcome = "polled"
+	unsubscribed      outcome = "unsubscribed"
+	fetchedOlder      outcome = "older"
+	fetchedSomeOlder  outcome = "some-older"
+	noOlder           outcome = "no-older"
+	removed           outcome = "removed"
+	muted             outcome = "muted"
+	revoked           outcome = "revoked"
+	retried           outcome = "retried"
+	tested            outcome = "tested"
+	skipped           outcome = "skipped"
 
 	passwordChanged outcome = "password"
 	passwordReset   outcome = "reset"
@@ -39,26 +39,26 @@ const (
 )
 
 // In these, "#" stands for a number of entries.
-var outcomeWords = map[outcome]string{
-	markedAll:        "Marked # as read.",
-	undone:           "Undone: the entries are back.",
-	splitOff:         "Split off. This is now an entry of its own, and later polls will keep the two apart.",
-	merged:           "Merged. The entry has the revisions and ids of both.",
-	subscribed:       "Subscribed. The feed brought #.",
-	hadFeed:          "You are already subscribed to this feed.",
-	saved:            "Saved.",
-	moved:            "Moved. The feed keeps its entries and what you have read.",
-	polled:           "Polled: # new or updated.",
-	fetchedOlder:     "The older pages brought #.",
-	fetchedSomeOlder: "The older pages brought #. There are more: fetch them again.",
-	noOlder:          "This feed links no older pages.",
-	unsubscribed:     "Unsubscribed. Starred entries stay, and subscribing again brings back the rest.",
-	removed:          "Removed.",
-	muted:            "Muted. Matching entries stay out of the unread list, and nothing is deleted.",
-	revoked:          "Revoked. It no longer works.",
-	retried:          "The webhook was tried again.",
-	tested:           "The receiver accepted the test.",
-	skipped:          "Skipped. The webhook goes on with the next change.",
+var outcomeMessages = map[outcome]string{
+	markedAll:         "Marked # as read.",
+	undone:            "Undone: the entries are back.",
+	splitOff:          "Split off. This is now an entry of its own, and later polls will keep the two apart.",
+	merged:            "Merged. The entry has the revisions and ids of both.",
+	subscribed:        "Subscribed. The feed brought #.",
+	alreadySubscribed: "You are already subscribed to this feed.",
+	saved:             "Saved.",
+	moved:             "Moved. The feed keeps its entries and what you have read.",
+	polled:            "Polled: # new or updated.",
+	fetchedOlder:      "The older pages brought #.",
+	fetchedSomeOlder:  "The older pages brought #. There are more: fetch them again.",
+	noOlder:           "This feed links no older pages.",
+	unsubscribed:      "Unsubscribed. Starred entries stay, and subscribing again brings back the rest.",
+	removed:           "Removed.",
+	muted:             "Muted. Matching entries stay out of the unread list, and nothing is deleted.",
+	revoked:           "Revoked. It no longer works.",
+	retried:           "The webhook was tried again.",
+	tested:            "The receiver accepted the test.",
+	skipped:           "Skipped. The webhook goes on with the next change.",
 
 	passwordChanged: "Your password is saved, and your other logins have ended.",
 	passwordReset:   "The password is reset, and the account’s logins have ended.",
@@ -89,6 +89,6 @@ func noticeOf(r *http.Request) notice {
 	entries, _ := positive[int](fields.Get("n"))
 	batch, _ := positive[model.Batch](fields.Get("batch"))
 	failed, _ := positive[int](fields.Get("failed"))
-	words := outcomeWords[outcome(fields.Get("done"))]
+	words := outcomeMessages[outcome(fields.Get("done"))]
 	return notice{Text: strings.Replace(words, "#", plural(entries, "entry", "entries"), 1), Undo: batch, Failed: failed}
 }

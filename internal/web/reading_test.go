@@ -19,7 +19,7 @@ func TestChromiumKeepsAnEditThatArrivesWhileReading(t *testing.T) {
 	b.eventually("it is read", func() bool { return b.entry(key).Read })
 	posts[0].Text += "<p>Corrected on Monday.</p>"
 	b.ingest("Harbour News", posts...)
-	b.click(".onward button")
+	b.click(".entry-done button")
 	b.sees("h1", posts[1].Title)
 	b.sees("#sidebar a", "Updated 1")
 	b.open(entryPath(key))

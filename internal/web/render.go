@@ -45,8 +45,8 @@ func (h *reader) parseTemplates() map[string]*template.Template {
 	shared := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"root":     h.Base.Path,
 		"asset":    h.assetAddress,
-		"relative": h.relative,
-		"outside":  sanitize.URL,
+		"relative": h.relativeTime,
+		"safeURL":  sanitize.URL,
 		"folder":   folderTitle,
 		"number":   formatNumber,
 		"plural":   plural,
@@ -111,7 +111,7 @@ func (h *reader) fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 }
 
-func noPage(*reader, http.ResponseWriter, *http.Request) error {
+func notFound(*reader, http.ResponseWriter, *http.Request) error {
 	return model.NotFoundf("no page has this address")
 }
 

@@ -25,7 +25,7 @@ const (
 )
 
 type sidebar struct {
-	Lists, Views, Tree []branch
+	Lists, Views, Tree []navItem
 	// Feeds counts the subscriptions. Those that are incomplete work, but have a warning.
 	Feeds, FailingFeeds, IncompleteFeeds int
 	// Icons has the path of each feed's icon.
@@ -37,8 +37,8 @@ type sidebar struct {
 // Trouble reports whether a feed or a webhook needs attention.
 func (s *sidebar) Trouble() bool { return s.FailingFeeds+s.IncompleteFeeds+s.FailingHooks > 0 }
 
-// branch is a link of the sidebar, with those below it.
-type branch struct {
+// navItem is a link of the sidebar, with those below it.
+type navItem struct {
 	Title, Address string
 	// Icon names a symbol. SiteIcon is the path of a feed's own icon.
 	Icon, SiteIcon string
@@ -48,7 +48,7 @@ type branch struct {
 	Current bool
 	// Trouble is set for a feed that needs attention, and for a closed folder that holds one.
 	Trouble  bool
-	Children []branch
+	Children []navItem
 }
 
 // counts has the counts of the sidebar by their counters. Those of 0 are empty.
@@ -161,13 +161,13 @@ func (h *reader) sidebar(ctx context.Context, current *listing) (*sidebar, error
 	s := &sidebar{Feeds: len(t.feeds), Icons: map[model.FeedID]string{}, counts: t.counts}
 	for _, state := range []show{showUnread, showUpdated, showStarred, showAll} {
 		l := listing{Show: state}
-		s.Lists = append(s.Lists, branch{
+		s.Lists = append(s.Lists, navItem{
 			Title: showTitles[state], Address: l.Address(), Icon: string(state),
 			Counter: string(state), Count: t.counts[string(state)], Current: t.current == l,
 		})
 	}
 	for _, view := range t.views {
-		s.Views = append(s.Views, t.branch(scope{View: view.Name}, view.Name, "search"))
+		s.Views = append(s.Views, t.navItem(scope{View: view.Name}, view.Name, "search"))
 	}
 	for _, f := range t.feeds {
 		s.Icons[f.ID] = f.Icon
@@ -207,8 +207,8 @@ type tree struct {
 	needAttention []string
 }
 
-func (t tree) branch(s scope, title, icon string) branch {
-	b := branch{Title: title, Icon: icon, Counter: s.String(), Current: t.current.scope == s}
+func (t tree) navItem(s scope, title, icon string) navItem {
+	b := navItem{Title: title, Icon: icon, Counter: s.String(), Current: t.current.scope == s}
 	b.Count = t.counts[b.Counter]
 	l := listing{scope: s, Show: showUnread}
 	if b.Count == "" {
@@ -219,31 +219,31 @@ func (t tree) branch(s scope, title, icon string) branch {
 }
 
 // below returns the folders and feeds in a folder, or with "" in none.
-func (t tree) below(folder string) []branch {
-	var branches []branch
+func (t tree) below(folder string) []navItem {
+	var items []navItem
 	for _, inner := range t.folders {
 		outer, name := cutFolder(inner)
 		if outer != folder {
 			continue
 		}
-		b := t.branch(scope{Folder: inner}, name, "folder")
+		b := t.navItem(scope{Folder: inner}, name, "folder")
 		if len(t.feeds) <= fewFeeds || slices.ContainsFunc(t.open, func(open string) bool { return model.WithinFolder(open, inner) }) {
 			b.Children = t.below(inner)
 		} else {
 			b.Trouble = slices.Contains(t.needAttention, inner)
 		}
-		branches = append(branches, b)
+		items = append(items, b)
 	}
 	feeds, omitted := t.feedsIn(folder)
 	for _, f := range feeds {
-		b := t.branch(scope{Feed: f.ID}, f.Title, "")
+		b := t.navItem(scope{Feed: f.ID}, f.Title, "")
 		b.SiteIcon, b.Trouble = f.Icon, needsAttention(f)
-		branches = append(branches, b)
+		items = append(items, b)
 	}
 	if omitted > 0 {
-		branches = append(branches, branch{Title: formatNumber(omitted) + " more…", Address: withQuery("/feeds", scope{Folder: folder}.fields())})
+		items = append(items, navItem{Title: formatNumber(omitted) + " more…", Address: withQuery("/feeds", scope{Folder: folder}.fields())})
 	}
-	return branches
+	return items
 }
 
 func (t tree) feedsIn(folder string) (feeds []model.Subscription, omitted int) {

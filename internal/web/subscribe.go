@@ -55,7 +55,7 @@ func (h *reader) subscribe(w http.ResponseWriter, r *http.Request) error {
 	case preview != nil:
 		return h.showSubscribePreview(w, r, preview)
 	case added.Already:
-		return h.redirect(w, r, hadFeed.at(list))
+		return h.redirect(w, r, alreadySubscribed.at(list))
 	default:
 		return h.redirect(w, r, subscribed.counted(list, added.Subscription.Entries))
 	}

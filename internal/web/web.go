@@ -89,7 +89,7 @@ func (h *reader) publicRoutes() map[string]http.Handler {
 // routes lists what only a logged-in account may ask for.
 func routes() map[string]action {
 	return map[string]action{
-		"/":            noPage,
+		"/":            notFound,
 		"GET /{$}":     list(showUnread),
 		"GET /all":     list(showAll),
 		"GET /starred": list(showStarred),
@@ -206,8 +206,8 @@ func (h *reader) withCleanPath(next http.Handler) http.Handler {
 // anyPictures is the part of contentPolicy that lets pictures come from any site.
 const anyPictures = "img-src http: https: data:"
 
-// contentPolicy lets feeds bring pictures and sound, and nothing that runs,
-// styles or submits. It holds even if the sanitiser should fail.
+// contentPolicy allows pictures and media from feeds, but no script, style or
+// form. It holds even if the sanitiser should fail.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; manifest-src 'self'; " +
 	anyPictures + "; media-src http: https:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; " +
 	"require-trusted-types-for 'script'"

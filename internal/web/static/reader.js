@@ -146,10 +146,10 @@ function rememberNeighbours() {
     next?.setAttribute("href", wentTo);
     next?.removeAttribute("aria-disabled");
   }
-  const onward = next?.getAttribute("href");
-  if (onward) {
-    sessionStorage.setItem(`before ${onward}`, here);
-    sessionStorage.setItem(`after ${here}`, onward);
+  const nextAddress = next?.getAttribute("href");
+  if (nextAddress) {
+    sessionStorage.setItem(`before ${nextAddress}`, here);
+    sessionStorage.setItem(`after ${here}`, nextAddress);
   }
 }
 
@@ -333,4 +333,4 @@ for (const time of all("time[datetime]:not(.text *)")) time.title = new Date(tim
 all("[data-copy]").forEach(offerCopy);
 /** @type {HTMLMediaElement[]} */ (all("audio, video")).forEach(reportMediaErrors);
 document.querySelectorAll("progress").forEach(pollProgress);
-one(".branches [aria-current]")?.scrollIntoView({ block: "nearest" });
+one(".nav-items [aria-current]")?.scrollIntoView({ block: "nearest" });
