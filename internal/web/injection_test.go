@@ -61,6 +61,8 @@ func (s *site) addHostile(origin *enginetest.Origin) []string {
 	must(s.engine.Sync(ctx, library.SyncOptions{All: true}))
 	must(s.engine.Add(ctx, origin.Serve("/copy", hostileFeed(origin.URL, "late")), model.Settings{}))
 	origin.Handle("/feed", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, hostileText, http.StatusForbidden) })
+	s.upload(fmt.Sprintf(`<opml><body><outline text="%[1]s" xmlUrl="%[2]s/missing"/><outline text="%[1]s" xmlUrl="ftp://%[1]s"/></body></opml>`,
+		html.EscapeString(hostileText), origin.URL))
 	must(s.engine.Sync(ctx, library.SyncOptions{All: true}))
 	s.check(s.engine.SaveView(ctx, model.View{Name: hostileText, Query: "ran"}))
 	must(s.engine.AddMute(ctx, "<script>never</script>"))
@@ -119,6 +121,6 @@ func TestChromiumRunsNothingOfAFeed(t *testing.T) {
 		html.EscapeString(hostileText))
 	b.open("/subscribe?address=" + origin.Handle("/page", serveHTML(links)))
 	b.click("button.primary")
-	b.sees("h2", "The page has more feeds")
-	check("further feeds of a page")
+	b.sees("h2", "The page has several feeds")
+	check("the choice among a page's feeds")
 }
