@@ -123,7 +123,7 @@ func refillSelect(control *html.Node, value string) (changed bool) {
 		}
 		chosen := !found && optionValue(option) == value
 		// The first option is selected without the attribute too.
-		changed = setFlag(option, "selected", chosen) && !(chosen && options == 0) || changed
+		changed = setFlag(option, "selected", chosen) && (!chosen || options > 0) || changed
 		options, found = options+1, found || chosen
 	}
 	if !found {
