@@ -69,9 +69,9 @@ func (a *app) splitCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "split KEY [REVISION]",
 		Short: "Take a revision out of an entry, as an entry of its own",
-		Long: `Split undoes a match that was wrong. The revision, by default the current one,
-gets a key of its own, and later polls keep the two apart. 'idem history' shows
-the revisions with their numbers.`,
+		Long: `Split undoes a match that was wrong. The revision, by default the latest edit,
+and all after it get a key of their own, and later polls keep the two entries
+apart. 'idem history' shows the revisions with their numbers.`,
 		Example: `  idem split 17
   idem split 17 2`,
 		Args:              cobra.RangeArgs(1, 2),

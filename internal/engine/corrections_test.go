@@ -67,7 +67,7 @@ func TestMergeLosesNothingAndLaterPollsRespectIt(t *testing.T) {
 	f.ok(err)
 	equal(t, "the log", changes, []model.Change{{
 		Seq: 3, Key: 2, Feed: blog, FeedID: 1, Kind: model.Merged, Into: 1, Title: b.Title, Link: b.Link,
-		At: f.now(), Reason: "the owner merged it into entry 1", Revision: 1,
+		At: f.now(), Reason: "It was merged by hand with “" + a.Title + "”.", Revision: 1,
 	}})
 
 	equal(t, "the same poll again", f.poll(blog, b), keys{1})

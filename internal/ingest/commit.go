@@ -162,19 +162,21 @@ func (c *committer) updateKnown() error {
 		if err := c.updateEntry(row, before[i]); err != nil {
 			return err
 		}
-		if before[i].Pruned {
+		if d := c.result.Decisions[row]; before[i].Pruned || isRewrite(d) && d.Change != match.Updated {
 			refilled = append(refilled, keys[i])
 		}
-		if action := c.result.Decisions[row].Action; action == match.Add || action == match.Return {
+		if isRewrite(c.result.Decisions[row]) {
 			rewritten = append(rewritten, &copyQuery{key: keys[i], entry: &c.Entries[row], content: c.contents[row]})
 		}
 	}
-	// The indexer follows the log, in which the return of a pruned text is no change.
+	// The indexer follows the log, in which a move, a stale text and the return of a pruned one are no update.
 	if err := index.Reindex(c.tx, refilled); err != nil {
 		return err
 	}
 	return relinkCopies(c.tx, c.Source, rewritten)
 }
+
+func isRewrite(d match.Decision) bool { return d.Action == match.Add || d.Action == match.Return }
 
 func (c *committer) updateEntry(row int, before store.FeedEntry) error {
 	decision, entry, content := c.result.Decisions[row], &c.Entries[row], c.contents[row]
@@ -190,7 +192,11 @@ func (c *committer) updateEntry(row int, before store.FeedEntry) error {
 		change.Revision = decision.Revision
 		err = c.tx.SetCurrentRevision(before.Key, decision.Revision, content, c.At)
 	case match.Refresh:
-		err = c.tx.SetCurrentRevision(before.Key, before.Revision, content, c.At)
+		if decision.Noise {
+			change.Revision, err = c.tx.AddNoiseRevision(before.Key, content, c.At)
+		} else {
+			err = c.tx.SetCurrentRevision(before.Key, before.Revision, content, c.At)
+		}
 	}
 	if err != nil {
 		return err
@@ -269,7 +275,7 @@ func (c *committer) reportedRows() []model.Row {
 			Title: titleOf(&c.Entries[i]), Reason: decision.Reason,
 		}
 		if c.restored[decision.Key] && decision.First == i {
-			rows[i].Kind, rows[i].Reason = model.Restored, reasonReturned+"; "+decision.Reason
+			rows[i].Kind, rows[i].Reason = model.Restored, reasonReturned+" "+decision.Reason
 		}
 	}
 	return rows

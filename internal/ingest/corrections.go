@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,14 +10,18 @@ import (
 	"github.com/idemfeed/idem/match"
 )
 
-// Split takes a revision, or with 0 the current one, out of an entry as an entry
-// of its own, and returns the new key. Later polls keep the two apart.
+// Split takes a revision and all later ones out of an entry, as an entry of its
+// own, and returns the new key. With 0 it starts at the latest edit. The first
+// revision is taken alone. Later polls keep the two entries apart.
 func Split(tx *store.Tx, key model.Key, revision int, now time.Time) (model.Key, error) {
 	entry, err := tx.FeedEntry(key)
+	if err == nil && revision == 0 {
+		revision, err = tx.LastEdit(key, entry.Revision)
+	}
 	if err != nil {
 		return 0, err
 	}
-	return correction{tx, now}.split(entry, cmp.Or(revision, entry.Revision))
+	return correction{tx, now}.split(entry, revision)
 }
 
 // Merge joins two entries of one feed, and returns the key that they go on
@@ -57,16 +59,19 @@ func (c correction) split(from store.FeedEntry, number int) (model.Key, error) {
 	case len(revisions) == 1:
 		return 0, model.Invalidf("entry %d has only one revision, so there is nothing to split off", from.Key)
 	}
-	taken := revisions[at]
-	rest := slices.Delete(revisions, at, at+1)
-	if taken.Current {
-		taken.Content = *from.Content // as last seen, with its latest id
+	taken, rest := revisions[at:], revisions[:at]
+	if at == 0 {
+		taken, rest = revisions[:1], revisions[1:]
 	}
-	key, err := c.addSplit(from, taken)
+	current := slices.IndexFunc(taken, func(r model.Revision) bool { return r.Current })
+	if current >= 0 {
+		taken[current].Content = *from.Content // as last seen, with its latest id
+	}
+	key, err := c.addSplit(from, taken[0])
 	if err != nil {
 		return 0, err
 	}
-	if err := c.removeRevision(from, taken, rest); err != nil {
+	if err := c.moveRevisions(from, key, taken, rest, current); err != nil {
 		return 0, err
 	}
 	if from.Pruned {
@@ -82,13 +87,13 @@ func (c correction) split(from store.FeedEntry, number int) (model.Key, error) {
 	if err != nil {
 		return 0, err
 	}
-	if taken.Current {
-		reason := fmt.Sprintf("the owner split revision %d off as entry %d", number, key)
+	if current >= 0 {
+		reason := "Its later text was split off by hand, as " + quoted(taken[current].Content.Title.Plain()) + "."
 		if err := c.logRewrite(from.Key, store.Change{Change: model.Change{Kind: model.Updated, Reason: reason}, Edited: true}); err != nil {
 			return 0, err
 		}
 	}
-	reason := fmt.Sprintf("the owner split it off entry %d", from.Key)
+	reason := "It was split off " + quoted(rest[len(rest)-1].Content.Title.Plain()) + " by hand."
 	return key, c.logRewrite(key, store.Change{Change: model.Change{Kind: model.Split, From: from.Key, Reason: reason}, FromRevision: number})
 }
 
@@ -112,21 +117,44 @@ func (c correction) addSplit(from store.FeedEntry, taken model.Revision) (model.
 	return key, c.tx.SetStatus([]model.Key{key}, from.Status)
 }
 
-// removeRevision leaves an entry with the rest of its revisions, and their ids.
-func (c correction) removeRevision(from store.FeedEntry, taken model.Revision, rest []model.Revision) error {
-	if taken.Current {
+// moveRevisions gives the entry to the revisions taken with their ids, and leaves
+// from with the rest. current is the place in taken of from's current revision, or -1.
+func (c correction) moveRevisions(from store.FeedEntry, to model.Key, taken, rest []model.Revision, current int) error {
+	first, shown := taken[0].Number, taken[len(taken)-1]
+	if current >= 0 {
+		shown = taken[current]
 		if err := c.setCurrent(from.Key, rest[len(rest)-1]); err != nil {
 			return err
 		}
 	}
-	id := taken.Content.ID
-	stillUsed := slices.ContainsFunc(rest, func(r model.Revision) bool { return r.Content.ID == id }) || !taken.Current && from.ID == id
-	if !stillUsed {
-		if err := c.tx.DropAlias(from.Key, id); err != nil {
+	if err := c.tx.MoveRevisions(from.Key, to, first, taken[len(taken)-1].Number); err != nil {
+		return err
+	}
+	stays := map[string]bool{from.ID: current < 0}
+	for _, revision := range rest {
+		stays[revision.Content.ID] = true
+	}
+	for _, revision := range taken {
+		id := revision.Content.ID
+		if err := c.tx.AddAlias(to, id, revision.At); err != nil {
 			return err
 		}
+		if !stays[id] {
+			if err := c.tx.DropAlias(from.Key, id); err != nil {
+				return err
+			}
+		}
 	}
-	return c.tx.DropRevision(from.Key, taken.Number)
+	shown.Number -= first - 1
+	return c.setCurrent(to, shown)
+}
+
+// quoted names an entry in a reason.
+func quoted(title string) string {
+	if title == "" {
+		return "an entry without a title"
+	}
+	return "“" + model.Clip(title, 120) + "”"
 }
 
 func (c correction) merge(into, from store.FeedEntry) error {
@@ -164,7 +192,7 @@ func (c correction) merge(into, from store.FeedEntry) error {
 	if _, err := c.relinkCopies(into.Key); err != nil {
 		return err
 	}
-	reason := fmt.Sprintf("the owner merged it into entry %d", into.Key)
+	reason := "It was merged by hand with " + quoted(into.Title) + "."
 	return c.tx.Log([]store.Change{{Change: changeOf(from, model.Change{Kind: model.Merged, Into: into.Key, Reason: reason, At: c.now})}})
 }
 

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	reasonTombstone = "the feed has a tombstone for it"
-	reasonAbsent    = "the feed says that it is complete, and no longer has it"
-	reasonReturned  = "the feed has it again"
+	reasonTombstone = "The publisher has deleted it."
+	reasonAbsent    = "The feed says that it lists all its entries, and no longer has this one."
+	reasonReturned  = "The feed has it again."
 )
 
 var errMissingEntry = errors.New("the matcher's memory names an entry that the database lacks")
@@ -54,6 +54,8 @@ func (c *committer) applyDeletions() error {
 	if c.Damaged { // what is missing from it may have said otherwise
 		return nil
 	}
+	// An entry that arrives with its tombstone is stored, but never announced.
+	c.changes = slices.DeleteFunc(c.changes, func(change store.Change) bool { return change.Kind == model.New && toDelete[change.Key] != "" })
 	return c.setStatus(slices.Sorted(maps.Keys(toDelete)), model.StatusLive, model.StatusDeleted,
 		func(key model.Key) model.Change {
 			return model.Change{Kind: model.Deleted, Reason: toDelete[key]}

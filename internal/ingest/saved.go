@@ -10,7 +10,7 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-const reasonRepeated = "this poll was ingested before"
+const reasonRepeated = "This poll was ingested before."
 
 // StoreSaved is Store for a document that was saved earlier, and reports each of
 // its rows. data is what was parsed. If the same data was stored for the same

@@ -103,7 +103,7 @@ func (a *applier) apply(change store.PendingChange) error {
 		return a.tx.SetListed([]model.Key{change.Key}, change.Kind == model.Restored)
 	case change.Kind == model.Split:
 		a.added[change.Key] = true
-		return a.tx.AddStateLike(change.Key, change.From, change.FromRevision)
+		return a.tx.AddSplitState(change.Key, change.From, change.FromRevision)
 	case change.Kind == model.Merged:
 		return a.merge(change.Key, change.Into, hasOther)
 	case change.Edited:

@@ -9,8 +9,8 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-// Split takes a revision, or with 0 the current one, out of an entry as an entry
-// of its own, and returns the new key. That entry is unread unless the revision
+// Split takes a revision, or with 0 the latest edit, and all later ones out of an
+// entry as an entry of its own, and returns the new key. That entry is unread unless the revision
 // has been read. The split holds for every subscriber, and in later polls.
 func (l *Library) Split(ctx context.Context, key model.Key, revision int) (split model.Key, err error) {
 	err = l.data.Write(ctx, func(tx *store.AccountTx) error {

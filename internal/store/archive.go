@@ -95,6 +95,10 @@ func highestKeys[H ~int64 | ~uint64](r *Reader, hashes []H, from string, args ..
 	return found, err
 }
 
+// recentRevisions is how many revisions up to the current one the matcher is
+// told of, so that a poll takes no longer for an entry that has thousands.
+const recentRevisions = 32
+
 // Known returns entries as the matcher sees them, in the order of their keys.
 // Those that were merged into others are left out.
 func (r *Reader) Known(keys []model.Key) ([]match.Known, error) {
@@ -135,7 +139,8 @@ func (r *Reader) Known(keys []model.Key) ([]match.Known, error) {
 			known[i].Revisions = append(known[i].Revisions, match.Revision{Number: number, Digest: match.Digest(digest)})
 		}
 		return nil
-	}, `SELECT key, number, digest, NULL FROM revisions WHERE key IN ?* AND number > 0
-		UNION ALL SELECT key, number, 0, id FROM aliases WHERE key IN ?* ORDER BY 1, 2`, list(keys), list(keys))
+	}, `SELECT v.key, v.number, v.digest, NULL FROM entries e CROSS JOIN revisions v
+			WHERE e.key IN ?* AND v.key = e.key AND v.number > CASE WHEN e.revision > ? THEN e.revision - ? ELSE 0 END
+		UNION ALL SELECT key, number, 0, id FROM aliases WHERE key IN ?* ORDER BY 1, 2`, list(keys), recentRevisions, recentRevisions, list(keys))
 	return known, err
 }

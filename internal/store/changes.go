@@ -64,7 +64,7 @@ func (r *Reader) Rewrites(after model.Seq, limit int) ([]Rewrite, error) {
 	return collect(r, func(w *Rewrite) []any { return []any{&w.Seq, &w.Key} },
 		`SELECT seq, CASE WHEN account_id <> 0 AND NOT (kind = 'new' AND EXISTS (SELECT 1 FROM entries e WHERE e.key = changes.key AND e.imported_by <> 0))
 			THEN 0 WHEN kind = 'merged' THEN other
-			WHEN kind IN ('new', 'updated', 'split') THEN key ELSE 0 END
+			WHEN kind IN ('new', 'updated', 'split', 'restored') THEN key ELSE 0 END
 		FROM changes WHERE seq > ? ORDER BY seq LIMIT ?`, after, limit)
 }
 

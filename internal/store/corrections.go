@@ -12,12 +12,6 @@ func (r *Reader) RevisionDigest(key model.Key, number int) (match.Digest, error)
 	return match.Digest(digest), err
 }
 
-// DropRevision takes a revision, not the current one, from an entry. The caller
-// has made it another entry's first.
-func (t *Tx) DropRevision(key model.Key, number int) error {
-	return t.Exec(`DELETE FROM revisions WHERE key = ? AND number = ?`, key, number)
-}
-
 // MergeEntry moves the revisions, aliases and signals of the entry from to the entry
 // into, and leaves its key pointing there. It returns what it added to the
 // numbers of the revisions.

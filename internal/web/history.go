@@ -99,8 +99,9 @@ func (h *reader) history(r *http.Request, entry model.Entry) (result history, er
 		if err != nil {
 			return result, err
 		}
-		if i := slices.IndexFunc(revisions, func(r model.Revision) bool { return r.Number == seen }); i >= 0 {
-			result.SinceRead = differenceOf(&revisions[i].Content, entry.Content)
+		// The revision that was read may have been thinned out as noise.
+		if after, _ := slices.BinarySearchFunc(revisions, seen+1, func(r model.Revision, n int) int { return r.Number - n }); after > 0 {
+			result.SinceRead = differenceOf(&revisions[after-1].Content, entry.Content)
 		}
 	}
 	explanation, err := h.library.Explain(ctx, entry.Key)

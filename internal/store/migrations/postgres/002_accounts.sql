@@ -310,7 +310,6 @@ CREATE TABLE imported_settings (
     PRIMARY KEY (account_id, hash)
 );
 
-
 ALTER TABLE subscriptions ADD COLUMN full_text BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE subscriptions ADD COLUMN selector TEXT NOT NULL DEFAULT '';
 CREATE TABLE articles (
@@ -339,3 +338,7 @@ ALTER TABLE feeds ADD COLUMN seen_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE revisions ADD COLUMN last_seen BIGINT NOT NULL DEFAULT 0;
 UPDATE feeds SET seen_at = coalesce((SELECT max(v.at) FROM entries e JOIN revisions v ON v.key = e.key WHERE e.feed_id = feeds.id), 0);
 UPDATE feeds SET seen_at = polled_at WHERE failures = 0 AND seen_at <> 0 AND seen_at < polled_at;
+
+-- noise marks a revision that differs by what the feed changes in most entries.
+-- Only the latest few of those are kept.
+ALTER TABLE revisions ADD COLUMN noise BOOLEAN NOT NULL DEFAULT FALSE;
