@@ -29,6 +29,8 @@ type pair struct {
 	sameTime bool
 	// otherLinkNumbers reports links with other numbers, and nextLink that only those differ.
 	otherLinkNumbers, nextLink bool
+	// otherVersion reports titles that differ in their numbers, of which one is like "1.4".
+	otherVersion               bool
 	otherPictures, otherAuthor bool
 
 	rank float64
@@ -71,6 +73,9 @@ func (p *pair) hasOwnText() bool {
 	return p.text.isUnique(equal) || p.text.likeness >= nearlyEqual && p.textSize >= ownText && p.text.variation != otherNumbers
 }
 
+// isBackdated reports the same title with an earlier date, which the next item of a series does not have.
+func (p *pair) isBackdated() bool { return p.shift < 0 && p.title.agreement == equal }
+
 // hasSameWording reports that only id and date tell the two apart.
 func (p *pair) hasSameWording() bool {
 	differs := func(f field) bool { return f.agreement == different }
@@ -94,6 +99,8 @@ func (m *matcher) compare(i int, c *candidate) *pair {
 	p.link = m.compareAddress(r, c, step{byLink, equal}, step{byPath, moved}, step{byStem, similar}, step{byNumber, similar}, step{bySlug, similar})
 	p.file = m.compareFiles(r, c)
 	p.title = m.compareTitles(i, c)
+	p.otherVersion = p.title.variation == otherNumbers &&
+		slices.ContainsFunc(r.title().tokens(), func(t token) bool { return t.number && strings.Contains(t.text, ".") })
 	m.compareTexts(p)
 	m.compareDates(p)
 	if ours, theirs := r.addresses().link, c.addresses().link; p.link.agreement == different || p.link.agreement == similar {

@@ -13,7 +13,8 @@ func (m *matcher) features(p *pair, x *context) scoring.Vector {
 	differs := func(v value) float64 { return indicator(p.field(v).agreement == different) * x.steady[v] }
 	textShare := func(size int) float64 { return p.text.likeness * min(1, float64(p.textSize)/float64(size)) }
 	// A place in the document means something only beside other evidence.
-	hasEvidence := indicator(x.named || p.support() > 0 || max(p.title.likeness, p.text.likeness) >= alike)
+	hasEvidence := indicator(x.named || p.support() > 0 || p.title.unique && p.title.likeness >= alike || p.title.agreement == equal || p.text.likeness >= alike)
+	isCounter := (p.sameTime || x.named && p.link.agreement == equal && p.c.hasSpecificLink()) && p.hasOwnText() && !p.otherVersion
 	sameWording := max(differs(linkValue), differs(fileValue), differs(dateValue)) < 0.5 &&
 		p.title.agreement != different && p.text.agreement != different && !p.otherPictures
 
@@ -25,13 +26,13 @@ func (m *matcher) features(p *pair, x *context) scoring.Vector {
 		scoring.SameLink:          indicator(p.link.isUnique(equal)),
 		scoring.OtherID:           differs(idValue) * indicator(p.ownIDs),
 		scoring.OtherLink:         differs(linkValue),
-		scoring.LinkNumbers:       x.steady[linkValue] * indicator(p.otherLinkNumbers && !p.sameTime),
+		scoring.LinkNumbers:       x.steady[linkValue] * indicator(p.otherLinkNumbers && !p.sameTime && !p.isBackdated()),
 		scoring.SameFile:          indicator(p.file.isUnique(similar)),
 		scoring.OtherFile:         differs(fileValue),
 
 		scoring.SimilarTitle:  indicator(p.title.unique) * p.title.likeness,
 		scoring.OtherTitle:    differs(titleValue) * (1 - p.title.likeness),
-		scoring.TitleNumbers:  differs(titleValue) * indicator(p.title.variation == otherNumbers),
+		scoring.TitleNumbers:  differs(titleValue) * indicator(p.title.variation == otherNumbers && !isCounter),
 		scoring.SimilarText:   textShare(ownText),
 		scoring.LongText:      textShare(longText),
 		scoring.OtherText:     differs(textValue) * (1 - p.text.likeness),

@@ -56,6 +56,7 @@ func Match(poll Poll, memory Memory, archive Archive) (*Result, error) {
 		// in the light of what the other rows did (stats.go, context.go). A rule
 		// (policy.go) or the score (features.go) decides each pair (assign.go).
 		pairs := m.comparePairs()
+		m.disregardCounters(pairs)
 		m.stats = m.collectStats(pairs)
 		m.assign(pairs, judgeOf(archive))
 	}

@@ -80,18 +80,18 @@ func isReissue(p *pair, x *context) bool {
 func hasUnknownID(p *pair, x *context) bool {
 	// An id that is the link changes with the slug, so there it takes more.
 	unlike := p.support() == 0 && p.title.likeness < nearlyEqual && p.text.likeness < alike
-	otherID := p.id.agreement == different && (p.ownIDs || unlike || p.nextLink && p.shift >= 0)
+	otherID := p.id.agreement == different && (p.ownIDs || unlike || p.nextLink && !p.isBackdated())
 	trusted := x.growing && x.isSteady(idValue) && x.others[idValue].mostKept()
 	return otherID && trusted && !p.link.isUnique(similar) && !p.file.isUnique(similar) && !p.date.isUnique(similar)
 }
 
-// isRerun reports a later row with another name or file: a rerun, or the next
+// isRerun reports a later row with another name, file or version: a rerun, or the next
 // build or episode. It is new however alike it reads.
 func isRerun(p *pair, x *context) bool {
 	otherName := x.otherID || !x.sameID && p.link.agreement <= different && !p.file.isUnique(similar)
 	otherFile := p.file.agreement == different && x.isSteady(fileValue)
 	sameName := x.sameID && p.ownIDs || x.named && x.growing
-	return x.later && !sameName && (otherFile || otherName && !x.leftEarly) || isByAnother(p, x)
+	return x.later && !sameName && (otherFile || p.otherVersion || otherName && !x.leftEarly) || isByAnother(p, x)
 }
 
 // isByAnother reports a later row by another author: a reply under the thread's

@@ -75,7 +75,7 @@ func reasonForNew(p *pair) string {
 		return reasonUnseen
 	}
 	other := "an earlier entry"
-	if title := p.c.title().plain; title != "" {
+	if title := p.c.entry.Title.Plain(); title != "" {
 		other = "“" + clip(title) + "”"
 	}
 	differs := func(f field, name string) string { return named(f.agreement == different, name) }

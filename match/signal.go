@@ -31,6 +31,7 @@ const (
 	byOpening
 	byTitleAndDate
 	byWording
+	byTitleStem // the title without a rank before it and its last number
 	facetLimit
 )
 
@@ -40,7 +41,7 @@ var (
 	// entry of which several values changed while it was away.
 	filedFacets = []facet{byPath, byTitle, byText, byFileName}
 	// pairedFacets pair rows with the entries that have been loaded.
-	pairedFacets = []facet{byID, byIDPath, byPath, byStem, byNumber, bySlug, byFileName, byTitle, byDate, byTitleAndDate, byText, byOpening}
+	pairedFacets = []facet{byID, byIDPath, byPath, byStem, byNumber, bySlug, byFileName, byTitle, byTitleStem, byDate, byTitleAndDate, byText, byOpening}
 )
 
 // openingBytes is how much of a text's start finds it after an edit further down.
@@ -81,6 +82,8 @@ func (p *profile) value(f facet) string {
 		return fileName(p.addresses().file)
 	case byTitle:
 		return p.title().folded
+	case byTitleStem:
+		return p.title().stem()
 	case byText:
 		if text := p.text().folded; text != "" {
 			return text

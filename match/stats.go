@@ -52,6 +52,31 @@ func (t *tally) add(changed bool, n int) {
 func (t tally) mostChanged() bool { return t.changed > t.kept }
 func (t tally) mostKept() bool    { return t.kept > 0 && !t.mostChanged() }
 
+// disregardCounters takes titles for equal that differ only in a rank or a count,
+// if most of the entries that stayed differ so and in nothing else.
+func (m *matcher) disregardCounters(pairs []*pair) {
+	var counted []*pair
+	rows := map[int]bool{}
+	for _, p := range pairs {
+		if stem := m.rows[p.row].signal(byTitleStem); p.title.agreement == different && stem != 0 && stem == p.c.signal(byTitleStem) {
+			counted = append(counted, p)
+			sameDate := p.date.agreement != different || m.habits.has(datesChange)
+			if p.c.slot >= 0 && sameDate && p.link.agreement != different && p.file.agreement != different && !p.text.isUnrelated() &&
+				(p.date.isUnique(equal) || m.isUnique(byTitleStem, &p.c.profile)) {
+				rows[p.row] = true
+			}
+		}
+	}
+	if len(rows) < 2 || len(rows) <= len(m.mainRows) {
+		return
+	}
+	for _, p := range counted {
+		if unique := m.isUnique(byTitleStem, &p.c.profile); unique || p.date.agreement == equal {
+			p.title, p.otherVersion = field{agreement: equal, unique: unique, likeness: 1}, false
+		}
+	}
+}
+
 func (m *matcher) collectStats(pairs []*pair) pollStats {
 	s := pollStats{
 		anchors: make([]*pair, len(m.rows)), slots: slices.Repeat([]int{-1}, len(m.rows)), lastSlot: -1,

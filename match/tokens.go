@@ -46,6 +46,30 @@ func (t token) shape() string {
 	return t.text
 }
 
+// stem returns the folded words without a number at their start and without
+// their last number, where sites put a rank and a count. It is empty if there is no number.
+func (p *passage) stem() string {
+	if !hasNumeral(p.folded) {
+		return ""
+	}
+	tokens, last := p.tokens(), 0
+	for i, t := range tokens {
+		if t.number {
+			last = i
+		}
+	}
+	var words []string
+	for i, t := range tokens {
+		switch {
+		case t.number && (i == 0 || i == 1 && !isWord(tokens[0].text)):
+			words = append(words, t.unit) // the title's first word
+		case i != last:
+			words = append(words, t.text, t.unit)
+		}
+	}
+	return content.Fold(words...)
+}
+
 // commonEnds returns how many tokens at the start, and then at the end, have the same shape.
 func commonEnds(a, b []token) (start, end int) {
 	shorter := min(len(a), len(b))

@@ -16,13 +16,13 @@ const (
 	SameLink          // the same link, and it is unique
 	OtherID           // the ids differ, and are more than copies of the links
 	OtherLink         // the links differ
-	LinkNumbers       // the links have other numbers, and the times differ too
+	LinkNumbers       // the links have other numbers, and the row is not dated earlier or to the same minute
 	SameFile          // the same enclosure, and it is unique
 	OtherFile         // the enclosures differ
 
 	SimilarTitle  // the likeness of the titles, if no other title is as like
 	OtherTitle    // 1 less that likeness
-	TitleNumbers  // the same title with other numbers
+	TitleNumbers  // the same title with other numbers, unless the other values show them to be a count
 	SimilarText   // the likeness of the texts, without what the neighbours have too
 	LongText      // that likeness again, for a long text
 	OtherText     // 1 less that likeness

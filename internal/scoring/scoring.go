@@ -24,7 +24,7 @@ func (w *Weights) Score(v *Vector) float64 {
 
 // Threshold is the score from which a pair is one entry. It is above 0 because
 // a lost entry is worse than a duplicate.
-const Threshold = 0.5
+const Threshold = 0.7
 
 // Rule is a policy that decides a pair whatever its score. The conditions are
 // in match/policy.go.
