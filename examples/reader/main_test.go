@@ -75,7 +75,7 @@ func TestExistingArticlesKeepTheirKeys(t *testing.T) {
 	if got := output(t, database, "1-*.xml"); got != "" {
 		t.Errorf("adopted articles are reported:\n%s", got)
 	}
-	if got := output(t, database, "[23]-*.xml"); strings.Count(got, " updated ") != 1 || strings.Count(got, " new \"") != 2 {
+	if got := output(t, database, "[23]-*.xml"); got != "103 updated \"Honey harvest on Saturday\"\n104 new \"We have a new address\"\n" {
 		t.Errorf("later polls give:\n%s", got)
 	}
 }
