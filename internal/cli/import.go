@@ -178,8 +178,8 @@ func (a *app) importSource(ctx context.Context, db *database, source *importer.S
 	}
 	if err != nil {
 		a.notef("The import is not complete. What it has stored stays; run it again to go on.")
-	} else if imported.Added > 0 && !asJSON && source.Pages == nil {
-		a.notef("Run 'idem sync' to fetch the entries.")
+	} else if imported.Added > 0 && !asJSON {
+		a.notef("Run 'idem sync' to fetch the entries that the feeds list now.")
 	}
 	return err
 }

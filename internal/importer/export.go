@@ -11,6 +11,8 @@ import (
 	"os"
 
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -100,16 +102,14 @@ func ReadFile(r io.Reader, maxSize int64) (*Source, error) {
 		buffered = bufio.NewReader(unpacked)
 	}
 	start, _ := buffered.Peek(64)
-	switch text := bytes.TrimLeft(start, "\ufeff \t\r\n"); {
-	case bytes.HasPrefix(start, []byte("SQLite format 3")):
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), start) // a character that is cut off does not matter
+	switch text = bytes.TrimSpace(text); {
+	case bytes.HasPrefix(text, []byte("SQLite format 3")):
 		return nil, model.Invalidf("this is a database, not OPML; for newsboat's cache, use 'idem import --from newsboat'")
 	case bytes.HasPrefix(text, []byte(`{"dump":`)):
 		return nil, model.Invalidf("this is a dump of a whole database; 'idem restore' reads it")
-	case bytes.HasPrefix(text, []byte(`{"export":`)):
-		_, _ = buffered.Discard(len(start) - len(text)) // these bytes are buffered
-		return readExport(buffered)
-	case bytes.Contains(bytes.ReplaceAll(start, []byte{0}, nil), []byte(`{"export":`)):
-		return nil, model.Invalidf("this export was saved as UTF-16; save it as UTF-8, or write it with 'idem export --all FILE'")
+	case bytes.HasPrefix(text, []byte("{")):
+		return readExport(transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)))
 	}
 	data, err := io.ReadAll(io.LimitReader(buffered, maxSize+1))
 	if err != nil {
@@ -125,10 +125,12 @@ func readExport(r io.Reader) (*Source, error) {
 	lines := &exportLines{Scanner: bufio.NewScanner(r)}
 	lines.Buffer(nil, maxExportLine)
 	var header ExportHeader
-	if err := lines.next(&header); err != nil {
+	if err := lines.next(&header); header.Mark != exportMark {
+		return nil, model.Invalidf("this is JSON, but neither OPML nor an export as 'idem export --all' writes it, one value to a line")
+	} else if err != nil {
 		return nil, err
 	}
-	if header.Mark != exportMark || header.Format != exportFormat {
+	if header.Format != exportFormat {
 		return nil, model.Invalidf("this export has the format %d, which this version of Idem cannot read", header.Format)
 	}
 	source := &Source{

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/importer"
 	"github.com/idemfeed/idem/internal/library"
@@ -185,7 +187,12 @@ func TestAFeedThatWasPurgedWholeBringsOnlyWhatCameLater(t *testing.T) {
 }
 
 func TestAnInterruptedImportGoesOn(t *testing.T) {
-	_, _, source := harbour(t)
+	_, _, harbour := harbour(t)
+	source := func() *importer.Source {
+		source := harbour()
+		source.Feeds = append(source.Feeds, importer.Feed{ID: "2", Address: site + "/former", Removed: true})
+		return source
+	}
 	u := newUser(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	imported, err := u.ImportFrom(ctx, source(), func(library.Imported) { cancel() })
@@ -301,6 +308,9 @@ func TestAnExportMovesAnAccount(t *testing.T) {
 	plain := export(library.ExportOptions{})
 	expect(t, "a password without Secrets", bytes.Contains(plain, []byte("sesame")), false)
 	expectWarning(t, newUser(t).importFrom(read(plain)), "its password")
+	// PowerShell redirects to UTF-16.
+	utf16 := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(plain))
+	expect(t, "entries of an export in UTF-16", newUser(t).importFrom(read(utf16)).Entries, 6)
 	cut := plain[:bytes.LastIndex(plain, []byte(`{"end"`))]
 	if _, err := newUser(t).ImportFrom(ctx, read(cut), nil); err == nil || !strings.Contains(err.Error(), "cut short") {
 		t.Errorf("an export without its end gave %v", err)

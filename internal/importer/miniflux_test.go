@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -169,11 +168,7 @@ func TestMiniflux(t *testing.T) {
 		move(t, importer.Login{Kind: importer.GoogleReader, Address: m.URL, User: "ann", Password: password})
 	})
 	t.Run("OPML", func(t *testing.T) {
-		r := must(http.NewRequest(http.MethodGet, m.URL+"/v1/export", nil))
-		r.Header.Set("X-Auth-Token", m.APIKey)
-		response := must(http.DefaultClient.Do(r))
-		defer response.Body.Close()
-		imported := must(newUser(t).Import(t.Context(), must(io.ReadAll(response.Body))))
+		imported := must(newUser(t).Import(t.Context(), must(m.Request("GET /v1/export", nil))))
 		expect(t, "feeds, rules and warnings", []int{imported.Added, imported.Rules, len(imported.Warnings)}, []int{3, 1, 1})
 	})
 	t.Run("refusals", func(t *testing.T) {

@@ -1,7 +1,6 @@
 package library
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -53,7 +52,7 @@ func (l *Library) ExportAll(ctx context.Context, w io.Writer, options ExportOpti
 	if err != nil {
 		return err
 	}
-	header := importer.ExportHeader{Account: fmt.Sprint(l.account.Name, " ", l.account.Created.UnixMicro()), Preferences: l.account.Preferences}
+	header := importer.ExportHeader{Preferences: l.account.Preferences}
 	if header.Rules, err = l.Rules(ctx); err != nil {
 		return err
 	}
@@ -63,6 +62,9 @@ func (l *Library) ExportAll(ctx context.Context, w io.Writer, options ExportOpti
 	subscriptions, err := reader.AllSubscriptions()
 	if err != nil {
 		return err
+	}
+	if len(subscriptions) > 0 { // most owners have the same name and number
+		header.Account = strconv.FormatInt(subscriptions[0].Added.UnixMicro(), 10)
 	}
 	for _, s := range subscriptions {
 		if s.State == model.FeedMerged {
@@ -168,7 +170,7 @@ func exportedEntry(reader *store.AccountReader, entry model.Entry) (importer.Ent
 		return importer.Entry{}, err
 	}
 	e := importer.Entry{
-		ID: fmt.Sprint("idem ", entry.Key, " ", entry.Date.UnixMicro()), FeedID: feedIDText(cmp.Or(entry.ListedIn, entry.FeedID)),
+		ID: fmt.Sprint("idem ", entry.Key, " ", entry.Arrived.UnixMicro()), FeedID: feedIDText(entry.ListedIn),
 		Content: *entry.Content, Read: entry.Read, Starred: entry.Starred, Deleted: entry.Status != model.StatusLive,
 		Article: entry.Article, PlayedSeconds: int64(marks.Played),
 	}

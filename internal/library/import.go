@@ -149,14 +149,17 @@ func (r *importRun) addFeed(tx *store.AccountTx, f importer.Feed) (*importedFeed
 	if err != nil {
 		return nil, err
 	}
-	isKnown, err := r.wasImported(tx, feedSetting, f)
+	hash := r.settingHash(feedSetting, f)
+	isKnown, err := r.wasImported(tx.AccountReader, hash)
 	if err != nil {
 		return nil, err
 	}
 	switch {
 	case found && s.Followed() && (isKnown || f.Removed):
-		f.Removed = false
-		r.report.Already++
+		// An import that was interrupted has left a removed feed paused.
+		if f.Removed = f.Removed && isKnown && s.Paused; !f.Removed {
+			r.report.Already++
+		}
 	case found && isKnown:
 		return &importedFeed{Feed: f, subscription: s.Subscription, isSkipped: true}, nil
 	default:
@@ -188,8 +191,8 @@ func (r *importRun) addFeed(tx *store.AccountTx, f importer.Feed) (*importedFeed
 	if r.source.Pages != nil {
 		err = tx.StartImport(s.ID)
 	}
-	if err == nil && !f.Removed { // finishFeeds remembers that one
-		err = r.rememberImported(tx, feedSetting, f)
+	if err == nil {
+		err = r.rememberImported(tx, hash)
 	}
 	return &importedFeed{Feed: f, subscription: s.Subscription}, err
 }
@@ -238,27 +241,25 @@ func (r *importRun) settingHash(kind settingKind, setting any) store.Hash {
 
 // wasImported reports whether an earlier import has stored a setting. The account
 // may have changed or removed it since. An OPML file is taken anew each time.
-func (r *importRun) wasImported(tx *store.AccountTx, kind settingKind, setting any) (bool, error) {
+func (r *importRun) wasImported(reader *store.AccountReader, setting store.Hash) (bool, error) {
 	if r.source.Name == "" {
 		return false, nil
 	}
-	return tx.WasImported(r.settingHash(kind, setting))
+	return reader.WasImported(setting)
 }
 
-func (r *importRun) rememberImported(tx *store.AccountTx, kind settingKind, setting any) error {
+func (r *importRun) rememberImported(tx *store.AccountTx, setting store.Hash) error {
 	if r.source.Name == "" {
 		return nil
 	}
-	return tx.RememberImported(r.settingHash(kind, setting))
+	return tx.RememberImported(setting)
 }
 
 // addOnce calls add for a rule or view that was not imported before. If that
 // refuses it, there is a warning. It reports whether it was added.
-func (r *importRun) addOnce(ctx context.Context, what string, setting any, add func() error) (bool, error) {
-	if r.source.Name != "" {
-		if known, err := r.data.readAsStored(ctx).WasImported(r.settingHash(querySetting, setting)); err != nil || known {
-			return false, err
-		}
+func (r *importRun) addOnce(ctx context.Context, what string, setting store.Hash, add func() error) (bool, error) {
+	if known, err := r.wasImported(r.data.readAsStored(ctx), setting); err != nil || known {
+		return false, err
 	}
 	err := add()
 	if errors.Is(err, model.ErrInvalid) || errors.Is(err, model.ErrForbidden) || errors.Is(err, model.ErrNotFound) {
@@ -268,7 +269,7 @@ func (r *importRun) addOnce(ctx context.Context, what string, setting any, add f
 	if err != nil {
 		return false, err
 	}
-	return true, r.data.Write(ctx, func(tx *store.AccountTx) error { return r.rememberImported(tx, querySetting, setting) })
+	return true, r.data.Write(ctx, func(tx *store.AccountTx) error { return r.rememberImported(tx, setting) })
 }
 
 // addRules adds the rules that mute, or the others.
@@ -299,7 +300,7 @@ func (r *importRun) addRules(ctx context.Context, muting bool) error {
 			slices.ContainsFunc(existing, func(own store.Rule) bool { return own.Action == rule.Action && own.Query == bound }) {
 			continue
 		}
-		added, err := r.addOnce(ctx, fmt.Sprintf("the rule %.200q", rule.Query), rule, func() error {
+		added, err := r.addOnce(ctx, fmt.Sprintf("the rule %.200q", rule.Query), r.settingHash(querySetting, rule), func() error {
 			_, err := r.AddRule(ctx, rule.Action, rule.Query, false)
 			return err
 		})
@@ -321,7 +322,7 @@ func (r *importRun) addViewsAndPreferences(ctx context.Context) error {
 		if slices.Contains(existing, view) {
 			continue
 		}
-		added, err := r.addOnce(ctx, fmt.Sprintf("the view %.100q", view.Name), view, func() error {
+		added, err := r.addOnce(ctx, fmt.Sprintf("the view %.100q", view.Name), r.settingHash(querySetting, view), func() error {
 			if slices.ContainsFunc(existing, func(own model.View) bool { return own.Name == view.Name }) {
 				return model.Invalidf("you have another view of that name")
 			}
@@ -355,11 +356,6 @@ func (r *importRun) finishFeeds(ctx context.Context) error {
 		for _, f := range r.feeds {
 			if err := tx.SetSeenUntil(f.subscription.ID, r.retention.seenUntil(f.newest, f.LastPoll)); err != nil {
 				return err
-			}
-			if f.Removed {
-				if err := r.rememberImported(tx, feedSetting, f.Feed); err != nil {
-					return err
-				}
 			}
 		}
 		return nil
