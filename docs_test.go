@@ -68,6 +68,14 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
+func TestTheManualHasNoConflictMarkers(t *testing.T) {
+	for name, page := range readAll(t, "*.md", "docs/*.md") {
+		if strings.Contains(page, "\n<<<<<<< ") || strings.Contains(page, "\n>>>>>>> ") {
+			t.Errorf("%s has the markers of a merge conflict", name)
+		}
+	}
+}
+
 // Each paragraph of Go in the manual is taken from an example, which is compiled and run.
 func TestTheManualsGoIsFromExamples(t *testing.T) {
 	bare := func(code string) string { return strings.Join(strings.Fields(comment.ReplaceAllString(code, "")), " ") }
