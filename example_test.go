@@ -148,7 +148,7 @@ func ExampleWithHTTPClient() {
 	// 2m0s
 }
 
-// A program that fetches documents itself has Idem say what each entry is.
+// A program that fetches documents itself uses Ingest to classify each entry.
 func ExampleEngine_Ingest() {
 	ctx := context.Background()
 	engine, remove := open(ctx)

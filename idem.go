@@ -79,7 +79,7 @@ func OpenWith(ctx context.Context, open engine.Opener, database string, options 
 // Close closes the database.
 func (e *Engine) Close() error { return e.core.Close() }
 
-// Errors that are the caller's to put right. Test for them with errors.Is.
+// Errors that the caller can correct. Test for them with errors.Is.
 var (
 	// ErrNotFound means that no entry, feed, folder or view has that key or name.
 	ErrNotFound = model.ErrNotFound

@@ -21,8 +21,8 @@ const service = "feed internal/background internal/content internal/model intern
 
 // mayImport names the packages of this module that each one may import.
 var mayImport = map[string]string{
-	"feedid":   "internal/content/tracking",
-	"feed":     "feedid internal/xmlscan",
+	"feedid":   "internal/content/tracking internal/uri",
+	"feed":     "feedid internal/uri internal/xmlscan",
 	"check":    "feed feedid internal/xmlscan",
 	"match":    "feed internal/content internal/scoring",
 	"publish":  "feed feedid match internal/xmlscan internal/content/tracking internal/content",
@@ -35,6 +35,7 @@ var mayImport = map[string]string{
 	"internal/scoring":          "",
 
 	"internal/background": "",
+	"internal/uri":        "",
 	"internal/xmlscan":    "",
 	"internal/fetch":      "",
 	"internal/query":      "",

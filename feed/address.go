@@ -1,6 +1,10 @@
 package feed
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/idemfeed/idem/internal/uri"
+)
 
 // schemeEnd returns the length of an address's scheme with its colon, or 0.
 func schemeEnd(address string) int {
@@ -49,29 +53,7 @@ func resolveReference(base, reference string) string {
 		directory = ""
 	}
 	pathEnd := strings.IndexAny(reference+"?", "?#")
-	return base[:pathStart] + removeDotSegments(directory+reference[:pathEnd]) + reference[pathEnd:]
-}
-
-// removeDotSegments leaves a relative path alone, since a later base gives its
-// dots their meaning.
-func removeDotSegments(path string) string {
-	if !strings.HasPrefix(path, "/") || !strings.Contains(path, "/.") {
-		return path
-	}
-	var kept []string
-	dot := false
-	for segment := range strings.SplitSeq(path[1:], "/") {
-		dot = segment == "." || segment == ".."
-		if !dot {
-			kept = append(kept, segment)
-		} else if segment == ".." && len(kept) > 0 {
-			kept = kept[:len(kept)-1]
-		}
-	}
-	if dot {
-		kept = append(kept, "")
-	}
-	return "/" + strings.Join(kept, "/")
+	return base[:pathStart] + uri.RemoveDotSegments(directory+reference[:pathEnd]) + reference[pathEnd:]
 }
 
 // Link relations.

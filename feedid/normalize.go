@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/idemfeed/idem/internal/uri"
 )
 
 // Normalize returns the spelling of id to use when minting it, by the rules of
@@ -122,25 +124,12 @@ func lowerHost(p *parts) {
 	p.path = name[:domain] + lower(name[domain:]) + rest
 }
 
-// removeDotSegments implements RFC 3986, 5.2.4. A path without a leading slash,
-// such as a tag's, is a name and not a hierarchy.
 func removeDotSegments(p *parts) {
-	if !strings.HasPrefix(p.path, "/") || !strings.Contains(p.path, "/.") {
+	path := uri.RemoveDotSegments(p.path)
+	if path == p.path {
 		return
 	}
-	segments := strings.Split(p.path[1:], "/")
-	var kept []string
-	for i, segment := range segments {
-		if segment == ".." && len(kept) > 0 {
-			kept = kept[:len(kept)-1]
-		}
-		if segment != "." && segment != ".." {
-			kept = append(kept, segment)
-		} else if i == len(segments)-1 {
-			kept = append(kept, "")
-		}
-	}
-	p.path = "/" + strings.Join(kept, "/")
+	p.path = path
 	if p.slashes == "" && strings.HasPrefix(p.path, "//") {
 		p.path = "/." + p.path // Otherwise it would read as an authority.
 	}

@@ -40,8 +40,8 @@ func (p *logPosition) resolve(ctx context.Context, db *database) (model.Seq, err
 	return p.seq, nil
 }
 
-// follower is one run of the changes command.
-type follower struct {
+// changesRun is one run of the changes command.
+type changesRun struct {
 	*app
 	after  logPosition
 	cursor *string // nil without --cursor
@@ -74,7 +74,7 @@ Without --exec the cursor moves when the output is written, whatever becomes of 
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	f := &follower{app: a, asJSON: addJSONFlag(cmd, "change"), titles: map[model.FeedID]string{}}
+	f := &changesRun{app: a, asJSON: addJSONFlag(cmd, "change"), titles: map[model.FeedID]string{}}
 	cmd.Flags().Var(&f.after, "after", `begin after the change with this number, or after the "end"`)
 	cursor := cmd.Flags().String("cursor", "", "begin at the cursor with this `name`, and move it on")
 	command := cmd.Flags().String("exec", "", "run this shell `command` for each change, and stop if it fails")
@@ -86,7 +86,7 @@ Without --exec the cursor moves when the output is written, whatever becomes of 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, missing := cmd.Context(), treatAsEmpty
 		if f.cursor = ifGiven(cmd, "cursor", cursor); f.follow {
-			missing = create // it may start before whatever it follows
+			missing = create // it may start before the process that fills the database
 		}
 		if cmd.Flags().Changed("exec") && (f.cursor == nil || *command == "") {
 			return usagef("--exec needs a command, and a --cursor to remember how far it got")
@@ -114,9 +114,9 @@ Without --exec the cursor moves when the output is written, whatever becomes of 
 	return cmd
 }
 
-func (f *follower) leavesOut(change model.Change) bool { return f.news && !change.IsNews() }
+func (f *changesRun) leavesOut(change model.Change) bool { return f.news && !change.IsNews() }
 
-func (f *follower) printAll(ctx context.Context, db *database) error {
+func (f *changesRun) printAll(ctx context.Context, db *database) error {
 	after, err := f.after.resolve(ctx, db)
 	if f.cursor != nil {
 		after, err = db.Cursor(ctx, *f.cursor)
@@ -154,7 +154,7 @@ func (f *follower) printAll(ctx context.Context, db *database) error {
 }
 
 // flush writes what was printed, and moves the cursor to last unless the output's reader has left.
-func (f *follower) flush(ctx context.Context, db *database, last model.Seq) error {
+func (f *changesRun) flush(ctx context.Context, db *database, last model.Seq) error {
 	if err := cmp.Or(f.table.Flush(), f.stdout.Flush()); err != nil || f.cursor == nil {
 		return err
 	}
@@ -164,7 +164,7 @@ func (f *follower) flush(ctx context.Context, db *database, last model.Seq) erro
 	return db.SetCursor(ctx, *f.cursor, last)
 }
 
-func (f *follower) print(ctx context.Context, db *database, page []model.Change) error {
+func (f *changesRun) print(ctx context.Context, db *database, page []model.Change) error {
 	if *f.asJSON {
 		return printJSONLines(f.app, page)
 	}
