@@ -41,7 +41,7 @@ func (r *AccountReader) ImportRecords(items []Hash) (map[Hash]ImportRecord, erro
 func (t *AccountTx) SaveImportRecords(records []ImportRecord) error {
 	return insert(t.Shared, `imported_entries (account_id, item_hash, source_hash, key, name_hash, link_hash, title_hash,
 			text_hash, was_read, was_starred, was_played)`,
-		`ON CONFLICT (account_id, item_hash) DO UPDATE SET text_hash = excluded.text_hash, was_read = excluded.was_read,
+		`ON CONFLICT (item_hash, account_id) DO UPDATE SET text_hash = excluded.text_hash, was_read = excluded.was_read,
 			was_starred = excluded.was_starred, was_played = excluded.was_played`,
 		records, func(i *ImportRecord) []any {
 			return []any{int64(t.account), int64(i.Item), int64(i.Source), int64(i.Key), int64(i.Name), int64(i.Link), int64(i.Title),
@@ -121,13 +121,17 @@ func (r *AccountReader) TraitsOf(keys []model.Key) ([]EntryTraits, error) {
 	return r.traits(0, sqlOf(`s.key IN ?*`, list(keys)))
 }
 
+// listedUnder is a condition on the state s, for an account and a subscription.
+// Without the subquery, SQLite scans all the account's states.
+const listedUnder = `s.key IN (SELECT key FROM states WHERE account_id = ? AND feed_id = ?)`
+
 // notImportedFrom is a condition for traits. It leaves out the private entries of a source.
 const notImportedFrom = `(e.imported_by = 0 OR NOT EXISTS (SELECT 1 FROM imported_entries i
 	WHERE i.account_id = s.account_id AND i.key = s.key AND i.source_hash + 0 = ?))`
 
 // TraitsUnder returns the traits of a subscription's entries, other than the private ones from a source.
 func (r *AccountReader) TraitsUnder(feed model.FeedID, source Hash) ([]EntryTraits, error) {
-	return r.traits(source, sqlOf(`s.feed_id = ? AND `+notImportedFrom, feed, source))
+	return r.traits(source, sqlOf(listedUnder+` AND `+notImportedFrom, r.account, feed, source))
 }
 
 // TraitsLoggedAfter is TraitsUnder for the entries of any subscription that changed after seq.
@@ -172,7 +176,7 @@ func (t *AccountTx) SetSeenUntil(feed model.FeedID, until time.Time) error {
 	if err := t.Shared.Exec(`UPDATE subscriptions SET seen_until = ?`+subscription, until, t.account, feed); err != nil || before != 0 {
 		return err
 	}
-	return t.markSeenElsewhere(sqlOf(`s.feed_id = ?`, feed))
+	return t.markSeenElsewhere(sqlOf(listedUnder, t.account, feed))
 }
 
 // MarkSeenElsewhere marks read those of the entries that another reader had seen and no longer stores.

@@ -298,7 +298,7 @@ CREATE TABLE imported_entries (
     was_read    BOOLEAN NOT NULL,
     was_starred BOOLEAN NOT NULL,
     was_played  BIGINT  NOT NULL,
-    PRIMARY KEY (account_id, item_hash)
+    PRIMARY KEY (item_hash, account_id)
 );
 CREATE INDEX imported_by_key ON imported_entries (account_id, key);
 CREATE INDEX imported_by_link ON imported_entries (account_id, link_hash);

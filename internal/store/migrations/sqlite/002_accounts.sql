@@ -335,7 +335,8 @@ CREATE TABLE imported_entries (
     was_read    BOOLEAN NOT NULL,
     was_starred BOOLEAN NOT NULL,
     was_played  INTEGER NOT NULL,
-    PRIMARY KEY (account_id, item_hash)
+    -- With account_id first, SQLite would scan this in place of the indexes below.
+    PRIMARY KEY (item_hash, account_id)
 ) WITHOUT ROWID;
 CREATE INDEX imported_by_key ON imported_entries (account_id, key);
 CREATE INDEX imported_by_link ON imported_entries (account_id, link_hash);
