@@ -88,7 +88,8 @@ func BenchmarkCosts(b *testing.B) {
 				b.ReportMetric(perPoll(server.ProcessorTime()-before), "server-ms/poll")
 			}
 			b.ReportMetric(float64(pgtest.Number(b, server.URL,
-				`SELECT pg_database_size(current_database()) / count(*) FROM idem.entries`)), "disk-B/entry")
+				`SELECT (sum(pg_total_relation_size(oid)) / (SELECT count(*) FROM idem.entries))::bigint
+					FROM pg_class WHERE relkind = 'r' AND relnamespace = 'idem'::regnamespace`)), "disk-B/entry")
 			b.ReportMetric(0, "ns/op")
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -53,7 +54,7 @@ func TestAFailingFeedIsRetriedWithBackOffForEver(t *testing.T) {
 		pauses = append(pauses, pause)
 		f.wait(pause)
 	}
-	if pauses[3] <= 2*pauses[0] || pauses[29] > 48*time.Hour {
+	if !slices.IsSorted(pauses) || pauses[4] <= 3*pauses[0] || pauses[29] > 48*time.Hour {
 		t.Errorf("the pauses are %v", pauses)
 	}
 	if problem := f.feed(address).Error; !strings.Contains(problem, "404") {

@@ -46,6 +46,9 @@ func (t *Tx) log(account model.AccountID, changes []Change) error {
 	for i := range changes {
 		changes[i].Seq = last + 1 + model.Seq(i)
 	}
+	if err := t.dialect.LogGrew(t, last, changes[len(changes)-1].Seq); err != nil {
+		return err
+	}
 	return insert(t, `changes (seq, account_id, key, kind, at, title, reason, revision, other, other_revision, edited, backlog, arrives_read)`, ``, changes,
 		func(c *Change) []any {
 			return []any{int64(c.Seq), int64(account), int64(c.Key), string(c.Kind), c.At, c.Title, c.Reason,

@@ -69,7 +69,7 @@ func (r *Reader) Articles(feed model.FeedID, articles []Article) ([]ArticleInfo,
 	return collect(r, func(a *ArticleInfo) []any {
 		return []any{&a.Article, &a.First, raw{&a.FirstID}, &a.FirstLink, &a.InFeed}
 	},
-		`SELECT a.value, e.key, e.id, e.link, EXISTS (SELECT 1 FROM copies WHERE article = a.value AND feed_id = ?)
+		`SELECT a.value, e.key, e.id, e.link, (SELECT key FROM copies WHERE article = a.value AND feed_id = ?) IS NOT NULL
 		FROM ?* AS a CROSS JOIN entries e WHERE e.key = (SELECT key FROM copies WHERE article = a.value ORDER BY rank, key LIMIT 1)`, feed, list(articles))
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/idemfeed/idem/internal/model"
 )
 
 type sqliteDialect struct{}
@@ -36,6 +38,8 @@ func (sqliteDialect) NextNumbers(counter Counter) string {
 }
 
 func (sqliteDialect) ResetCounters(*Tx) error { return nil }
+
+func (sqliteDialect) LogGrew(*Tx, model.Seq, model.Seq) error { return nil }
 
 func (sqliteDialect) Rewrite(statement string) string {
 	return strings.ReplaceAll(statement, "?*", "(SELECT value FROM json_each(?))")

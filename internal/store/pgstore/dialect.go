@@ -111,7 +111,7 @@ func (dialect) ResetCounters(tx *store.Tx) error {
 			return err
 		}
 	}
-	return nil
+	return tx.Exec(analyse) // the tables have just been filled
 }
 
 func (dialect) Interrupted(err error) bool {

@@ -48,8 +48,9 @@ const (
 	sessionSettings = `SET search_path = ` + Schema + `; SET client_encoding = 'UTF8'; SET jit = off; SET enable_seqscan = off;`
 	// The server disconnects a node that stalls in a transaction, which frees its locks.
 	stallSettings = `SET idle_in_transaction_session_timeout = '10s'; SET tcp_user_timeout = '10s';`
-	// Other writes wait for the writer, so it plans each statement only once.
-	writerSettings = `SET plan_cache_mode = force_generic_plan;`
+	// Other writes wait for the writer, so it plans each statement only once. It works
+	// on few rows, for which a hash or merge join would read a whole table.
+	writerSettings = `SET plan_cache_mode = force_generic_plan; SET enable_hashjoin = off; SET enable_mergejoin = off;`
 )
 
 // Database is an open database. Closing its Store closes it.

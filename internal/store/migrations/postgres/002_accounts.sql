@@ -105,6 +105,11 @@ CREATE TABLE account_changes (
     PRIMARY KEY (account_id, seq)
 );
 INSERT INTO account_changes (account_id, seq, kind, copy_of) SELECT 1, seq, kind, copy_of FROM changes;
+-- With these, a statement is planned for the largest account and not for the average one.
+ALTER TABLE states ALTER COLUMN account_id SET (n_distinct = 1);
+ALTER TABLE account_changes ALTER COLUMN account_id SET (n_distinct = 1);
+-- Autovacuum does not notice a new column.
+ANALYZE states (account_id);
 ALTER TABLE changes
     DROP COLUMN copy_of,
     ADD COLUMN account_id BIGINT NOT NULL DEFAULT 0,
