@@ -104,6 +104,7 @@ func (e *Engine) Sync(ctx context.Context, options SyncOptions) (Summary, error)
 // Ingest takes a document as one poll of a feed at that time, or with the zero
 // time now. It fetches nothing, and subscribes to the feed if need be. In place
 // of an address it takes a plain name, for a feed that Sync should never poll.
+// A document from before the feed's latest poll adds to its entries' histories.
 func (e *Engine) Ingest(ctx context.Context, address string, document []byte, at time.Time) (Poll, error) {
 	poll, err := e.library.Ingest(ctx, address, document, at)
 	return pollOf(poll), err

@@ -91,14 +91,15 @@ func (e Entry) Position() Position { return Position{Date: e.Date, Key: e.Key} }
 type Revision struct {
 	// Number counts from 1.
 	Number int `json:"number"`
-	// At is the time of the poll that first had it.
-	At      time.Time  `json:"at"`
-	Current bool       `json:"current"`
-	Content feed.Entry `json:"content"`
+	// At and LastSeen are the times of the first and the last poll that had it.
+	At       time.Time  `json:"at"`
+	LastSeen time.Time  `json:"last_seen"`
+	Current  bool       `json:"current"`
+	Content  feed.Entry `json:"content"`
 }
 
 func revisionOf(r model.Revision) Revision {
-	return Revision{Number: r.Number, At: r.At, Current: r.Current, Content: r.Content}
+	return Revision{Number: r.Number, At: r.At, LastSeen: r.LastSeen, Current: r.Current, Content: r.Content}
 }
 
 // Alias is an id that an entry has had.

@@ -44,6 +44,7 @@ var mayImport = map[string]string{
 	"internal/model":      "feed match",
 	"internal/content":    "feed internal/content/tracking",
 	"internal/copies":     "feed internal/content",
+	"internal/archive":    "feed internal/fetch",
 	"internal/discover":   "internal/content internal/fetch",
 	"internal/scrape":     "feed internal/content",
 	"internal/websub":     "feed internal/fetch",
@@ -83,7 +84,7 @@ var mayImport = map[string]string{
 	"internal/web":     face + "internal/extract internal/maintenance internal/account internal/output internal/webhook",
 	"internal/server": face + "internal/icon internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/websub internal/web",
-	"internal/cli": face + "internal/extract internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
+	"internal/cli": face + "internal/archive internal/extract internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
 		"internal/discover internal/planet internal/server internal/terminal internal/webhook internal/xmlscan",
 
 	"cmd/idem":          "internal/cli",

@@ -15,23 +15,31 @@ import (
 
 func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "export [--all [FILE]]",
+		Use:   "export [--all [FILE] | --revisions]",
 		Short: "Write the subscriptions as OPML, or all that an account has",
 		Long: `Export writes the subscriptions to standard output as OPML, with their titles
 and folders and without their passwords.
 
 With --all it writes all that the account has, for 'idem import' on another Idem:
 feeds with their settings and passwords, entries, marks, rules and views. A FILE
-must be new, and is compressed if its name ends in .gz.`,
+must be new, and is compressed if its name ends in .gz.
+
+With --revisions it writes a line of JSON for each revision of each entry, with
+the times when it was first and last seen.`,
 		Example: `  idem export > subscriptions.opml
-  idem export --all account.jsonl.gz`,
+  idem export --all account.jsonl.gz
+  idem export --revisions > revisions.jsonl`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	all := cmd.Flags().Bool("all", false, "write feeds, entries, marks, rules and views")
+	revisions := cmd.Flags().Bool("revisions", false, "write every revision of every entry, as JSON")
+	cmd.MarkFlagsMutuallyExclusive("all", "revisions")
 	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 		switch {
 		case !*all && len(args) > 0:
-			return usagef("OPML is written to standard output; redirect that, or give --all")
+			return usagef("this export is written to standard output; redirect that, or give --all")
+		case *revisions:
+			return db.ExportRevisions(ctx, func(row library.RevisionRow) error { return a.printJSON(row) })
 		case !*all:
 			return a.printDocument(xmlEscape, func(w io.Writer) error { return db.Export(ctx, w) })
 		case len(args) == 1 && args[0] != "-":

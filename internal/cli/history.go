@@ -63,6 +63,9 @@ that differ from the one before: [-removed words-] and {+added words+}.`,
 func (a *app) printRevisions(rows []revisionRow, full bool) {
 	for i, row := range rows {
 		a.printf("\nRevision %d, %s", row.Number, minute(row.At))
+		if last := minute(row.LastSeen); last != minute(row.At) {
+			a.printf(", last seen %s", last)
+		}
 		if row.Current {
 			a.printf(" (current)")
 		}

@@ -3,106 +3,168 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/archive"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// maxProblemsShown limits the warnings about one document.
-const maxProblemsShown = 3
+const (
+	// maxProblemsShown is how many faults of one document get a warning each.
+	maxProblemsShown = 3
+	// maxWarnings limits the documents that are named as passed over, and the faults of an archive that are named.
+	maxWarnings = 10
+)
 
 // ingestRun is one run of the ingest command.
 type ingestRun struct {
 	*app
-	loader *loader
-	feed   string
-	asJSON *bool
-	// kept has the documents that cannot be read twice, by their index in the arguments.
-	kept map[int]document
+	loader     *loader
+	feed       string
+	repository string
+	at         pollTime
+	asJSON     *bool
+	list       archive.List
+	progress   *progress
+
+	summary model.Summary
+	entries map[model.Key]bool
+	// warned has the messages of the faults that were shown.
+	warned map[string]bool
+	// These count documents.
+	done, repeated, older, passedOver int
 }
 
 func (a *app) ingestCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "ingest [--feed URL] [--json] FILE...",
-		Short: "Take saved documents as polls of a feed",
-		Long: `Ingest takes each file as one poll of one feed, in the order given and at the
-file's modification time, and says what each entry turned out to be and why.
-If any of the files is no feed, none is ingested. Files that were taken before are
-not taken again, so a folder of polls can be ingested anew as it grows.
+		Use:   "ingest [--feed URL] [--git REPOSITORY] [--at TIME] [--json] PATH...",
+		Short: "Take saved documents or an archive as polls of a feed",
+		Long: `Ingest takes each file as one poll of a feed, in the order given and at the file's
+modification time, and says what each entry turned out to be and why. It also
+takes archives, from old to new: a folder, a WARC file, or with --git a file's
+history in a repository. Any file may be compressed with gzip.
+
+A poll from before the feed's latest adds to its entries' histories. One that was
+taken before is not taken again, and one that is no feed is passed over.
 
 --feed says which feed that is. An address is subscribed to, and 'idem sync'
-polls it from then on. A plain name, such as "archive", is never polled.`,
+polls it from then on. A plain name is never polled; the default is "ingested".
+A WARC file names its feeds itself, and --feed picks one of them.`,
 		Example: `  idem ingest examples/polls/*.xml
-  idem ingest --feed https://example.org/feed.xml --json monday.xml tuesday.xml`,
+  idem ingest --feed https://example.org/feed.xml --at 2019-03-04 old.xml.gz
+  idem ingest --git ~/feeds news/feed.xml
+  idem ingest crawl.warc.gz`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	in := &ingestRun{app: a, loader: a.newLoader(cmd), asJSON: addJSONFlag(cmd, "entry of each file"), kept: map[int]document{}}
-	cmd.Flags().StringVar(&in.feed, "feed", "ingested", "the `URL` or name of the feed that the files are polls of")
+	in := &ingestRun{
+		app: a, loader: a.newLoader(cmd), asJSON: addJSONFlag(cmd, "entry of each file"),
+		progress: a.newProgress("Ingesting"), entries: map[model.Key]bool{}, warned: map[string]bool{},
+	}
+	cmd.Flags().StringVar(&in.feed, "feed", "", "the `URL` or name of the feed that the files are polls of")
+	cmd.Flags().StringVar(&in.repository, "git", "", "take each version that PATH has had in this `repository`")
+	cmd.Flags().Var(&in.at, "at", "the time of a single document, such as 2019-03-04T10:15:00Z")
 	completeFlag(cmd, "feed", a.completeFrom(feedChoices))
-	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
+	cmd.RunE = func(cmd *cobra.Command, sources []string) (err error) {
 		ctx := cmd.Context()
-		if err := in.validate(ctx, sources); err != nil {
+		in.list.MaxSize, a.options.Fetch.MaxSize = int64(in.loader.maxSize), int64(in.loader.maxSize)
+		defer func() { err = cmp.Or(err, in.list.Close()) }()
+		if err := in.listVersions(ctx, sources); err != nil {
 			return err
 		}
-		a.options.Fetch.MaxSize = int64(in.loader.maxSize)
+		if err := in.checkForFeed(); err != nil {
+			return err
+		}
 		return a.useDatabase(ctx, create, func(db *database) error { return in.run(ctx, db, sources) })
 	}
 	return cmd
 }
 
-// validate reads every document before any is stored, so that bad input changes nothing.
-func (in *ingestRun) validate(ctx context.Context, sources []string) error {
-	for i, source := range sources {
-		doc, err := in.loader.load(ctx, source)
-		if err != nil {
-			return err
+func (in *ingestRun) run(ctx context.Context, db *database, sources []string) error {
+	documents := func(yield func(library.Saved, error) bool) {
+		for _, v := range in.list.Versions {
+			data, err := v.Read()
+			if !yield(library.Saved{Feed: cmp.Or(in.feed, v.Address), Data: data, Charset: v.Charset, At: v.At}, err) {
+				return
+			}
 		}
-		if _, err := in.loader.parse(doc, ""); err != nil {
-			return err
+	}
+	err := db.IngestAll(ctx, documents, func(poll model.Poll) {
+		name := in.list.Versions[in.done].Name
+		if in.list.HasArchive {
+			in.report(name, name, poll)
+		} else {
+			in.report(name, sources[in.done], poll)
 		}
-		if doc.modified.IsZero() {
-			in.kept[i] = doc
+		if in.done++; in.list.HasArchive && (!*in.asJSON || terminal.Columns(in.screen) == 0) {
+			in.progress.set(in.done, len(in.list.Versions))
 		}
+	})
+	in.progress.clear()
+	if err != nil {
+		return err
+	}
+	if !*in.asJSON {
+		in.printSummary()
+	} else if in.passedOver > 0 {
+		in.warnf("%s passed over", count(in.passedOver, "document was", "documents were"))
 	}
 	return nil
 }
 
-func (in *ingestRun) run(ctx context.Context, db *database, sources []string) error {
-	var summary model.Summary
-	entries := map[model.Key]bool{}
-	for i, source := range sources {
-		doc, kept := in.kept[i]
-		if !kept {
-			var err error
-			if doc, err = in.loader.load(ctx, source); err != nil {
-				return err
+// report prints what became of a document. A failed write is reported at the end: it is no reason to drop polls.
+func (in *ingestRun) report(name, argument string, poll model.Poll) {
+	if poll.Err != nil {
+		if in.passedOver++; in.passedOver <= maxWarnings {
+			in.progress.clear()
+			if errors.Is(poll.Err, archive.ErrTooLarge) {
+				poll.Err = in.loader.tooLarge("it")
 			}
+			in.warnf("%s was passed over: %v", name, poll.Err)
 		}
-		poll, err := db.IngestSaved(ctx, in.feed, library.Saved{Data: doc.data, Charset: doc.charset, At: doc.modified})
-		if err != nil {
-			return fmt.Errorf("cannot ingest %s: %w", doc.name, err)
-		}
-		in.warnOfProblems(doc.name, poll.Problems)
-		// A failed write is reported at the end, so that the remaining documents are still ingested.
-		if rows := rowsOf(source, poll); *in.asJSON {
-			_ = printJSONLines(in.app, rows)
-		} else {
-			in.printRows(doc.name, rows, len(poll.Changes) > 0 && poll.Changes[0].Backlog)
-		}
-		summary.Add(poll)
-		for _, row := range poll.Rows {
-			entries[row.Key] = true
-		}
+		return
 	}
-	if !*in.asJSON {
-		in.printf("%s, %s: %s.\n", count(len(sources), "poll", "polls"), count(len(entries), "entry", "entries"), describeSummary(summary))
+	if in.list.HasArchive { // most of its versions have the same faults
+		poll.Problems = slices.DeleteFunc(poll.Problems, func(p feed.Problem) bool { return in.warned[p.Message] || len(in.warned) >= maxWarnings })
 	}
-	return nil
+	for _, problem := range poll.Problems[:min(len(poll.Problems), maxProblemsShown)] {
+		in.warned[problem.Message] = true
+		in.progress.clear()
+	}
+	in.warnOfProblems(name, poll.Problems)
+	if *in.asJSON {
+		_ = printJSONLines(in.app, rowsOf(argument, poll))
+	} else if !in.list.HasArchive {
+		in.printRows(name, rowsOf(argument, poll), !poll.Older && len(poll.Changes) > 0 && poll.Changes[0].Backlog)
+	}
+	if poll.Repeated {
+		in.repeated++
+	} else if poll.Older {
+		in.older++
+	}
+	in.summary.Add(poll)
+	for _, row := range poll.Rows {
+		in.entries[row.Key] = true
+	}
+}
+
+func (in *ingestRun) printSummary() {
+	in.printf("%s, %s: %s.\n", count(in.done-in.passedOver, "poll", "polls"), count(len(in.entries), "entry", "entries"), describeSummary(in.summary))
+	if in.repeated > 0 {
+		in.printf("%s ingested before.\n", count(in.repeated, "poll was", "polls were"))
+	}
+	if in.older > 0 {
+		in.printf("%s from before the feed's latest, and added to its history.\n", count(in.older, "poll was", "polls were"))
+	}
+	if in.passedOver > 0 {
+		in.printf("%s passed over.\n", count(in.passedOver, "document was", "documents were"))
+	}
 }
 
 func (a *app) warnOfProblems(name string, problems []feed.Problem) {

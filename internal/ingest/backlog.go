@@ -21,7 +21,7 @@ type datedRow struct {
 // and come behind all known entries of a document that is sorted by date.
 // Anything else is news, since a new entry that is taken for an old one is lost.
 func (c *committer) findOldRows() (map[int]bool, error) {
-	if len(c.newEntries) == 0 {
+	if len(c.newEntries) == 0 || c.Source.AwaitsFirstPoll {
 		return nil, nil
 	}
 	rows := make([]datedRow, len(c.Entries)-c.PagedRows)

@@ -41,11 +41,14 @@ type newEntry struct {
 
 func commit(tx *store.Tx, d *matchedDocument, now time.Time) (model.Poll, error) {
 	c := &committer{matchedDocument: d, tx: tx, now: now, restored: map[model.Key]bool{}}
-	memory, err := c.assignKeys()
+	memory, filings, err := c.assignKeys()
 	if err != nil {
 		return model.Poll{}, err
 	}
-	for _, step := range []func() error{c.addDictionary, c.updateKnown, c.addNew, c.addFoldedAliases, c.applyDeletions} {
+	if err := tx.SaveMemory(d.Source.ID, d.version, memory, filings); err != nil {
+		return model.Poll{}, err
+	}
+	for _, step := range []func() error{c.addDictionary, c.advanceSeen, c.updateKnown, c.addNew, c.addFoldedAliases, c.applyDeletions} {
 		if err := step(); err != nil {
 			return model.Poll{}, err
 		}
@@ -57,11 +60,16 @@ func commit(tx *store.Tx, d *matchedDocument, now time.Time) (model.Poll, error)
 	if err := tx.SaveDescription(d.Source.ID, description, c.spared); err != nil {
 		return model.Poll{}, err
 	}
-	if err := tx.Log(c.changes); err != nil {
+	return c.logAndReport(description.Title)
+}
+
+// logAndReport logs the changes. title is the feed's new title, if it has one.
+func (c *committer) logAndReport(title string) (model.Poll, error) {
+	if err := c.tx.Log(c.changes); err != nil {
 		return model.Poll{}, err
 	}
-	poll := EmptyPoll(d.Source)
-	poll.Title, poll.Rows, poll.Problems = cmp.Or(description.Title, poll.Title), c.reportedRows(), d.Problems
+	poll := EmptyPoll(c.Source)
+	poll.Title, poll.Rows, poll.Problems = cmp.Or(title, poll.Title), c.reportedRows(), c.Problems
 	for _, change := range c.changes {
 		poll.Changes = append(poll.Changes, change.Change)
 	}
@@ -69,8 +77,8 @@ func commit(tx *store.Tx, d *matchedDocument, now time.Time) (model.Poll, error)
 }
 
 // assignKeys gives the new entries their keys, oldest first, so that followers get
-// them in the order of their publication, and stores the matcher's memory.
-func (c *committer) assignKeys() (match.Memory, error) {
+// them in the order of their publication, and returns the matcher's next memory.
+func (c *committer) assignKeys() (match.Memory, []match.Filing, error) {
 	place := map[int]int{}
 	for i, decision := range c.result.Decisions {
 		if decision.Change == match.New {
@@ -85,17 +93,33 @@ func (c *committer) assignKeys() (match.Memory, error) {
 	slices.SortFunc(c.newEntries, func(a, b newEntry) int { return cmp.Or(a.date.Compare(b.date), b.first-a.first) })
 	ascending, err := c.tx.NewKeys(len(c.newEntries))
 	if err != nil {
-		return match.Memory{}, err
+		return match.Memory{}, nil, err
 	}
 	if err := c.reusePrivateKeys(ascending); err != nil {
-		return match.Memory{}, err
+		return match.Memory{}, nil, err
 	}
 	keys := make([]model.Key, len(c.newEntries))
 	for i, a := range c.newEntries {
 		keys[place[a.first]] = ascending[i]
 	}
 	memory, filings := c.result.Settle(keys)
-	return memory, c.tx.SaveMemory(c.Source.ID, c.version, memory, filings)
+	return memory, filings, nil
+}
+
+// advanceSeen ends the revisions that the last document had and this one lacks.
+func (c *committer) advanceSeen() error {
+	if len(c.Entries) == 0 { // the memory stays that of the last document
+		return nil
+	}
+	replaced := make(map[model.Key]bool, len(c.Entries))
+	for _, d := range c.result.Decisions {
+		replaced[d.Key] = replaced[d.Key] || d.Action == match.Add || d.Action == match.Return || d.Noise
+	}
+	ended := slices.DeleteFunc(c.previous.Keys(), func(key model.Key) bool {
+		isReplaced, isListed := replaced[key]
+		return isListed && !isReplaced
+	})
+	return c.tx.AdvanceSeen(c.Source.ID, c.At, ended)
 }
 
 func (c *committer) addDictionary() error {

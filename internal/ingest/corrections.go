@@ -41,6 +41,8 @@ func Merge(tx *store.Tx, a, b model.Key, now time.Time) (model.Key, error) {
 	return into.Key, correction{tx, now}.merge(into, from)
 }
 
+var endOfTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+
 // correction overrules the matcher within a transaction.
 type correction struct {
 	tx  *store.Tx
@@ -72,6 +74,13 @@ func (c correction) split(from store.FeedEntry, number int) (model.Key, error) {
 		return 0, err
 	}
 	if err := c.moveRevisions(from, key, taken, rest, current); err != nil {
+		return 0, err
+	}
+	until := endOfTime
+	if at == 0 {
+		until = rest[0].At.Add(-time.Microsecond)
+	}
+	if err := c.tx.ReplacePollKey(from.FeedID, from.Key, key, taken[0].At, until); err != nil {
 		return 0, err
 	}
 	if from.Pruned {
@@ -114,7 +123,10 @@ func (c correction) addSplit(from store.FeedEntry, taken model.Revision) (model.
 	if err := c.tx.AddEntries(from.FeedID, []store.NewEntry{entry}, c.now); err != nil {
 		return 0, err
 	}
-	return key, c.tx.SetStatus([]model.Key{key}, from.Status)
+	if err := c.tx.MarkSeen(keys, 1, taken.LastSeen); err != nil {
+		return 0, err
+	}
+	return key, c.tx.SetStatus(keys, from.Status)
 }
 
 // moveRevisions gives the entry to the revisions taken with their ids, and leaves
@@ -170,6 +182,9 @@ func (c correction) merge(into, from store.FeedEntry) error {
 	if err != nil {
 		return err
 	}
+	if err := c.tx.ReplacePollKey(into.FeedID, from.Key, into.Key, from.FirstSeen, endOfTime); err != nil {
+		return err
+	}
 	// The later entry has the present text, unless that was pruned or the feed lists only the earlier.
 	if window := memory.Keys(); !from.Pruned && (slices.Contains(window, from.Key) || !slices.Contains(window, into.Key)) {
 		if err := c.setCurrent(into.Key, model.Revision{Number: from.Revision + shift, Content: *from.Content}); err != nil {
@@ -218,9 +233,6 @@ func (c correction) setCurrent(key model.Key, revision model.Revision) error {
 func (c correction) updateMemory(id model.FeedID, update func(match.Memory) (match.Memory, []match.Filing)) error {
 	memory, version, err := c.tx.Memory(id)
 	if err != nil {
-		return err
-	}
-	if err := c.tx.ForgetPolls(id); err != nil { // their rows may have other keys now
 		return err
 	}
 	memory, filings := update(memory)

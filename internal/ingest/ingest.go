@@ -61,7 +61,7 @@ func (in *Ingester) Parse(ctx context.Context, data []byte, base, charset string
 	return parsed, err
 }
 
-// Store is the one way of a document into the store. It matches without a lock
+// Store stores a poll. It matches without a lock
 // and commits in one transaction, and starts over if another process changed the
 // feed in between. before runs first in that transaction, and must update the
 // feed's row. Without after, the transaction is in the lane store.Polls.
@@ -116,7 +116,9 @@ func (in *Ingester) withCPU(ctx context.Context, work func() error) error {
 type matchedDocument struct {
 	Document
 	version store.Version
-	result  *match.Result
+	// previous is the memory that it was matched against.
+	previous match.Memory
+	result   *match.Result
 	// contents has the stored form of each row that has to be stored.
 	contents []*store.Content
 	// newDictionary is set if the contents need a dictionary that is not stored yet.
@@ -128,12 +130,20 @@ func matchDocument(reader *store.Reader, doc Document) (*matchedDocument, error)
 	if err != nil {
 		return nil, err
 	}
+	matched, err := matchAgainst(reader, doc, memory, reader.Archive(doc.Source.ID))
+	if err == nil {
+		matched.version = version
+	}
+	return matched, err
+}
+
+func matchAgainst(reader *store.Reader, doc Document, memory match.Memory, archive match.Archive) (*matchedDocument, error) {
 	poll := match.Poll{Entries: doc.Entries, Format: doc.Format, Time: doc.At, Strict: doc.Source.Strict, Damaged: doc.Damaged}
-	result, err := match.Match(poll, memory, reader.Archive(doc.Source.ID))
+	result, err := match.Match(poll, memory, archive)
 	if err != nil {
 		return nil, fmt.Errorf("matching: %w", err)
 	}
-	matched := &matchedDocument{Document: doc, version: version, result: result, contents: make([]*store.Content, len(doc.Entries))}
+	matched := &matchedDocument{Document: doc, previous: memory, result: result, contents: make([]*store.Content, len(doc.Entries))}
 	if !slices.ContainsFunc(result.Decisions, func(d match.Decision) bool { return d.Action != match.Keep }) {
 		return matched, nil
 	}

@@ -34,11 +34,7 @@ func CopyWindow(tx *store.Tx, from, to store.Feed, now time.Time) (map[model.Key
 	for _, entry := range entries {
 		document.Entries = append(document.Entries, *entry.Content)
 	}
-	matched, err := matchDocument(&tx.Reader, Document{Feed: document, Source: to, At: now, reportRows: true})
-	if err != nil {
-		return nil, err
-	}
-	poll, err := commit(tx, matched, now)
+	poll, err := matchAndCommit(tx, Document{Feed: document, Source: to, At: now, reportRows: true}, now)
 	copied := make(map[model.Key]model.Key, len(poll.Rows))
 	for i, row := range poll.Rows {
 		copied[entries[i].Key] = row.Key

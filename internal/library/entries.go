@@ -127,11 +127,11 @@ func (l *Library) SeenRevision(ctx context.Context, key model.Key) (int, error) 
 // History returns an entry's revisions, oldest first.
 func (l *Library) History(ctx context.Context, key model.Key) ([]model.Revision, error) {
 	return read(ctx, l, func(reader *store.AccountReader) ([]model.Revision, error) {
-		keys, err := resolveKeys(reader, key)
+		entry, err := reader.Entry(key)
 		if err != nil {
 			return nil, err
 		}
-		return reader.Shared.Revisions(keys[0])
+		return reader.Shared.NewHistories().Of(entry.Key, entry.FeedID)
 	})
 }
 

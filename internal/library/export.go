@@ -138,20 +138,35 @@ func (l *Library) omittedFromExport(reader *store.AccountReader) (names []string
 
 func exportedEntries(reader *store.AccountReader) iter.Seq2[importer.Entry, error] {
 	return func(yield func(importer.Entry, error) bool) {
+		for entry, err := range entriesByKey(reader, true) {
+			var exported importer.Entry
+			if err == nil {
+				exported, err = exportedEntry(reader, entry)
+			}
+			if !yield(exported, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// entriesByKey yields every entry that the account has, in the order of their keys. An error ends it.
+func entriesByKey(reader *store.AccountReader, content bool) iter.Seq2[model.Entry, error] {
+	return func(yield func(model.Entry, error) bool) {
 		for after := model.Key(0); ; {
 			keys, err := reader.KeysAfter(after, pageSize)
 			var entries []model.Entry
 			if err == nil {
-				entries, err = reader.Entries(keys, true)
+				entries, err = reader.Entries(keys, content)
 			}
 			if err != nil {
-				yield(importer.Entry{}, err)
+				yield(model.Entry{}, err)
 			}
 			if err != nil || len(keys) == 0 {
 				return
 			}
 			for _, entry := range entries {
-				if exported, err := exportedEntry(reader, entry); !yield(exported, err) || err != nil {
+				if !yield(entry, nil) {
 					return
 				}
 			}

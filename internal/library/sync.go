@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/idemfeed/idem/internal/fetch"
-	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/store"
 )
@@ -94,65 +91,4 @@ func (l *Library) applyPoll(tx *store.Tx, poll *model.Poll) error {
 		poll.Rows[i].CopyOf = copyOf[poll.Rows[i].Key]
 	}
 	return err
-}
-
-// Saved is a saved document, to be ingested as a poll.
-type Saved struct {
-	Data []byte
-	// Charset is the label that it was served with, if any.
-	Charset string
-	// At is the time of the poll. The zero time means now.
-	At time.Time
-}
-
-// Ingest takes a document as one poll of a feed at that time, and fetches
-// nothing. It subscribes to the feed if need be. name is the feed's address, or
-// any other name for a feed that is never polled; "" is the name "ingested".
-//
-// It can add entries to a feed that other accounts follow, so the server must not offer it.
-func (l *Library) Ingest(ctx context.Context, name string, data []byte, at time.Time) (model.Poll, error) {
-	return l.IngestSaved(ctx, name, Saved{Data: data, At: at})
-}
-
-// IngestSaved is Ingest for a document with a charset.
-func (l *Library) IngestSaved(ctx context.Context, name string, saved Saved) (model.Poll, error) {
-	address, err := parseAddressOrName(name)
-	if err != nil {
-		return model.Poll{}, err
-	}
-	base := address.URL
-	if model.IsLocal(base) {
-		base = ""
-	}
-	parsed, err := l.parts.Ingester.Parse(ctx, saved.Data, base, saved.Charset)
-	if err != nil {
-		return model.Poll{}, model.Invalidf("%w", err)
-	}
-	s, _, err := l.data.readAsStored(ctx).SubscriptionAt(address.URL)
-	if err == nil && !s.Followed() {
-		err = l.data.Write(ctx, func(tx *store.AccountTx) error {
-			result, err := l.subscribeByAnyAddress(tx, address.URL, withCredentials(model.Settings{}, address))
-			s = result.Subscription
-			return err
-		})
-	}
-	if err != nil {
-		return model.Poll{}, err
-	}
-	if saved.At.Unix() <= 1 { // archives and reproducible builds give such a date to a file without one
-		saved.At = l.parts.Now()
-	}
-	poll, err := l.parts.Ingester.StoreSaved(ctx, ingest.Document{Feed: parsed, Source: s.Feed, At: store.Truncate(saved.At)}, saved.Data, l.applyPoll)
-	poll.Title = cmp.Or(s.CustomTitle, poll.Title)
-	return poll, err
-}
-
-// parseAddressOrName accepts a feed's address or a plain name, which has no dot, colon or slash.
-func parseAddressOrName(name string) (fetch.Address, error) {
-	name = cmp.Or(strings.TrimSpace(name), "ingested")
-	if !model.IsLocal(name) && strings.ContainsAny(name, ".:/") {
-		return parseAddress(name)
-	}
-	name = strings.TrimPrefix(name, model.LocalScheme)
-	return fetch.Address{URL: model.LocalScheme + name}, model.CheckName("feed", name)
 }

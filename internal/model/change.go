@@ -77,6 +77,8 @@ type Poll struct {
 	MovedFrom string
 	// Rows has one row for each entry of an ingested document, in its order.
 	Rows []Row
+	// Repeated reports that the document was ingested before, and Older that it is from before the feed's latest poll.
+	Repeated, Older bool
 	// Changes lists what the poll added to the change log.
 	Changes []Change
 	// Problems lists the faults of the document that were read past.

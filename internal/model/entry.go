@@ -80,10 +80,11 @@ func (e Entry) Heading() string {
 // Revision is one version of an entry's content.
 type Revision struct {
 	Number int `json:"number"`
-	// At is the time of the poll that first had it.
-	At      time.Time  `json:"at"`
-	Current bool       `json:"current"`
-	Content feed.Entry `json:"content"`
+	// At and LastSeen are the times of the first and the last poll that had it.
+	At       time.Time  `json:"at"`
+	LastSeen time.Time  `json:"last_seen"`
+	Current  bool       `json:"current"`
+	Content  feed.Entry `json:"content"`
 }
 
 // Alias is an id that an entry has had.

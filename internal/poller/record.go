@@ -129,6 +129,9 @@ func (p *Poller) saveSuccess(tx *store.Tx, f store.Feed, fetched Fetched, found 
 			outcome.ETag, outcome.LastModified = "", ""
 		}
 	}
+	if fetched.document == nil && !facts.Hints.Empty {
+		outcome.Seen = fetched.requested
+	}
 	if found.gap.Tries > 0 { // the next poll has to read the document again
 		outcome.Validators, facts.Ceiling = store.Validators{}, schedule.MinInterval
 	}

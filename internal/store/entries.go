@@ -122,12 +122,12 @@ func (c *ContentCache) Pair(a, b model.Key) (*feed.Entry, *feed.Entry, error) {
 	return c.loaded[a], c.loaded[b], nil
 }
 
-// Revisions returns an entry's revisions, oldest first.
+// Revisions returns an entry's revisions, oldest first. For their LastSeen, use Histories.
 func (r *Reader) Revisions(key model.Key) ([]model.Revision, error) {
 	return collect(r, func(v *model.Revision) []any {
-		return bodyFields(&v.Content, &v.Number, timestamp{&v.At}, &v.Current)
+		return bodyFields(&v.Content, &v.Number, timestamp{&v.At}, timestamp{&v.LastSeen}, &v.Current)
 	},
-		`SELECT v.number, v.at, v.number = e.revision, `+bodyColumns+` FROM revisions v JOIN entries e ON e.key = v.key
+		`SELECT v.number, v.at, CASE WHEN v.last_seen < v.at THEN v.at ELSE v.last_seen END, v.number = e.revision, `+bodyColumns+` FROM revisions v JOIN entries e ON e.key = v.key
 		WHERE v.key = ? AND v.number > 0 ORDER BY v.number`, key)
 }
 

@@ -78,8 +78,10 @@ type Outcome struct {
 	// Requested is when the request was started.
 	Requested time.Time
 	NextPoll  time.Time
-	State     model.FeedState
-	Reach     int
+	// Seen is Requested if the last stored entries are still there, and otherwise zero.
+	Seen  time.Time
+	State model.FeedState
+	Reach int
 	Validators
 	Failures  int
 	Error     string
@@ -92,9 +94,10 @@ type Outcome struct {
 // or a request that was started later has been stored.
 func (t *Tx) SaveOutcome(before Feed, o Outcome) (bool, error) {
 	changed, err := t.count(`UPDATE feeds SET polled_at = ?, next_poll_at = ?, state = ?, reach = ?,
-			etag = ?, last_modified = ?, body_hash = ?, failures = ?, error = ?, warning = ?, poll_state = ?
+			etag = ?, last_modified = ?, body_hash = ?, failures = ?, error = ?, warning = ?, poll_state = ?,
+			seen_at = coalesce(nullif(CAST(? AS BIGINT), 0), seen_at)
 		WHERE id = ? AND address = ? AND state = ? AND (polled_at = ? OR polled_at <= ?)`,
-		o.Requested, o.NextPoll, o.State, o.Reach, blob(o.ETag), blob(o.LastModified), o.BodyHash, o.Failures, o.Error, o.Warning, o.PollState,
+		o.Requested, o.NextPoll, o.State, o.Reach, blob(o.ETag), blob(o.LastModified), o.BodyHash, o.Failures, o.Error, o.Warning, o.PollState, o.Seen,
 		before.ID, before.Address, before.State, before.LastPoll, o.Requested)
 	return changed > 0, err
 }

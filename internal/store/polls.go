@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"encoding/binary"
 	"errors"
 	"time"
@@ -8,7 +9,7 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// PollID names an ingested document.
+// PollID identifies an ingested document.
 type PollID struct {
 	Feed     model.FeedID
 	At       time.Time
@@ -21,33 +22,58 @@ func (t *Tx) SavePoll(id PollID, keys []model.Key) error {
 	for _, key := range keys {
 		encoded = binary.AppendUvarint(encoded, uint64(key))
 	}
-	return t.Exec(`INSERT INTO polls (feed_id, at, body_hash, keys) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		id.Feed, id.At, id.BodyHash, blob(string(encoded)))
+	return t.Exec(`INSERT INTO polls (feed_id, at, body_hash, keys) VALUES (?, ?, ?, ?)
+		ON CONFLICT (feed_id, at, body_hash) DO UPDATE SET keys = excluded.keys`, id.Feed, id.At, id.BodyHash, blob(string(encoded)))
 }
 
 // PollKeys returns the keys that SavePoll recorded, if the document was ingested.
 func (r *Reader) PollKeys(id PollID) (keys []model.Key, found bool, err error) {
-	rows, err := column[[]byte](r, `SELECT keys FROM polls WHERE feed_id = ? AND at = ? AND body_hash = ?`, id.Feed, id.At, id.BodyHash)
+	rows, err := column[pollKeys](r, `SELECT keys FROM polls WHERE feed_id = ? AND at = ? AND body_hash = ?`, id.Feed, id.At, id.BodyHash)
 	if err != nil || len(rows) == 0 {
 		return nil, false, err
 	}
-	for encoded := rows[0]; len(encoded) > 0; {
-		key, width := binary.Uvarint(encoded)
-		if width <= 0 {
-			return nil, false, errors.New("the record of an ingested document is damaged")
-		}
-		keys, encoded = append(keys, model.Key(key)), encoded[width:]
-	}
-	return keys, true, nil
+	return rows[0], true, nil
 }
 
-// ForgetPolls drops the records of a feed's ingested documents.
-func (t *Tx) ForgetPolls(id model.FeedID) error {
-	return t.Exec(`DELETE FROM polls WHERE feed_id = ?`, id)
+// pollKeys scans what SavePoll encoded.
+type pollKeys []model.Key
+
+func (p *pollKeys) Scan(value any) error {
+	for encoded, _ := value.([]byte); len(encoded) > 0; {
+		key, width := binary.Uvarint(encoded)
+		if width <= 0 {
+			return errors.New("the record of an ingested document is damaged")
+		}
+		*p, encoded = append(*p, model.Key(key)), encoded[width:]
+	}
+	return nil
+}
+
+// ReplacePollKey gives the rows that got the key from the key to, in a feed's ingested documents of a span of time.
+func (t *Tx) ReplacePollKey(feed model.FeedID, from, to model.Key, since, until time.Time) error {
+	changed := map[PollID]pollKeys{}
+	err := t.each(func(rows *sql.Rows) error {
+		id, keys := PollID{Feed: feed}, pollKeys{}
+		err := rows.Scan(timestamp{&id.At}, &id.BodyHash, &keys)
+		for i := range keys {
+			if keys[i] == from {
+				keys[i], changed[id] = to, keys
+			}
+		}
+		return err
+	}, `SELECT at, body_hash, keys FROM polls WHERE feed_id = ? AND at >= ? AND at <= ?`, feed, since, until)
+	if err != nil {
+		return err
+	}
+	for id, keys := range changed {
+		if err := t.SavePoll(id, keys); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // FirstPoll returns the time of the poll that brought a feed's first entry.
 func (r *Reader) FirstPoll(id model.FeedID) (time.Time, error) {
-	return one(r, nil, func(at *time.Time) []any { return []any{timestamp{at}} },
-		`SELECT first_seen FROM entries WHERE feed_id = ? AND imported_by = 0 ORDER BY key LIMIT 1`, id)
+	return r.time(`SELECT first_seen FROM entries WHERE feed_id = ? AND imported_by = 0 ORDER BY key LIMIT 1`, id)
 }

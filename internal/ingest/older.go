@@ -1,0 +1,160 @@
+package ingest
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/store"
+	"github.com/idemfeed/idem/match"
+)
+
+const reasonOlder = "This is an earlier version of it, which belongs to its history."
+
+// olderState is what one older poll of a feed leaves for the next, so that a
+// series of them is matched as a series. The feed's stored memory stays that of its latest poll.
+type olderState struct {
+	memory match.Memory
+	// version is that of the stored memory. If that has changed, the state is out of date.
+	version store.Version
+	// seen has the revision that each entry of the poll had.
+	seen map[model.Key]seenRevision
+}
+
+type seenRevision struct {
+	number int
+	digest match.Digest
+}
+
+// commitOlder stores a poll from before the feed's latest. Its new entries are
+// backlog, and its text becomes current only for entries that no later poll had.
+// It deletes nothing, and leaves the feed's description alone.
+func commitOlder(tx *store.Tx, doc Document, before olderState, now time.Time) (poll model.Poll, after olderState, err error) {
+	latest, version, err := tx.Memory(doc.Source.ID)
+	if err != nil {
+		return poll, after, err
+	}
+	if before.version != version {
+		before = olderState{memory: latest}
+	}
+	doc.Source.AwaitsFirstPoll = true
+	matched, err := matchAgainst(&tx.Reader, doc, before.memory, tx.ArchiveAt(doc.Source.ID, doc.At))
+	if err != nil {
+		return poll, after, err
+	}
+	c := &committer{matchedDocument: matched, tx: tx, now: now}
+	memory, filings, err := c.assignKeys()
+	if err != nil {
+		return poll, after, err
+	}
+	// No stored memory will have these rows, so they are found through the archive alone.
+	added := c.addedRows()
+	latestWithAdded, moreFilings := latest.File(added)
+	if err := tx.SaveMemory(doc.Source.ID, version, latestWithAdded, slices.Concat(filings, moreFilings)); err != nil {
+		return poll, after, err
+	}
+	after.version = version + 1
+	after.memory, _ = memory.File(added)
+	if err := c.addDictionary(); err != nil {
+		return poll, after, err
+	}
+	if after.seen, err = c.addToHistories(before.seen, model.KeySet(latest.Keys())); err != nil {
+		return poll, after, err
+	}
+	for _, step := range []func() error{c.updateKnown, c.addNew, c.addFoldedAliases, func() error { return c.markSeen(after.seen) }} {
+		if err := step(); err != nil {
+			return poll, after, err
+		}
+	}
+	for i := range c.changes {
+		c.changes[i].Backlog = true
+	}
+	poll, err = c.logAndReport("")
+	poll.Older = true
+	return poll, after, err
+}
+
+func (c *committer) addedRows() (added []match.Known) {
+	for i, decision := range c.result.Decisions {
+		if decision.Action == match.Add {
+			added = append(added, match.Known{Key: decision.Key, Latest: c.Entries[i]})
+		}
+	}
+	return added
+}
+
+// addToHistories returns the revision that each row is. Its number is 0 where
+// the row is yet to become its entry's current revision.
+func (c *committer) addToHistories(before map[model.Key]seenRevision, inLatestPoll map[model.Key]bool) (map[model.Key]seenRevision, error) {
+	seen := make(map[model.Key]seenRevision, len(c.Entries))
+	for i, decision := range c.result.Decisions {
+		unchanged := decision.Action == match.Keep && decision.Change == match.Unchanged
+		revision := seenRevision{digest: decision.Digest}
+		switch last := before[decision.Key]; {
+		case decision.First != i && (unchanged || c.isNew(i)):
+			continue
+		case c.isNew(i):
+			revision.number = 1
+		case unchanged && last.digest == decision.Digest:
+			revision = last
+		default:
+			var err error
+			if revision.number, err = c.addToHistory(i, inLatestPoll[decision.Key]); err != nil {
+				return nil, err
+			}
+		}
+		seen[decision.Key] = revision
+	}
+	return seen, nil
+}
+
+// addToHistory returns the revision that a row is, which it adds if need be, and
+// leaves updateKnown nothing to do for it. It returns 0, and does neither, for an
+// edit of an entry that no later poll had.
+func (c *committer) addToHistory(row int, inLatestPoll bool) (number int, err error) {
+	decision := &c.result.Decisions[row]
+	timeline, err := c.tx.Timeline(decision.Key, decision.Digest, c.At)
+	if err != nil {
+		return 0, err
+	}
+	number = cmp.Or(timeline.Equal, decision.Revision, timeline.Before, timeline.First)
+	switch {
+	case timeline.IsLatest && !inLatestPoll && decision.Action == match.Keep:
+		return number, nil
+	case timeline.IsLatest && !inLatestPoll:
+		return 0, nil
+	case timeline.Equal == 0 && (decision.Action == match.Add || decision.Noise && timeline.FewRevisions):
+		number = timeline.Before + 1
+		if err := c.tx.InsertRevision(c.Source.ID, decision.Key, number, c.contents[row], c.At); err != nil {
+			return 0, err
+		}
+	}
+	if decision.Change != match.Unchanged {
+		decision.Reason = reasonOlder
+	}
+	decision.Action, decision.Change = match.Keep, match.Unchanged
+	return number, c.tx.AddAlias(decision.Key, c.Entries[row].ID, c.At)
+}
+
+// markSeen records the poll's time on the revisions, and fills in the numbers that are 0.
+func (c *committer) markSeen(seen map[model.Key]seenRevision) error {
+	edited, err := c.tx.FeedEntries(slices.DeleteFunc(slices.Collect(maps.Keys(seen)), func(key model.Key) bool { return seen[key].number != 0 }), false)
+	if err != nil {
+		return err
+	}
+	for _, entry := range edited {
+		seen[entry.Key] = seenRevision{entry.Revision, seen[entry.Key].digest}
+	}
+	byNumber := map[int][]model.Key{}
+	for key, revision := range seen {
+		byNumber[revision.number] = append(byNumber[revision.number], key)
+	}
+	for number, keys := range byNumber {
+		if err := c.tx.MarkSeen(keys, number, c.At); err != nil {
+			return err
+		}
+	}
+	return nil
+}
