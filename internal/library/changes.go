@@ -40,11 +40,11 @@ func (l *Library) ChangePages(ctx context.Context, after model.Seq, follow bool)
 			case err != nil:
 				yield(nil, err)
 				return
-			case len(page) == 0:
-			case yield(page, nil):
-				last = page[len(page)-1].Seq
-			default:
-				return
+			case len(page) > 0:
+				last = page[len(page)-1].Seq // first, since the caller may change the page
+				if !yield(page, nil) {
+					return
+				}
 			}
 		}
 	}
