@@ -91,7 +91,7 @@ func (e *Error) Error() string {
 		if e.publicOnly {
 			return "refused to connect to " + host + ": only the administrator may use a private address"
 		}
-		return "refused to follow a public feed to " + host + ", which is a private address"
+		return "refused to connect to " + host + ", which is a private address: only an administrator may subscribe to one, and no public feed may lead to one"
 	case Timeout:
 		return host + " did not finish answering within the time limit of " + e.Detail
 	case TLS:

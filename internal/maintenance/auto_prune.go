@@ -28,7 +28,7 @@ func (s *Service) PruneAfter(ctx context.Context) (string, error) {
 // SetPruneAfter sets what PruneAfter returns, for all accounts.
 func (s *Service) SetPruneAfter(ctx context.Context, after string) error {
 	if after = strings.ToLower(strings.TrimSpace(after)); after != "" && !age.MatchString(after) {
-		return model.Invalidf("%q is no age; give days, weeks, months or years, such as 90d, 12w, 6m or 2y", after)
+		return model.Invalidf("%q is no age; write 90d for 90 days, 12w for 12 weeks, 6m for 6 months or 2y for 2 years", after)
 	}
 	return s.store.Write(ctx, func(tx *store.Tx) error {
 		return errors.Join(tx.Set(pruneAfterSetting, after), tx.Set(prunedOnSetting, ""))
