@@ -46,7 +46,7 @@ func (a *app) printExplanation(explanation model.Explanation) {
 	}
 	a.printf("\nIds:\n")
 	if len(explanation.Aliases) == 0 {
-		a.printf("  The feed has given it none.\n")
+		a.printf("  None is known.\n")
 	}
 	for _, alias := range explanation.Aliases {
 		id := alias.ID

@@ -207,4 +207,7 @@ func (a *app) printImported(imported library.Imported, hasEntries bool) {
 		a.printf("; you followed %d already", imported.Already)
 	}
 	a.printf(".\n")
+	if imported.Duplicates > 0 {
+		a.printf("Merged %s that the other reader had stored.\n", count(imported.Duplicates, "duplicate", "duplicates"))
+	}
 }

@@ -135,7 +135,7 @@ func readExport(r io.Reader) (*Source, error) {
 	}
 	source := &Source{
 		Name: exportMark + " " + header.Account, Feeds: header.Feeds, Rules: header.Rules, Views: header.Views,
-		Preferences: header.Preferences, Total: header.Entries, Warnings: header.Omitted,
+		Preferences: header.Preferences, Total: header.Entries, Warnings: header.Omitted, HasNoDuplicates: true,
 	}
 	source.Pages = func(ctx context.Context) iter.Seq2[[]Entry, error] {
 		return func(yield func([]Entry, error) bool) {

@@ -29,6 +29,8 @@ type Source struct {
 	Preferences string
 	// Total is the number of entries, as far as it is known beforehand.
 	Total int
+	// HasNoDuplicates means that entries which look alike are known to be different ones.
+	HasNoDuplicates bool
 	// Pages yields the entries, and is nil for a mere list of feeds. It can be read once.
 	Pages func(context.Context) iter.Seq2[[]Entry, error]
 	// Warnings name what cannot be carried over. They may grow while Pages is read.

@@ -29,6 +29,8 @@ type Imported struct {
 	Entries int `json:"entries,omitempty"`
 	Unread  int `json:"unread,omitempty"`
 	Starred int `json:"starred,omitempty"`
+	// Duplicates counts the entries that the source had twice, and that were merged. They are among Entries.
+	Duplicates int `json:"duplicates,omitempty"`
 	// Changed counts the entries whose marks or text have changed since an earlier import.
 	Changed int `json:"changed,omitempty"`
 	Rules   int `json:"rules,omitempty"`
@@ -106,6 +108,9 @@ func (r *importRun) run(ctx context.Context, progress func(Imported)) error {
 		if progress != nil {
 			progress(r.report)
 		}
+	}
+	if err := r.mergeDuplicates(ctx); err != nil {
+		return err
 	}
 	if err := r.finishFeeds(ctx); err != nil {
 		return err

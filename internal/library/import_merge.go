@@ -2,9 +2,11 @@ package library
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/index"
 	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
@@ -47,6 +49,59 @@ func mergePrivateEntries(tx *store.AccountTx, keys []model.Key, isBacklog map[mo
 		}
 	}
 	return merged, tx.MarkSeenElsewhere(slices.DeleteFunc(slices.Clone(keys), func(key model.Key) bool { return !isBacklog[key] }))
+}
+
+// duplicatesPerTransaction bounds how long mergeDuplicates keeps other writers waiting.
+const duplicatesPerTransaction = 200
+
+// mergeDuplicates merges the entries that the other reader had stored more than
+// once, as it does when a feed changes its ids.
+func (r *importRun) mergeDuplicates(ctx context.Context) error {
+	if r.source.HasNoDuplicates {
+		return nil
+	}
+	duplicates, err := r.data.readAsStored(ctx).ImportedDuplicates(store.HashOf(r.source.Name))
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(duplicates, duplicatesPerTransaction) {
+		var merged int
+		err := r.data.Write(ctx, func(tx *store.AccountTx) error {
+			merged = 0
+			for _, duplicate := range batch {
+				if isMerged, err := mergeDuplicate(tx, duplicate); err != nil {
+					return err
+				} else if isMerged {
+					merged++
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		r.report.Duplicates += merged
+	}
+	return nil
+}
+
+// mergeDuplicate merges two entries unless their files differ, or are no longer known.
+func mergeDuplicate(tx *store.AccountTx, duplicate store.ImportedDuplicate) (isMerged bool, err error) {
+	// A poll may have brought either entry since they were found.
+	keys, err := resolveKeys(tx.AccountReader, duplicate.Key, duplicate.Of)
+	if err != nil || keys[0] == keys[1] {
+		return false, err
+	}
+	entries, err := tx.Entries(keys, true)
+	if err != nil || len(entries) != 2 || entries[0].Pruned || entries[1].Pruned {
+		return false, err
+	}
+	isSameFile := func(a, b content.File) bool { return a.URL == b.URL }
+	if !slices.EqualFunc(content.Files(entries[0].Content), content.Files(entries[1].Content), isSameFile) {
+		return false, nil
+	}
+	kept, err := mergeIfPrivate(tx, keys[0], keys[1])
+	return kept != 0, err
 }
 
 // mergeIfPrivate merges two entries if one is private, and returns the key of the

@@ -20,7 +20,7 @@ func (r *AccountReader) Changes(after model.Seq, limit int) ([]model.Change, err
 // ChangesOf returns the changes of some entries in order, with those from before the account had them.
 func (r *AccountReader) ChangesOf(keys []model.Key) ([]model.Change, error) {
 	return r.changes(`changes c LEFT JOIN account_changes a ON a.account_id = ? AND a.seq = c.seq`,
-		`c.key IN ?* AND (c.account_id = 0 OR c.account_id = ? AND c.kind <> 'new') ORDER BY c.seq`, r.account, list(keys), r.account)
+		`c.key IN ?* AND (c.account_id = 0 OR c.account_id = ? AND (c.kind <> 'new' OR e.imported_by <> 0)) ORDER BY c.seq`, r.account, list(keys), r.account)
 }
 
 func (r *AccountReader) changes(tables, condition string, args ...any) ([]model.Change, error) {

@@ -87,6 +87,23 @@ func (t *AccountTx) MergePrivateEntry(key, into model.Key) error {
 		sqlOf(`UPDATE imported_entries SET key = ? WHERE account_id = ? AND key = ?`, into, t.account, key))
 }
 
+// ImportedDuplicate is a private entry that may be the same as the entry Of.
+type ImportedDuplicate struct{ Key, Of model.Key }
+
+// ImportedDuplicates returns the private entries from a source that have the feed,
+// link, title, text and date of another entry from it. Of is the one that a poll
+// has brought, or else the first. Feeds that are matched by id alone are left out.
+func (r *AccountReader) ImportedDuplicates(source Hash) ([]ImportedDuplicate, error) {
+	return collect(r.Shared, func(d *ImportedDuplicate) []any { return []any{&d.Key, &d.Of} },
+		`SELECT DISTINCT key, kept FROM (
+			SELECT e.key, e.imported_by, first_value(e.key) OVER (
+				PARTITION BY s.feed_id, i.link_hash, i.title_hash, i.text_hash, e.dated / 1000000 ORDER BY e.imported_by, e.key) AS kept
+			FROM imported_entries i CROSS JOIN states s CROSS JOIN entries e CROSS JOIN feeds f
+			WHERE i.account_id = ? AND i.source_hash = ? AND s.account_id = i.account_id AND s.key = i.key
+				AND e.key = s.key AND e.status <> 'merged' AND e.dated <> e.first_seen AND f.id = s.feed_id AND NOT f.is_strict
+		) AS ranked WHERE key <> kept AND imported_by <> 0 ORDER BY key`, r.account, source)
+}
+
 // EntryTraits are the values by which an imported entry and a feed's are compared.
 type EntryTraits struct {
 	Key model.Key
