@@ -96,7 +96,7 @@ func (e *Engine) Sync(ctx context.Context, options SyncOptions) (Summary, error)
 	}
 	summary, err := e.library.Sync(ctx, chosen)
 	if err == nil {
-		err = e.core.Articles.FetchDue(ctx, e.library, nil)
+		_, err = e.core.Articles.FetchDue(ctx, e.library, nil)
 	}
 	return Summary(summary), err
 }

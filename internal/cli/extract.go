@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -62,9 +64,13 @@ article as 'idem edit --full-text' would find it. Use it to try a selector.`,
 	return cmd
 }
 
-// fetchArticles waits for the articles of the account's new entries.
+// fetchArticles waits for the articles of the account's new entries, and warns of pages that fail.
 func (a *app) fetchArticles(ctx context.Context, db *database) error {
 	bar := a.newProgress("Fetching articles")
-	defer bar.clear()
-	return db.Articles.FetchDue(ctx, db.Library, bar.set)
+	failures, err := db.Articles.FetchDue(ctx, db.Library, bar.set)
+	bar.clear()
+	for _, id := range slices.Sorted(maps.Keys(failures)) {
+		a.warnf("feed %d: no whole article for %s: %v", id, count(failures[id].Pages, "entry", "entries"), failures[id].Last)
+	}
+	return err
 }

@@ -138,7 +138,11 @@ func remarksOn(f model.Subscription) (remarks []remark) {
 		remarks = append(remarks, remark{"Paused", fmt.Sprintf("'idem edit %d --paused=false' resumes polling", f.ID)})
 	}
 	if f.FullText {
-		remarks = append(remarks, remark{"Full text", strings.TrimSpace("whole articles are fetched " + f.Selector)})
+		text := "whole articles are fetched"
+		if f.Selector != "" {
+			text += ", with the selector " + f.Selector
+		}
+		remarks = append(remarks, remark{"Full text", text})
 	}
 	if f.Hidden {
 		remarks = append(remarks, remark{"Hidden", "it is not in the main unread list"})

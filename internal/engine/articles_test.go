@@ -35,7 +35,8 @@ func (s teaserSite) publish(count int) string {
 
 func (f *fixture) fetchArticles() {
 	f.t.Helper()
-	f.ok(f.Articles.FetchDue(f.ctx, f.Library, nil))
+	_, err := f.Articles.FetchDue(f.ctx, f.Library, nil)
+	f.ok(err)
 }
 
 func (f *fixture) shown(key model.Key) string { return f.entry(key).Shown().Content.Value }

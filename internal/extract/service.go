@@ -71,26 +71,45 @@ func (s *Service) Step(ctx context.Context) (more bool, err error) {
 func (s *Service) FetchDueForAll(ctx context.Context) error {
 	accounts, err := s.store.Read(ctx).AccountsWithFullText()
 	for _, account := range accounts {
-		err = errors.Join(err, s.FetchDue(ctx, s.libraries.For(account), nil))
+		_, failure := s.FetchDue(ctx, s.libraries.For(account), nil)
+		err = errors.Join(err, failure)
 	}
 	return err
 }
 
+// Failures are the pages of one feed that could not be fetched, or had no article.
+type Failures struct {
+	Pages int
+	// Last is why the last of them failed.
+	Last error
+}
+
 // FetchDue fetches all the articles that an account waits for. A page's failure
-// is no error. progress, unless nil, is called with the number of pages done.
-func (s *Service) FetchDue(ctx context.Context, lib *library.Library, progress func(done, total int)) error {
+// is no error, and is in the result. progress, unless nil, is called with the number of pages done.
+func (s *Service) FetchDue(ctx context.Context, lib *library.Library, progress func(done, total int)) (map[model.FeedID]Failures, error) {
 	reader, err := lib.Data().Read(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	total, err := reader.CountDueArticles(s.now())
-	for done, fetched := 0, total; err == nil && fetched > 0; {
-		if fetched, err = s.fetchSome(ctx, lib); progress != nil {
-			done += fetched
+	if err != nil || total == 0 {
+		return nil, err
+	}
+	failures := map[model.FeedID]Failures{}
+	for done := 0; ; {
+		pages, err := s.fetchSome(ctx, lib)
+		if err != nil || len(pages) == 0 {
+			return failures, err
+		}
+		for _, p := range pages {
+			if p.failure != nil && !errors.Is(p.failure, errNoMore) {
+				failures[p.Feed] = Failures{failures[p.Feed].Pages + 1, p.failure}
+			}
+		}
+		if done += len(pages); progress != nil {
 			progress(min(done, total), total)
 		}
 	}
-	return err
 }
 
 // Fetch gets the article of one entry now, unless it has one, and returns the entry.
@@ -110,17 +129,17 @@ func (s *Service) Fetch(ctx context.Context, lib *library.Library, key model.Key
 	return lib.Entry(ctx, entry.Key)
 }
 
-// fetchSome returns how many articles it has dealt with.
-func (s *Service) fetchSome(ctx context.Context, lib *library.Library) (int, error) {
+// fetchSome returns the pages that it has dealt with.
+func (s *Service) fetchSome(ctx context.Context, lib *library.Library) ([]*page, error) {
 	var tasks []store.PageTask
 	err := lib.Data().Write(ctx, func(tx *store.AccountTx) (err error) {
 		tasks, err = tx.ClaimArticles(s.now(), s.now().Add(claimTime), fetchedAtOnce)
 		return err
 	})
-	if err == nil && len(tasks) > 0 {
-		_, err = s.fetchAll(ctx, lib, tasks, false)
+	if err != nil || len(tasks) == 0 {
+		return nil, err
 	}
-	return len(tasks), err
+	return s.fetchAll(ctx, lib, tasks, false)
 }
 
 // page is the work on one entry's article.
