@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/idemfeed/idem/internal/enginetest"
 )
@@ -72,6 +73,9 @@ func newWorkspace(t *testing.T, shell string) *workspace {
 	document := enginetest.Atom("<title>Harbour News</title>", enginetest.Posts("harbour.example", 0, 20)...)
 	dir, paths := t.TempDir(), http.NewServeMux()
 	paths.Handle("/index.xml", serveFiles(filepath.Join(dir, "public")))
+	paths.HandleFunc("/a-post", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "a-post.html", time.Time{}, strings.NewReader(`<div class="story"><p>The new tide tables are out.</p></div>`))
+	})
 	paths.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { enginetest.ServeDocument(w, r, document) })
 	site := httptest.NewServer(paths)
 	t.Cleanup(site.Close)
