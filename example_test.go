@@ -133,7 +133,7 @@ func ExampleWithHTTPClient() {
 	ctx, client := context.Background(), &http.Client{Timeout: time.Minute}
 	dir, err := os.MkdirTemp("", "idem")
 	check(err)
-	defer os.RemoveAll(dir)
+	defer func() { check(os.RemoveAll(dir)) }()
 	path := filepath.Join(dir, "bot.db")
 
 	engine, err := idem.Open(ctx, path, idem.WithHTTPClient(client), idem.WithInterval(2*time.Minute))

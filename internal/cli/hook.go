@@ -152,7 +152,7 @@ func readHookTemplate(path string) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), webhook.MaxTemplate+1))
 	return string(text), err
 }

@@ -40,7 +40,7 @@ func (e entry) file(address string) entry {
 	return e
 }
 
-func replaced(old, new string) string { return strings.Replace(story, old, new, 1) }
+func replaced(from, to string) string { return strings.Replace(story, from, to, 1) }
 
 func TestSame(t *testing.T) {
 	const forecast = "Wind from the west at %d knots, with showers in the afternoon and a clear night to follow."

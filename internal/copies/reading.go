@@ -61,10 +61,10 @@ func sameWord(a, b string) bool {
 	return a == b || short >= 4 && long <= short+1 && !numbers.MatchString(a+b) && content.EditSimilarity(a, b) >= 0.7
 }
 
-// HasEdit reports whether a copy already shows the edit from before to after: it
-// has what was added, and lacks what was taken out.
-func HasEdit(copy, before, after *feed.Entry) bool {
-	was, is, theirs := shinglesOf(before), shinglesOf(after), shinglesOf(copy)
+// HasEdit reports whether the copy other already shows the edit from before to after:
+// it has what was added, and lacks what was taken out.
+func HasEdit(other, before, after *feed.Entry) bool {
+	was, is, theirs := shinglesOf(before), shinglesOf(after), shinglesOf(other)
 	added, removed := is.Without(was), was.Without(is)
 	agreeing := added.Overlap(theirs) + len(removed) - removed.Overlap(theirs)
 	return agreeing > 0 && 4*agreeing >= 3*(len(added)+len(removed))

@@ -102,7 +102,7 @@ func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.
 	}
 }
 
-// withCPU runs work on a stranger's document. A panic in it is that poll's error.
+// withCPU runs work on an untrusted document. A panic in it is that poll's error.
 func (in *Ingester) withCPU(ctx context.Context, work func() error) error {
 	if err := in.cpu.Acquire(ctx, 1); err != nil {
 		return err

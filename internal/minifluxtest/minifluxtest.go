@@ -18,7 +18,10 @@ import (
 )
 
 // User and Password log in to Miniflux as its administrator.
-const User, Password = "ann", "open sesame"
+const (
+	User     = "ann"
+	Password = "open sesame"
+)
 
 // Server is a running Miniflux.
 type Server struct {

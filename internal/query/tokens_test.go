@@ -95,11 +95,11 @@ func TestTermsFindSubstringsInFTS5(t *testing.T) {
 		runes := []rune(text)
 		from := rapid.IntRange(0, len(runes)-1).Draw(t, "from")
 		to := rapid.IntRange(from+1, len(runes)).Draw(t, "to")
-		for _, sought := range []string{strings.Trim(string(runes[from:to]), "、go"), phrases.Draw(t, "other")} {
-			if sought == "" {
+		for _, searched := range []string{strings.Trim(string(runes[from:to]), "、go"), phrases.Draw(t, "other")} {
+			if searched == "" {
 				continue
 			}
-			phrase := newPhrase(sought, false)
+			phrase := newPhrase(searched, false)
 			match := `"` + strings.Join(phrase.Tokens, " ") + `"`
 			if phrase.Prefix {
 				match += "*"
@@ -108,7 +108,7 @@ func TestTermsFindSubstringsInFTS5(t *testing.T) {
 			if err := db.QueryRow(`SELECT count(*) FROM texts(?)`, match).Scan(&found); err != nil {
 				t.Fatal(err)
 			}
-			if found != strings.Contains(text, sought) {
+			if found != strings.Contains(text, searched) {
 				t.Fatalf("%s in %s: found = %v", match, text, found)
 			}
 		}

@@ -230,7 +230,7 @@ func TestNoSecretIsLoggedOrCounted(t *testing.T) {
 	n.expect(422, "", "POST /api/v1/feeds", `{"feed":"`+address+`"}`, api)
 	n.expect(200, "", "GET /reader/api/0/stream/contents/feed/"+url.PathEscape(address), "", app)
 	n.expect(401, "", "GET /accounts/ClientLogin?Email=typed-secret&Passwd=wrong-secret", "")
-	n.expect(200, "", "GET /search?q=sought-secret", "", web)
+	n.expect(200, "", "GET /search?q=query-secret", "", web)
 	share, err := n.engine.Outputs.AddShare(t.Context(), n.engine.Library, "", model.Scope{})
 	must(t, err)
 	n.expect(200, "", "GET "+share.Path("atom"), "")
@@ -243,7 +243,7 @@ func TestNoSecretIsLoggedOrCounted(t *testing.T) {
 	must(t, n.engine.Close())
 	n.expect(503, "database", "GET /healthz", "")
 	n.expect(500, "log", "GET "+share.Path("atom"), "")
-	n.expect(500, "", "GET /search?q=sought-secret", "", web)
+	n.expect(500, "", "GET /search?q=query-secret", "", web)
 	n.stop()
 	log := n.log()
 	for _, secret := range []string{"-secret", password, share.Secret, web[len(web)-20:], api[len(api)-20:], app[len(app)-20:]} {

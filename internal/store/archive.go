@@ -96,7 +96,7 @@ func highestKeys[H ~int64 | ~uint64](r *Reader, hashes []H, from string, args ..
 }
 
 // recentRevisions is how many revisions up to the current one the matcher is
-// told of, so that a poll takes no longer for an entry that has thousands.
+// given, so that a poll takes no longer for an entry that has thousands.
 const recentRevisions = 32
 
 // Known returns entries as the matcher sees them, in the order of their keys.
@@ -106,7 +106,7 @@ func (r *Reader) Known(keys []model.Key) ([]match.Known, error) {
 		return nil, nil
 	}
 	var known []match.Known
-	place := make(map[model.Key]int, len(keys))
+	indexOf := make(map[model.Key]int, len(keys))
 	err := r.each(func(rows *sql.Rows) error {
 		var k match.Known
 		var id string
@@ -114,7 +114,7 @@ func (r *Reader) Known(keys []model.Key) ([]match.Known, error) {
 			return fmt.Errorf("entry %d: %w", k.Key, err)
 		}
 		k.Latest.ID = id
-		place[k.Key] = len(known)
+		indexOf[k.Key] = len(known)
 		known = append(known, k)
 		return nil
 	}, `SELECT e.key, e.revision, e.first_seen, e.id, `+bodyColumns+`
@@ -131,7 +131,7 @@ func (r *Reader) Known(keys []model.Key) ([]match.Known, error) {
 		if err := rows.Scan(&key, &number, &digest, raw{&alias}); err != nil {
 			return err
 		}
-		i, ok := place[key]
+		i, ok := indexOf[key]
 		switch {
 		case ok && alias != "":
 			known[i].Aliases = append(known[i].Aliases, alias)

@@ -72,16 +72,16 @@ func (h *reader) relativeTime(t time.Time) string {
 	return distance + " ago"
 }
 
-// head returns at most the first n bytes of a text, in whole characters.
-func head(text string, n int) string {
+// firstBytes returns at most the first n bytes of a text, in whole characters.
+func firstBytes(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}
 	return text[:characterStart(text, n)]
 }
 
-// tail returns about the last n bytes of a text, from the start of a word if one is near.
-func tail(text string, n int) string {
+// lastWords returns about the last n bytes of a text, from the start of a word if one is near.
+func lastWords(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}
@@ -99,9 +99,9 @@ func characterStart(text string, i int) int {
 	return i
 }
 
-// opening is like firstBytes, but cuts at the end of a word if one is near.
-func opening(text string, n int) string {
-	cut := head(text, n)
+// firstWords is like firstBytes, but cuts at the end of a word if one is near.
+func firstWords(text string, n int) string {
+	cut := firstBytes(text, n)
 	if space := strings.LastIndexAny(cut, " \n"); len(cut) < len(text) && space > n/2 {
 		return cut[:space]
 	}

@@ -174,10 +174,10 @@ func abridgeAddresses(before, after string) (string, string) {
 	}
 	cut := func(address string) string {
 		if end > 2*addressContext {
-			address = head(address, len(address)-end+addressContext) + "…"
+			address = firstBytes(address, len(address)-end+addressContext) + "…"
 		}
 		if start > 3*addressContext {
-			address = head(address, addressContext) + "…" + address[characterStart(address, start-addressContext):]
+			address = firstBytes(address, addressContext) + "…" + address[characterStart(address, start-addressContext):]
 		}
 		return address
 	}
@@ -193,10 +193,10 @@ func abridge(text string, afterChange, beforeChange bool) string {
 		last = text[strings.LastIndex(text, paragraphBreak)+len(paragraphBreak):]
 	}
 	if len(first) > unchangedContext {
-		first = opening(first, unchangedContext) + " …"
+		first = firstWords(first, unchangedContext) + " …"
 	}
 	if len(last) > unchangedContext {
-		last = "… " + tail(last, unchangedContext)
+		last = "… " + lastWords(last, unchangedContext)
 	}
 	switch {
 	case !afterChange:

@@ -43,15 +43,15 @@ func parseSearchTerms(text string, now time.Time) searchTerms {
 // preview returns the first words of a text, or those around the first match.
 func (s searchTerms) preview(text feed.Text) []segment {
 	if len(s) == 0 {
-		text.Value = head(text.Value, previewSource)
+		text.Value = firstBytes(text.Value, previewSource)
 	}
-	text.Value = head(text.Value, searchedSource)
+	text.Value = firstBytes(text.Value, searchedSource)
 	plain := text.Plain()
 	if start, _ := s.find(plain); start > 2*previewLead {
-		plain = "… " + tail(plain[:start], previewLead) + plain[start:]
+		plain = "… " + lastWords(plain[:start], previewLead) + plain[start:]
 	}
 	if len(plain) > previewLength {
-		plain = opening(plain, previewLength) + " …"
+		plain = firstWords(plain, previewLength) + " …"
 	}
 	return s.highlight(plain)
 }

@@ -40,7 +40,7 @@ func run(args []string, out io.Writer) error {
 		return err
 	}
 	if flags.NArg() < 2 {
-		return errors.New("usage: matcheval [-v] [-o FILE] score|validate|ablate|fit SET...")
+		return errors.New("usage: matcheval [-v] [-o FILE] score|validate|ablate|fit SET [SET...]")
 	}
 	command, paths := flags.Arg(0), flags.Args()[1:]
 	if command != "score" && command != "validate" && command != "ablate" && command != "fit" {
