@@ -68,21 +68,26 @@ func looksReused(p *pair, x *context) bool {
 	return !inPlace || !x.others[idValue].mostKept()
 }
 
-// isReissue reports the same words under the same slug, in the place of an entry
-// that vanished before its turn. A rebuild gives a post a new id and date so.
+// isReissue reports an entry's text under its slug, with a new id, title or date,
+// as that entry vanishes before its turn. A rerun would leave it in place.
 func isReissue(p *pair, x *context) bool {
-	sameWords := p.hasSameWording() && p.link.agreement == equal || p.hasOwnText() && p.textSize >= longText && !x.otherID
-	return x.leftEarly && p.link.isUnique(similar) && p.title.isUnique(equal) && sameWords && p.file.agreement != different && p.c.hasSpecificLink()
+	sameTitle, sameLink := p.title.isUnique(equal), p.link.agreement == equal
+	renumbered := sameTitle && sameLink && p.hasSameWording()
+	retitled := sameLink && p.hasOwnText() && p.title.variation < otherWords && !x.otherID
+	redated := sameTitle && p.hasOwnText() && p.textSize >= longText && !x.otherID
+	return (renumbered || retitled || redated) &&
+		x.leftEarly && p.link.isUnique(similar) && p.c.hasSpecificLink() && p.file.agreement != different
 }
 
 // hasUnknownID reports another id in a feed whose ids can be trusted. Equal
-// words do not overrule it; the two must share a link, a file or a date.
+// words do not overrule it, unless the date is the same too; a link or a file may.
 func hasUnknownID(p *pair, x *context) bool {
 	// An id that is the link changes with the slug, so there it takes more.
 	unlike := p.support() == 0 && p.title.likeness < nearlyEqual && p.text.likeness < alike
 	otherID := p.id.agreement == different && (p.ownIDs || unlike || p.nextLink && !p.isBackdated())
 	trusted := x.growing && x.isSteady(idValue) && x.others[idValue].mostKept()
-	return otherID && trusted && !p.link.isUnique(similar) && !p.file.isUnique(similar) && !p.date.isUnique(similar)
+	sameEvent := p.date.isUnique(similar) && (!p.ownIDs || p.hasOwnText() || p.title.unique && p.title.variation < otherWords)
+	return otherID && trusted && !p.link.isUnique(similar) && !p.file.isUnique(similar) && !sameEvent
 }
 
 // isRerun reports a later row with another name, file or version: a rerun, or the next
