@@ -258,6 +258,9 @@ func (m *matcher) compareDates(p *pair) {
 	}
 	p.date.agreement = different
 	p.later = p.shift > 0 && (ours.Unix() >= m.memory.newest || !p.c.FirstSeen.IsZero() && ours.After(p.c.FirstSeen))
+	if p.shift < 0 && !m.poll.Time.IsZero() && p.c.FirstSeen.After(m.poll.Time) && theirs.After(m.poll.Time) {
+		p.later, p.shift = true, -p.shift // in an older poll, the known entry is the later of the two
+	}
 
 	// A job that runs by the clock also moves its dates by whole hours, but
 	// seldom has seconds in them.

@@ -47,6 +47,9 @@ func (m *matcher) contextOf(p *pair) context {
 	} else {
 		x.leftEarly = p.c.slot >= 0 && p.c.slot < m.stats.lastSlot
 	}
+	if p.c.FirstSeen.After(m.poll.Time) && !m.poll.Time.IsZero() { // in an older poll, it has yet to arrive
+		x.leftEarly = false
+	}
 	return x
 }
 
