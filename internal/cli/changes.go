@@ -135,7 +135,7 @@ func (f *changesRun) printAll(ctx context.Context, db *database) error {
 			return err
 		}
 		last = page[len(page)-1].Seq
-		if page, err = db.Matching(ctx, f.query, slices.DeleteFunc(page, f.leavesOut)); err != nil {
+		if page, err = db.Matching(ctx, f.query, slices.DeleteFunc(slices.Clone(page), f.leavesOut)); err != nil {
 			return err
 		}
 		if err := f.print(ctx, db, page); err != nil {
