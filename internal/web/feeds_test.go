@@ -78,9 +78,9 @@ func TestHealthAndMoves(t *testing.T) {
 
 func TestPollingEveryFeed(t *testing.T) {
 	s, origin, posts := newSite(t), enginetest.NewOrigin(t), enginetest.Posts(host, 0, 2)
-	must(s.engine.Add(t.Context(), origin.Serve("/feed", enginetest.Atom("", posts[0])), model.Settings{}))
+	must(s.engine.Add(t.Context(), origin.Serve("/feed", enginetest.Atom("", posts[1])), model.Settings{}))
 	origin.Serve("/feed", enginetest.Atom("", posts...))
-	s.get("/").press("Mark all read").press("Poll all now").says("Polled: 1 entry", posts[1].Title)
+	s.get("/").press("Mark all read").press("Poll all now").says("Polled: 1 entry", posts[0].Title)
 }
 
 func TestAFolderWithASlashInItsName(t *testing.T) {
