@@ -270,7 +270,8 @@ func (c *committer) addFoldedAliases() error {
 
 func (c *committer) log(change model.Change, edited bool) {
 	change.Feed, change.FeedID, change.At = c.Source.Address, c.Source.ID, c.At
-	c.changes = append(c.changes, store.Change{Change: change, Edited: edited})
+	change.Edited = edited
+	c.changes = append(c.changes, store.Change{Change: change})
 }
 
 func (c *committer) describe(memory match.Memory) (store.Description, error) {

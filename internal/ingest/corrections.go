@@ -98,7 +98,7 @@ func (c correction) split(from store.FeedEntry, number int) (model.Key, error) {
 	}
 	if current >= 0 {
 		reason := "Its later text was split off by hand, as " + quoted(taken[current].Content.Title.Plain()) + "."
-		if err := c.logRewrite(from.Key, store.Change{Change: model.Change{Kind: model.Updated, Reason: reason}, Edited: true}); err != nil {
+		if err := c.logRewrite(from.Key, store.Change{Change: model.Change{Kind: model.Updated, Reason: reason, Edited: true}}); err != nil {
 			return 0, err
 		}
 	}

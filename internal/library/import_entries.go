@@ -195,7 +195,7 @@ func (p *importPage) addPrivate(id model.FeedID, entries []importedEntry) (chang
 		}
 		changes = append(changes, model.Change{
 			Key: keys[i], Kind: model.New, At: now, Title: e.prepared.Current().Title, Revision: 1 + len(e.prepared.Later),
-			Reason: "it was imported from another reader", Backlog: true,
+			Reason: "It was imported from another reader.", Backlog: true,
 		})
 	}
 	return changes, nil

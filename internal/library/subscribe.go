@@ -166,7 +166,7 @@ func (l *Library) startSubscription(tx *store.AccountTx, s *store.Subscription) 
 	if err := tx.Subscribe(s.ID, now); err != nil || isNewFeed {
 		return nil, err
 	}
-	if err := l.setListed(tx, s.ID, true, model.Change{Kind: model.Restored, Reason: "its feed was added again", Backlog: true}); err != nil {
+	if err := l.setListed(tx, s.ID, true, model.Change{Kind: model.Restored, Reason: "Its feed was added again.", Backlog: true}); err != nil {
 		return nil, err
 	}
 	keys, err := ingest.Window(&tx.Shared.Reader, s.ID)
@@ -187,7 +187,7 @@ func (l *Library) startSubscription(tx *store.AccountTx, s *store.Subscription) 
 	if _, err := mergePrivateEntries(tx, keys, model.KeySet(keys)); err != nil {
 		return nil, err
 	}
-	return l.logOwnChanges(tx, keys, model.Change{Kind: model.New, Reason: "the feed had it when it was subscribed to", Backlog: true})
+	return l.logOwnChanges(tx, keys, model.Change{Kind: model.New, Reason: "The feed had it when it was subscribed to.", Backlog: true})
 }
 
 // restartPolling makes a feed due, as if the account had just given its address.
@@ -216,7 +216,7 @@ func (l *Library) Remove(ctx context.Context, ids ...model.FeedID) error {
 			if err := tx.Unsubscribe(id); err != nil {
 				return err
 			}
-			if err := l.setListed(tx, id, false, model.Change{Kind: model.Removed, Reason: "its feed was removed"}); err != nil {
+			if err := l.setListed(tx, id, false, model.Change{Kind: model.Removed, Reason: "Its feed was removed."}); err != nil {
 				return err
 			}
 		}

@@ -49,6 +49,8 @@ type Change struct {
 	// Backlog marks an entry that is no news: the feed had it when it was subscribed
 	// to, or it is from before then and has turned up behind the known entries.
 	Backlog bool `json:"backlog,omitempty"`
+	// Edited reports that a reader would see a difference, which a new link alone is not.
+	Edited bool `json:"edited,omitempty"`
 }
 
 // IsNews reports whether the change brings an entry that a follower should

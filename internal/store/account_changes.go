@@ -29,12 +29,12 @@ func (r *AccountReader) changes(tables, condition string, args ...any) ([]model.
 		var c Change
 		var other model.Key
 		err := rows.Scan(&c.Seq, &c.Key, &c.Kind, timestamp{&c.At}, &c.Title, &c.Reason, &c.Revision,
-			&other, &c.CopyOf, &c.Backlog, &c.Link, &c.FeedID, &c.Feed)
+			&other, &c.CopyOf, &c.Backlog, &c.Edited, &c.Link, &c.FeedID, &c.Feed)
 		*c.other() = other
 		changes = append(changes, c.Change)
 		return err
 	}, `SELECT c.seq, c.key, coalesce(a.kind, c.kind), c.at, c.title, c.reason, c.revision,
-			c.other, coalesce(a.copy_of, 0), c.backlog, e.link, f.id, f.address
+			c.other, coalesce(a.copy_of, 0), c.backlog, c.edited, e.link, f.id, f.address
 		FROM `+tables+` CROSS JOIN entries e CROSS JOIN feeds f WHERE e.key = c.key AND f.id = e.feed_id AND `+condition, args...)
 	return changes, err
 }

@@ -5,8 +5,6 @@ import "github.com/idemfeed/idem/internal/model"
 // Change is a row of the log that all accounts share.
 type Change struct {
 	model.Change
-	// Edited reports that a reader would see a difference.
-	Edited bool
 	// ArrivesRead keeps a new entry out of the unread list.
 	ArrivesRead bool
 	// FromRevision is, for a split, the number that the entry's first revision had in From.

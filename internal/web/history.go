@@ -54,13 +54,16 @@ type decision struct {
 	Other         model.Key
 }
 
-var kindLabels = map[model.Kind]string{model.Reidentified: "new id", model.Updated: "edited"}
+var kindLabels = map[model.Kind]string{model.Reidentified: "new id", model.Updated: "changed"}
 
 // keyInReason matches where a reason names an entry by its key, which these pages never show.
 var keyInReason = regexp.MustCompile(`\b([Nn]ot|as|off|into) entry (\d+)`)
 
 func decisionOf(change model.Change) decision {
 	d := decision{Change: change, Label: cmp.Or(kindLabels[change.Kind], string(change.Kind)), Before: sentence(change.Reason)}
+	if change.Kind == model.Updated && change.Edited {
+		d.Label = "edited"
+	}
 	if match := keyInReason.FindStringSubmatch(d.Before); match != nil {
 		d.Other, _ = positive[model.Key](match[2])
 		d.Before, d.After, _ = strings.Cut(d.Before, match[0])
