@@ -56,7 +56,7 @@ type decision struct {
 
 var kindLabels = map[model.Kind]string{model.Reidentified: "new id", model.Updated: "changed"}
 
-// keyInReason matches where a reason names an entry by its key, which these pages never show.
+// keyInReason matches where a reason from a database of format 1 names an entry by its key, which these pages never show.
 var keyInReason = regexp.MustCompile(`\b([Nn]ot|as|off|into) entry (\d+)`)
 
 func decisionOf(change model.Change) decision {
@@ -70,6 +70,8 @@ func decisionOf(change model.Change) decision {
 		if d.Before += match[1] + " "; strings.EqualFold(match[1], "not") {
 			d.Before += "the same as "
 		}
+	} else if change.Kind == model.Split {
+		d.Other, d.Before, d.After = change.From, d.Before+" Its earlier text is in ", "."
 	}
 	return d
 }

@@ -119,5 +119,5 @@ func TestReasonsNameNoKeyAndNoInternalWord(t *testing.T) {
 	post.Text += "<p>Corrected on Monday.</p>"
 	s.ingest("Harbour News", post)
 	split := s.get(entryPath(key)).says("new id").press("Split off revision 2").omits(fmt.Sprint("entry ", key))
-	split.follow("another entry").omits("reidentified").omits(fmt.Sprint("entry ", key+1)).follow("another entry").says("Corrected on Monday.")
+	split.follow("another entry").omits("reidentified").omits(fmt.Sprint("entry ", key+1)).says("split off by hand")
 }
