@@ -31,7 +31,7 @@ func BenchmarkWriters(b *testing.B) {
 }
 
 func commitRates(b *testing.B, nodes int) (all, besideStopped float64) {
-	const feeds, hosts = 6000, 20
+	const feeds, hosts = 4000, 20
 	origins := make([]*enginetest.Origin, hosts)
 	for i := range origins {
 		origins[i] = enginetest.NewOrigin(b)
@@ -58,8 +58,8 @@ func commitRates(b *testing.B, nodes int) (all, besideStopped float64) {
 		time.Sleep(period)
 		return float64(entries()-before) / time.Since(began).Seconds()
 	}
-	time.Sleep(8 * time.Second)
-	if all = rate(20 * time.Second); nodes == 1 {
+	time.Sleep(4 * time.Second)
+	if all = rate(12 * time.Second); nodes == 1 {
 		return all, 0
 	}
 	eventually(b, "a node is stopped in a poll", func() bool {

@@ -52,12 +52,13 @@ type PendingChange struct {
 }
 
 // pendingChanges are the tables and conditions for an account's pending changes.
-const pendingChanges = `accounts a CROSS JOIN changes c CROSS JOIN entries e CROSS JOIN subscriptions u
-	WHERE a.id = ? AND c.seq > a.applied_seq AND c.account_id = 0 AND e.key = c.key AND u.account_id = a.id AND u.feed_id = e.feed_id`
+// It takes the account twice. If accounts were joined, PostgreSQL would read the log from its start.
+const pendingChanges = `changes c CROSS JOIN entries e CROSS JOIN subscriptions u
+	WHERE c.seq > (SELECT applied_seq FROM accounts WHERE id = ?) AND c.account_id = 0 AND e.key = c.key AND u.account_id = ? AND u.feed_id = e.feed_id`
 
 // HasPendingChanges reports whether PendingChanges would return any.
 func (r *AccountReader) HasPendingChanges() (bool, error) {
-	return scalar[bool](r.Shared, `SELECT TRUE FROM `+pendingChanges+` LIMIT 1`, r.account)
+	return scalar[bool](r.Shared, `SELECT TRUE FROM `+pendingChanges+` ORDER BY c.seq LIMIT 1`, r.account, r.account)
 }
 
 // PendingChanges returns the next pending changes of the feeds that the account follows or once followed.
@@ -73,10 +74,10 @@ func (r *AccountReader) PendingChanges(limit int) ([]PendingChange, error) {
 		changes = append(changes, c)
 		return err
 	}, `SELECT c.seq, c.key, c.kind, c.revision, c.other, c.other_revision, c.edited, c.arrives_read, c.backlog, u.state = 'active',
-			(SELECT s.listed FROM states s WHERE s.account_id = a.id AND s.key = c.key),
-			c.other <> 0 AND EXISTS (SELECT 1 FROM states s WHERE s.account_id = a.id AND s.key = c.other),
+			(SELECT s.listed FROM states s WHERE s.account_id = u.account_id AND s.key = c.key),
+			c.other <> 0 AND EXISTS (SELECT 1 FROM states s WHERE s.account_id = u.account_id AND s.key = c.other),
 			EXISTS (SELECT 1 FROM copies o WHERE o.key = c.key)
-		FROM `+pendingChanges+` ORDER BY c.seq LIMIT ?`, r.account, limit)
+		FROM `+pendingChanges+` ORDER BY c.seq LIMIT ?`, r.account, r.account, limit)
 	return changes, err
 }
 

@@ -44,7 +44,7 @@ func (t *Tx) log(account model.AccountID, changes []Change) error {
 	for i := range changes {
 		changes[i].Seq = last + 1 + model.Seq(i)
 	}
-	if err := t.dialect.LogGrew(t, last, changes[len(changes)-1].Seq); err != nil {
+	if err := t.dialect.Grew(t, int64(last), int64(last)+int64(len(changes))); err != nil {
 		return err
 	}
 	return insert(t, `changes (seq, account_id, key, kind, at, title, reason, revision, other, other_revision, edited, backlog, arrives_read)`, ``, changes,

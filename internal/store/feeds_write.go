@@ -14,6 +14,9 @@ func (t *Tx) AddFeed(f Feed, now time.Time) (model.FeedID, error) {
 		return 0, err
 	}
 	id := last + 1
+	if err := t.dialect.Grew(t, int64(last), int64(id)); err != nil {
+		return 0, err
+	}
 	err = t.execAll(
 		sqlOf(`INSERT INTO feeds (id, address, state, added_at, reach, shareable) VALUES (?, ?, 'active', ?, ?, ?)`, id, f.Address, now, f.Reach, f.Shareable),
 		sqlOf(`INSERT INTO addresses (address_hash, feed_id, address) VALUES (?, ?, ?)`, HashOf(f.Address), id, f.Address),

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	sqlite3 "modernc.org/sqlite/lib"
-
-	"github.com/idemfeed/idem/internal/model"
 )
 
 type sqliteDialect struct{}
@@ -39,7 +37,7 @@ func (sqliteDialect) NextNumbers(counter Counter) string {
 
 func (sqliteDialect) ResetCounters(*Tx) error { return nil }
 
-func (sqliteDialect) LogGrew(*Tx, model.Seq, model.Seq) error { return nil }
+func (sqliteDialect) Grew(*Tx, int64, int64) error { return nil }
 
 func (sqliteDialect) Rewrite(statement string) string {
 	return strings.ReplaceAll(statement, "?*", "(SELECT value FROM json_each(?))")

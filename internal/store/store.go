@@ -14,8 +14,6 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
-
-	"github.com/idemfeed/idem/internal/model"
 )
 
 // Dialect is what differs between databases. Statements are written with ? for
@@ -36,8 +34,8 @@ type Dialect interface {
 	NextNumbers(counter Counter) string
 	// ResetCounters makes the counters go on after the numbers that the tables hold.
 	ResetCounters(tx *Tx) error
-	// LogGrew tells the database that the number of changes rose from before to after.
-	LogGrew(tx *Tx, before, after model.Seq) error
+	// Grew tells the database that the number of changes, or of feeds, rose from before to after.
+	Grew(tx *Tx, before, after int64) error
 	// Interrupted reports whether an error means that the server is
 	// unreachable, so that the work can be retried after a pause.
 	Interrupted(err error) bool

@@ -45,7 +45,9 @@ const (
 
 	// Nearly every statement uses an index, and its plan is cached. A plan that was made while
 	// a table was small would keep scanning the table after it has grown.
-	sessionSettings = `SET search_path = ` + Schema + `; SET client_encoding = 'UTF8'; SET jit = off; SET enable_seqscan = off;`
+	sessionSettings = `SET search_path = ` + Schema + `; SET client_encoding = 'UTF8'; SET jit = off; SET enable_seqscan = off;` + joinSettings
+	// Tables are joined in the order in which the statement names them, as CROSS JOIN does in SQLite.
+	joinSettings = `SET join_collapse_limit = 1;`
 	// The server disconnects a node that stalls in a transaction, which frees its locks.
 	stallSettings = `SET idle_in_transaction_session_timeout = '10s'; SET tcp_user_timeout = '10s';`
 	// Other writes wait for the writer, so it plans each statement only once. It works
