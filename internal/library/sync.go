@@ -46,7 +46,7 @@ func (l *Library) Sync(ctx context.Context, options SyncOptions) (summary model.
 	if options.All || len(options.Feeds) > 0 {
 		ctx = fetch.OnDemand(ctx)
 	}
-	err = l.parts.Poller.PollAll(ctx, feeds, l.applyPoll, func(poll model.Poll) {
+	err = l.pollAll(ctx, feeds, func(poll model.Poll) {
 		poll.Title = cmp.Or(titles[poll.FeedID], poll.Title)
 		if summary.Add(poll); options.Polled != nil {
 			options.Polled(poll)
@@ -65,30 +65,4 @@ func (l *Library) Refresh(ctx context.Context, id model.FeedID) (model.Poll, err
 	poll, err := l.parts.Poller.Poll(ctx, s.Feed, l.applyPoll)
 	poll.Title = cmp.Or(s.CustomTitle, poll.Title)
 	return poll, err
-}
-
-// applyPoll applies a poll to the account within the poll's own transaction, and
-// changes its report to what the account sees.
-func (l *Library) applyPoll(tx *store.Tx, poll *model.Poll) error {
-	if len(poll.Changes) == 0 {
-		return nil
-	}
-	logged, err := applyChanges(tx.For(l.account.ID))
-	bySeq := make(map[model.Seq]model.Change, len(logged))
-	for _, change := range logged {
-		bySeq[change.Seq] = change
-	}
-	copyOf := map[model.Key]model.Key{}
-	visible := poll.Changes[:0]
-	for _, change := range poll.Changes {
-		if own, found := bySeq[change.Seq]; found {
-			change.Kind, change.CopyOf, copyOf[change.Key] = own.Kind, own.CopyOf, own.CopyOf
-			visible = append(visible, change)
-		}
-	}
-	poll.Changes = visible
-	for i := range poll.Rows {
-		poll.Rows[i].CopyOf = copyOf[poll.Rows[i].Key]
-	}
-	return err
 }

@@ -17,6 +17,12 @@ func (r *AccountReader) Changes(after model.Seq, limit int) ([]model.Change, err
 		`a.account_id = ? AND a.seq > ? AND c.seq = a.seq ORDER BY a.seq LIMIT ?`, r.account, after, limit)
 }
 
+// LoggedBetween returns the number, kind and copy of the account's changes that follow after, up to last.
+func (r *AccountReader) LoggedBetween(after, last model.Seq) ([]model.Change, error) {
+	return collect(r.Shared, func(c *model.Change) []any { return []any{&c.Seq, &c.Kind, &c.CopyOf} },
+		`SELECT seq, kind, copy_of FROM account_changes WHERE account_id = ? AND seq > ? AND seq <= ?`, r.account, after, last)
+}
+
 // ChangesOf returns the changes of some entries in order, with those from before the account had them.
 func (r *AccountReader) ChangesOf(keys []model.Key) ([]model.Change, error) {
 	return r.changes(`changes c LEFT JOIN account_changes a ON a.account_id = ? AND a.seq = c.seq`,
