@@ -20,8 +20,8 @@ func rss(title string) string { return "<rss><channel><title>" + title + "</titl
 func zipped(text string) string {
 	var buffer bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&buffer, gzip.NoCompression)
-	w.Write([]byte(text))
-	w.Close()
+	_, _ = w.Write([]byte(text))
+	_ = w.Close()
 	return buffer.String()
 }
 
@@ -56,7 +56,7 @@ func describe(t *testing.T, l *List) (lines []string) {
 func listOf(t *testing.T, files ...string) *List {
 	t.Helper()
 	l := &List{MaxSize: 1 << 20}
-	t.Cleanup(func() { l.Close() })
+	t.Cleanup(func() { _ = l.Close() })
 	for _, content := range files {
 		path := filepath.Join(t.TempDir(), "file")
 		if err := errors.Join(os.WriteFile(path, []byte(content), 0o600), l.AddFile(t.Context(), path)); err != nil {
@@ -130,8 +130,8 @@ func TestAGzipFileIsReadUpToTheLimit(t *testing.T) {
 	}
 	var bomb bytes.Buffer
 	w := gzip.NewWriter(&bomb)
-	w.Write(make([]byte, 2<<20))
-	w.Close()
+	_, _ = w.Write(make([]byte, 2<<20))
+	_ = w.Close()
 	if _, err := listOf(t, bomb.String()).Versions[0].Read(); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}

@@ -32,7 +32,10 @@ func version(n int, withIDs bool) library.Saved {
 func (f *fixture) ingestAll(documents ...library.Saved) (polls []model.Poll) {
 	f.t.Helper()
 	all := func(yield func(library.Saved, error) bool) {
-		for i := 0; i < len(documents) && yield(documents[i], nil); i++ {
+		for _, document := range documents {
+			if !yield(document, nil) {
+				return
+			}
 		}
 	}
 	f.ok(f.IngestAll(f.ctx, all, func(poll model.Poll) { polls = append(polls, poll) }))
