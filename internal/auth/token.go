@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -31,7 +32,21 @@ func (g *Gate) LogInApp(w http.ResponseWriter, r *http.Request, name, password s
 	if _, found, err := g.bySecret(r.Context(), secret, model.ForAPI); found || err != nil {
 		return secret, err
 	}
+	// An Open server takes any password, so another site's page could make logins without end.
+	if fromAnotherSite(r) {
+		if open, err := g.Open(r.Context()); open || err != nil {
+			return "", cmp.Or(err, face.Refusef(http.StatusForbidden,
+				"another site's page may have sent this login; give a token from 'idem token add NAME' as the password"))
+		}
+	}
 	return g.logInByPassword(w, r, model.ForApp, 0, name, password)
+}
+
+// fromAnotherSite is the check for cross-site writes, for a request that writes whatever its method is.
+func fromAnotherSite(r *http.Request) bool {
+	write := *r
+	write.Method = http.MethodPost
+	return new(http.CrossOriginProtection).Check(&write) != nil
 }
 
 // CheckApp returns the account of the secret that LogInApp gave, or refuses with 401.

@@ -90,6 +90,8 @@ func TestCrossSiteWritesAreRefused(t *testing.T) {
 		n.expect(403, "another site", "POST /entries/1/mark", "mark=read", formHeader, header)
 		n.expect(403, "another site", "POST /api/v1/marks/all", "", header)
 		n.expect(401, "GoogleLogin", "POST /api/greader.php/reader/api/0/mark-all-as-read", "s=feed/1", formHeader, header)
+		n.expect(403, "idem token add", "POST /accounts/ClientLogin", "Email=idem&Passwd=x", formHeader, header)
+		n.expect(403, "idem token add", "GET /accounts/ClientLogin?Email=idem&Passwd=x", "", header)
 		n.expect(200, `"unread":1`, "GET /api/v1/counts", "", header)
 	}
 	n.expect(303, "", "POST /entries/1/mark", "mark=read", formHeader, "Origin: "+n.url)
