@@ -32,8 +32,8 @@ var mediumByExtension = map[string]Medium{
 	".avif": Picture, ".gif": Picture, ".jpeg": Picture, ".jpg": Picture, ".png": Picture, ".svg": Picture, ".webp": Picture,
 }
 
-// mediumOf goes by the media type, or by the address if the type does not say.
-func mediumOf(mediaType, address string) Medium {
+// MediumOf returns a file's medium. It goes by the media type, or by the address if the type does not say.
+func MediumOf(mediaType, address string) Medium {
 	kind, _, _ := strings.Cut(mediaType, "/")
 	if medium := Medium(strings.ToLower(kind)); medium == Picture || medium.Plays() {
 		return medium
@@ -73,7 +73,7 @@ func Files(entry *feed.Entry) []File {
 	var files []File
 	for _, e := range entry.Enclosures {
 		if e.URL != "" && len(files) < maxFiles && !slices.ContainsFunc(files, func(f File) bool { return f.URL == e.URL }) {
-			files = append(files, File{URL: e.URL, Type: e.Type, Medium: mediumOf(e.Type, e.URL), Length: e.Length, Title: e.Title})
+			files = append(files, File{URL: e.URL, Type: e.Type, Medium: MediumOf(e.Type, e.URL), Length: e.Length, Title: e.Title})
 		}
 	}
 	if entry.Media != nil {
@@ -134,7 +134,7 @@ func mediaObject(object *feed.MediaContent) File {
 		return File{}
 	}
 	file := File{
-		URL: object.URL, Type: object.Type, Medium: mediumOf(cmp.Or(object.Type, object.Medium), object.URL), Role: MediaObject,
+		URL: object.URL, Type: object.Type, Medium: MediumOf(cmp.Or(object.Type, object.Medium), object.URL), Role: MediaObject,
 		Length: object.FileSize, Title: mediaText(object.Title).Plain(), Caption: mediaText(object.Description).Plain(), width: object.Width,
 	}
 	if file.Medium == "" && object.Type == "" && object.Medium == "" {

@@ -67,7 +67,7 @@ var sizeSuffix = regexp.MustCompile(`-(?:\d{2,4}x\d{2,4}|scaled|thumb|thumbnail|
 // PictureKey is equal for the addresses of one picture in several sizes or
 // formats. The query counts only where a script serves the picture.
 func (l Link) PictureKey() string {
-	if mediumOf("", l.Path) != Picture {
+	if MediumOf("", l.Path) != Picture {
 		return l.String()
 	}
 	return l.Host + sizeSuffix.ReplaceAllString(withoutExtension(l.Path), "")

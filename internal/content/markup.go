@@ -3,6 +3,7 @@ package content
 import (
 	"cmp"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,22 +43,52 @@ var (
 	lazySrcSet = []string{"data-srcset", "data-lazy-srcset", "data-original-set"}
 )
 
+var (
+	// placeholder matches the address of a picture that stands in until the real one is loaded.
+	placeholder = regexp.MustCompile(`(?i)^$|^data:|^about:|(?:blank|placeholder|spacer|lazy|loading|transparent|pixel|1x1|empty|gr[ae]y)[^/]*$`)
+	tinyStyle   = regexp.MustCompile(`(?i)(?:^|;)\s*(?:width|height)\s*:\s*[01]px`)
+)
+
 // ReadImage reads the attributes of an img or source element.
 func ReadImage(attributes []html.Attribute) Image {
-	first := func(names ...string) string {
+	value := func(name string) string { return strings.TrimSpace(Attribute(attributes, name)) }
+	lazy := func(names []string) string {
 		for _, name := range names {
-			if value := strings.TrimSpace(Attribute(attributes, name)); value != "" && value != "true" && value != "false" {
-				return value
+			if isLazyAddress(value(name)) {
+				return value(name)
 			}
 		}
 		return ""
 	}
-	image := Image{Src: first(lazySrc...), SrcSet: first(lazySrcSet...), Lazy: true}
-	if image.Src == "" && image.SrcSet == "" {
-		tiny := func(name string) bool { return slices.Contains([]string{"0", "1", "0px", "1px"}, first(name)) }
-		image = Image{Src: first("src"), SrcSet: first("srcset"), Tracker: tiny("width") && tiny("height")}
+	image := Image{Src: lazy(lazySrc), SrcSet: lazy(lazySrcSet), Lazy: true}
+	if image.Src == "" && image.SrcSet == "" && value("srcset") == "" {
+		image.Src = pictureBehindPlaceholder(attributes)
 	}
-	return image
+	if image.Src != "" || image.SrcSet != "" {
+		return image
+	}
+	tiny := func(name string) bool { return slices.Contains([]string{"0", "1", "0px", "1px"}, value(name)) }
+	isTracker := tiny("width") && tiny("height") || len(tinyStyle.FindAllString(value("style"), 2)) == 2
+	return Image{Src: value("src"), SrcSet: value("srcset"), Tracker: isTracker}
+}
+
+// isLazyAddress is false for a switch, a placeholder, and a pattern that a script fills in.
+func isLazyAddress(value string) bool {
+	return value != "" && value != "true" && value != "false" && !strings.HasPrefix(value, "data:") && !strings.Contains(value, "{")
+}
+
+// pictureBehindPlaceholder looks for the real address in attributes of any name, if src has none.
+func pictureBehindPlaceholder(attributes []html.Attribute) string {
+	for _, a := range attributes {
+		value, namesSource := strings.TrimSpace(a.Val), strings.HasSuffix(a.Key, "-src")
+		if isLazyAddress(value) && (namesSource || strings.HasPrefix(a.Key, "data-") && MediumOf("", value) == Picture) {
+			if placeholder.MatchString(strings.TrimSpace(Attribute(attributes, "src"))) {
+				return value
+			}
+			break
+		}
+	}
+	return ""
 }
 
 // Address returns Src, else the first address of SrcSet.

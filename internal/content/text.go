@@ -71,19 +71,28 @@ func untypedText(value string) feed.Text {
 // Displayed returns the texts that a reader is shown, in order. That is [Text],
 // followed by the summary if the content has no words.
 func Displayed(entry *feed.Entry) []feed.Text {
-	texts := []feed.Text{withLineBreaks(Text(entry))}
+	texts := []feed.Text{asMeant(Text(entry))}
 	if summary := Summary(entry); entry.Content.Value != "" && summary.Value != "" &&
 		entry.Content.Plain() == "" && summary.Plain() != "" {
-		texts = append(texts, withLineBreaks(summary))
+		texts = append(texts, asMeant(summary))
 	}
 	return texts
 }
 
-// withLineBreaks turns HTML that has no tag into plain text, whose lines are
-// kept. RSS has no way to say that a description is plain text.
-func withLineBreaks(text feed.Text) feed.Text {
-	if text.Type == feed.HTML && !strings.Contains(text.Value, "<") {
-		text.Type, text.Value = feed.PlainText, joinWrappedLines(html.UnescapeString(text.Value))
+var (
+	tagStart = regexp.MustCompile(`<[a-zA-Z/!?]`)
+	// wholeMarkup matches a text that consists of paragraphs or other blocks.
+	wholeMarkup = regexp.MustCompile(`(?s)^\s*<(?:p|div)[ >].*</(?:p|div)>\s*$`)
+)
+
+// asMeant reads HTML that has no tag. That is plain text, whose lines are kept,
+// since RSS has no way to say so; or it is HTML that was escaped once too often.
+func asMeant(text feed.Text) feed.Text {
+	if text.Type != feed.HTML || tagStart.MatchString(text.Value) {
+		return text
+	}
+	if text.Value = html.UnescapeString(text.Value); !wholeMarkup.MatchString(text.Value) {
+		text.Type, text.Value = feed.PlainText, joinWrappedLines(text.Value)
 	}
 	return text
 }

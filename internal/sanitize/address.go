@@ -36,7 +36,9 @@ func rebase(base *url.URL, address string) *url.URL {
 }
 
 func parse(base *url.URL, address string) *url.URL {
-	address = escapeInvalid(strings.TrimSpace(address))
+	if address = escapeInvalid(strings.TrimSpace(address)); base != nil && strings.HasPrefix(address, "www.") {
+		address = "//" + address
+	}
 	u, err := url.Parse(address)
 	if address == "" || err != nil {
 		return nil
@@ -53,11 +55,15 @@ func parse(base *url.URL, address string) *url.URL {
 }
 
 // escapeInvalid repairs what a browser accepts in an address and net/url
-// refuses or passes on: line breaks, spaces, quotes and a lone percent sign.
+// refuses or passes on: line breaks, spaces, quotes, a lone percent sign,
+// and backslashes in the path.
 func escapeInvalid(address string) string {
 	var out strings.Builder
+	pathEnd := strings.IndexAny(address+"?", "?#")
 	for i := range len(address) {
 		switch c := address[i]; {
+		case c == '\\' && i < pathEnd:
+			out.WriteByte('/')
 		case c == '\t', c == '\n', c == '\r':
 		case c <= ' ', c == 0x7f, c == '"', c == '<', c == '>', c == '%' && !startsWithHexPair(address[i+1:]):
 			fmt.Fprintf(&out, "%%%02X", c)
@@ -74,8 +80,8 @@ func startsWithHexPair(s string) bool {
 
 func isWebAddress(address string) bool { return strings.HasPrefix(address, "http") }
 
-// resolveWeb is like resolve, but gives only http and https addresses.
-func resolveWeb(base *url.URL, address string) string {
+// ResolveWeb returns the http or https address to which a link in a page leads, or "".
+func ResolveWeb(base *url.URL, address string) string {
 	if address = resolve(base, address); isWebAddress(address) {
 		return address
 	}
@@ -84,7 +90,7 @@ func resolveWeb(base *url.URL, address string) string {
 
 // resolveSrcSet resolves the addresses of a srcset, and leaves out the unsafe ones.
 func resolveSrcSet(base *url.URL, set string) string {
-	return mapSrcSet(set, func(address string) string { return resolveWeb(base, address) })
+	return mapSrcSet(set, func(address string) string { return ResolveWeb(base, address) })
 }
 
 // mapSrcSet replaces each address of a srcset, and leaves out those that become

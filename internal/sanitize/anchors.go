@@ -3,6 +3,7 @@ package sanitize
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -23,9 +24,11 @@ type anchors struct {
 	written map[string]bool
 }
 
+var targetAttribute = regexp.MustCompile(`(?i)\s(?:id|name)\s*=`)
+
 func findAnchors(markup string, page *url.URL) anchors {
 	a := anchors{page: page}
-	if !strings.Contains(markup, "#") || !strings.Contains(markup, "id=") && !strings.Contains(markup, "name=") {
+	if !strings.Contains(markup, "#") || !targetAttribute.MatchString(markup) {
 		return a
 	}
 	var linked []string
@@ -54,9 +57,17 @@ func findAnchors(markup string, page *url.URL) anchors {
 func targetID(element string, attrs []html.Attribute) string {
 	id := content.Attribute(attrs, "id")
 	if id == "" && element == "a" {
-		return content.Attribute(attrs, "name")
+		id = content.Attribute(attrs, "name")
 	}
-	return id
+	return decodeFragment(id)
+}
+
+// decodeFragment makes a link's fragment equal to its target's id, either of which may be percent-encoded.
+func decodeFragment(fragment string) string {
+	if decoded, err := url.PathUnescape(fragment); err == nil {
+		return decoded
+	}
+	return fragment
 }
 
 // ownFragment returns the fragment of a link to the text's own page, or "".
@@ -72,10 +83,7 @@ func (a anchors) ownFragment(href string) string {
 			return ""
 		}
 	}
-	if decoded, err := url.PathUnescape(fragment); err == nil {
-		return decoded
-	}
-	return fragment
+	return decodeFragment(fragment)
 }
 
 // href returns the new address of a link within the text, or "" for any other.

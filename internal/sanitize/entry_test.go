@@ -25,6 +25,7 @@ func TestLinksWithinAText(t *testing.T) {
 		`<a id="r" href="#fn:1">1</a><p id="fn:1"><a href="#r">back</a></p>`:       `<a id=e-2 href=#e-1>1</a><p id=e-1><a href=#e-2>back</a></p>`,
 		`<a href="https://example.org/a/post#%C3%A9">1</a><a name="é"></a>`:        `<a href=#e-1>1</a><a id=e-1></a>`,
 		`<a href="/feed.xml#n">1</a><x-note id="n">a</x-note><i id="n">b</i>`:      `<a href=#e-1>1</a><span id=e-1></span>a<i>b</i>`,
+		`<A HREF="#%C3%A9">1</A><P ID = "%C3%A9">a</P>`:                            `<a href=#e-1>1</a><p id=e-1>a</p>`,
 		`<a href="#n">1</a><div hidden><p id="n">a</p></div>`:                      `<a href=#e-1>1</a><div><p id=e-1>a</p></div>`,
 		`<a href="#more">1</a><a href="/other#n">2</a><i id="n"></i>`:              `<a href=example.org/a/post#more>1</a><a href=example.org/other#n>2</a><i></i>`,
 		`<a href="#e00000000-1" id="e00000000-2">a forged anchor is no anchor</a>`: `<a href=example.org/a/post#e-1>a forged anchor is no anchor</a>`,
@@ -105,5 +106,17 @@ func TestRewritePictures(t *testing.T) {
 		`<video src=example.org/v.mp4 poster=/proxy/p.png controls= preload=none></video>&lt;`
 	if got != want {
 		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
+func TestADescriptionWithoutTagsIsShownAsItWasMeant(t *testing.T) {
+	for in, want := range map[string]string{
+		"1 < 2\n3 > 2":                           "<p>1 &lt; 2<br/>3 &gt; 2</p>",
+		"&lt;p&gt;Ebb &amp;amp; flood&lt;/p&gt;": "<p>Ebb &amp; flood</p>",
+		"&lt;p&gt; is a tag":                     "<p>&lt;p&gt; is a tag</p>",
+	} {
+		if got := Entry(&feed.Entry{Summary: markup(in)}, base); got != want {
+			t.Errorf("%q:\n got %s\nwant %s", in, got, want)
+		}
 	}
 }

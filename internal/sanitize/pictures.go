@@ -9,6 +9,7 @@ import (
 	_ "image/png" // likewise
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -55,7 +56,7 @@ func (b *builder) image(attrs []html.Attribute) {
 
 func (b *builder) writeImage(address, set string, attrs []html.Attribute) {
 	b.makeRoomForContent()
-	b.write("img", append([]html.Attribute{{Key: "src", Val: address}, {Key: "srcset", Val: set}}, attrs...))
+	b.write("img", slices.Concat([]html.Attribute{{Key: "src", Val: address}, {Key: "srcset", Val: set}}, attrs, styledSize(attrs)))
 }
 
 // drawing reads an svg element and writes it as a picture. Icons that are
@@ -63,7 +64,7 @@ func (b *builder) writeImage(address, set string, attrs []html.Attribute) {
 func (b *builder) drawing(tokens *html.Tokenizer, attrs []html.Attribute) {
 	address, title := readDrawing(tokens, attrs)
 	if address != "" && content.Attribute(attrs, "aria-hidden") != "true" {
-		b.writeImage(address, "", []html.Attribute{{Key: "alt", Val: title}})
+		b.writeImage(address, "", []html.Attribute{{Key: "alt", Val: title}, {Key: "id", Val: content.Attribute(attrs, "id")}})
 	}
 }
 
@@ -72,7 +73,7 @@ func (b *builder) pictureAddress(address string) string {
 	mediaType, data := decodeData(address)
 	switch mediaType {
 	case "":
-		return resolveWeb(b.scope.base, address)
+		return ResolveWeb(b.scope.base, address)
 	case "image/svg+xml":
 		tokens := html.NewTokenizer(strings.NewReader(strings.ToValidUTF8(string(data), "\ufffd")))
 		tokens.AllowCDATA(true)

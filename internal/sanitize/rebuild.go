@@ -38,6 +38,9 @@ type openElement struct {
 	name    string // as the rules of nesting know it
 	closing string // written at its end
 	outer   scope
+	// separator, in an mfenced element, goes between the children. hasChild is set after the first.
+	separator string
+	hasChild  bool
 }
 
 // rebuild returns markup with only the allowed elements, well nested, and with
@@ -91,6 +94,10 @@ func (b *builder) startTag(tokens *html.Tokenizer, token html.Token) {
 		b.start("code", nil)
 		b.text(readText(tokens, token.Data))
 		b.endInnermost("code")
+	case name == "mjx-math" && !empty && content.Attribute(attrs, "aria-hidden") == "true":
+		readText(tokens, token.Data) // MathJax's styled text, which its MathML follows
+	case name == "lite-youtube":
+		b.embed(URL("https://www.youtube.com/watch?v=" + url.QueryEscape(content.Attribute(attrs, "videoid"))))
 	case name == "input" && strings.EqualFold(content.Attribute(attrs, "type"), "checkbox"):
 		b.checkbox(attrs)
 	case empty:
@@ -153,7 +160,12 @@ func (b *builder) start(name string, attrs []html.Attribute) {
 	}
 	switch {
 	case embeds[name] != "":
-		b.embed(resolve(b.scope.base, cmp.Or(content.Attribute(attrs, "data-src"), content.Attribute(attrs, embeds[name]))))
+		address := resolve(b.scope.base, cmp.Or(content.Attribute(attrs, "data-src"), content.Attribute(attrs, embeds[name])))
+		if content.MediumOf(content.Attribute(attrs, "type"), address) == content.Picture && isWebAddress(address) && address != b.lastEmbed {
+			b.writeImage(address, "", attrs)
+			b.lastEmbed = address
+		}
+		b.embed(address)
 	case !allowed, rule.math != b.scope.inMath:
 		if id := b.anchors.takeID(name, attrs); id != "" && !b.scope.inMath {
 			b.makeRoomForContent()
@@ -182,32 +194,56 @@ func (b *builder) embed(address string) {
 
 // write writes a start tag with those attributes that are allowed on it.
 func (b *builder) write(name string, attrs []html.Attribute) {
-	tag, style, outer := name, content.Attribute(attrs, "style"), b.scope
-	if name == "span" {
-		tag = styledName(style)
-	}
+	style, outer := content.Attribute(attrs, "style"), b.scope
+	tag := styledName(name, style)
+	b.separateOperand()
 	b.scope = b.scopeWithin(name, style, attrs)
-	opening, closing := ">", "</"+tag+">"
+	opening, closing, separator := ">", "</"+tag+">", ""
 	switch {
 	case elements[name].void:
 		opening = "/>"
 	case name == "mfenced": // which browsers no longer know
 		opening = "><mo>" + html.EscapeString(cmp.Or(content.Attribute(attrs, "open"), "(")) + "</mo>"
 		closing = "<mo>" + html.EscapeString(cmp.Or(content.Attribute(attrs, "close"), ")")) + "</mo>" + closing
+		separator = separatorOf(attrs)
 	}
 	b.emit("<" + tag + b.attributeList(name, attrs) + forced[name] + opening)
 	if elements[name].void {
 		b.scope = outer
 	} else {
-		b.open = append(b.open, openElement{name, closing, outer})
+		b.open = append(b.open, openElement{name: name, closing: closing, outer: outer, separator: separator})
 	}
+}
+
+// separatorOf returns the first separator of an mfenced element (MathML 3, 3.3.8.2).
+func separatorOf(attrs []html.Attribute) string {
+	i := slices.IndexFunc(attrs, func(a html.Attribute) bool { return a.Key == "separators" })
+	if i < 0 {
+		return ","
+	}
+	for _, first := range strings.TrimSpace(attrs[i].Val) {
+		return string(first)
+	}
+	return ""
+}
+
+// separateOperand writes the separator before a further child of an mfenced element.
+func (b *builder) separateOperand() {
+	if len(b.open) == 0 {
+		return
+	}
+	parent := &b.open[len(b.open)-1]
+	if parent.hasChild && parent.separator != "" {
+		b.emit("<mo>" + html.EscapeString(parent.separator) + "</mo>")
+	}
+	parent.hasChild = true
 }
 
 func (b *builder) scopeWithin(name, style string, attrs []html.Attribute) scope {
 	within := b.scope
 	within.base = rebase(within.base, content.Attribute(attrs, "xml:base"))
 	within.inMath = within.inMath || name == "math"
-	within.hidden = within.hidden || b.afterFormula && content.Attribute(attrs, "aria-hidden") == "true"
+	within.hidden = within.hidden || repeatsFormula(attrs, b.afterFormula)
 	if name == "pre" || name == "math" {
 		within.lines = markupLines
 	} else if style != "" && styleKeepLines.MatchString(style) && b.find("pre") < 0 {
@@ -224,7 +260,7 @@ func (b *builder) attributeList(name string, attrs []html.Attribute) string {
 	if name == "source" || name == "video" || name == "audio" {
 		source := content.ReadImage(attrs)
 		attrs = append([]html.Attribute{
-			{Key: "src", Val: resolveWeb(b.scope.base, source.Src)}, {Key: "srcset", Val: resolveSrcSet(b.scope.base, source.SrcSet)},
+			{Key: "src", Val: ResolveWeb(b.scope.base, source.Src)}, {Key: "srcset", Val: resolveSrcSet(b.scope.base, source.SrcSet)},
 		}, attrs...)
 	}
 	seen := []string{"id", "loading", "controls", "preload"} // These are never the publisher's.
@@ -251,7 +287,7 @@ func (b *builder) attributeValue(key, value string) (string, bool) {
 		}
 		value = cmp.Or(b.anchors.href(value), resolve(base, value))
 	case "poster":
-		value = resolveWeb(b.scope.base, value)
+		value = ResolveWeb(b.scope.base, value)
 	case "width", "height":
 		value = strings.TrimSuffix(value, "px")
 	case "src", "srcset": // resolved by the caller
