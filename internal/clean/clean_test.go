@@ -44,6 +44,8 @@ func TestRedactorFindsAddressesAndTokens(t *testing.T) {
 		{"https://blog.example/monkey/island/feed", "", nil, []string{"https://blog.example/monkey/island/1"}},
 		{"https://pod.example/rss/my-secret/all.xml", "https://pod.example/", []string{"https://pod.example/rss/my-secret/1"}, nil},
 		{"https://pod.example/rss?u=opensesame&v=731905&lang=de-CH-1996", "", []string{"Log in with opensesame", "/stop?v=731905"}, []string{"731905 bees", "de-CH-1996"}},
+		{"https://pod.example/rss?auth=sesame", "", []string{"/stop?u=sesame", "https://cdn.example/sesame/1.mp3"}, []string{"Roasted sesame", "/sesame-cake"}},
+		{"https://pod.example/rss;jsessionid=opensesame", "", []string{"/stop?u=opensesame"}, nil},
 		{"https://pod.example/rss?plum.tree~ladder", "", []string{"/stop?u=plum.tree%7Eladder"}, nil},
 		{"https://pod.example/rss?u=opensesame", "https://pod.example/?u=opensesame", []string{"/stop?u=opensesame"}, nil},
 		{"https://pod.example/rss?show=beekeeping", "https://pod.example/beekeeping", nil, []string{"https://pod.example/beekeeping/1"}},

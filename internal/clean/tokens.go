@@ -9,17 +9,19 @@ import (
 // This file guesses which parts of a feed's address are tokens. A wrong guess in
 // one direction leaks a token; in the other, it removes links from the entries.
 
-// The shortest values that are searched for alone, and as name=value.
+// The shortest values that are searched for alone, as name=value, and, if the name
+// says that it is a secret, in any parameter or directory.
 const (
 	minToken          = 8
 	minParameterValue = 6
+	minSecretValue    = 5
 )
 
 var (
 	// secretName matches the names of parameters and directories that hold a secret.
 	secretName = regexp.MustCompile(`(?i)(^private|token|secret|password|(^|[-_.]|api|auth|access|pass|feed|rss|user)(key|pass|auth))$`)
 	// secretParameter matches further such names of parameters.
-	secretParameter = regexp.MustCompile(`(?i)^(k|pw|sig|signature|code|hash)$`)
+	secretParameter = regexp.MustCompile(`(?i)^(k|pw|sig|signature|code|hash|sid|.*session(id)?)$`)
 	// descriptiveParameter matches the names of parameters that say what a feed is about, or how it is written.
 	descriptiveParameter = regexp.MustCompile(`(?i)^(q|s|f|hl|ceid|do|page|url|title|term|bridge|context|` +
 		`.*(query|search|keyword|tag|label|cat|category|topic|section|board|forum|genre|author|name|` +
@@ -55,6 +57,9 @@ func (r *Redactor) addQuery(query, site string) {
 			r.tokens = append(r.tokens, fold(value))
 		case named && (len(value) >= minParameterValue || secret && value != ""):
 			r.tokens = append(r.tokens, fold(parameter))
+			if secret && len(value) >= minSecretValue {
+				r.tokens = append(r.tokens, "="+fold(value), "/"+fold(value)+"/")
+			}
 		}
 	}
 }
@@ -69,6 +74,9 @@ func (r *Redactor) addPath(host, path, site string) {
 	prefix, belowSecret, hidden := host+"/", false, false
 	for i, segment := range segments {
 		r.addRandomParts(segment)
+		if _, parameters, found := strings.Cut(segment, ";"); found { // as in ;jsessionid=
+			r.addQuery(parameters, site)
+		}
 		name := fileExtension.ReplaceAllString(segment, "")
 		odd := longOneCase.MatchString(name) || symbol.MatchString(name)
 		if len(name) >= minToken && odd && !strings.Contains(site+host, fold(name)) {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
@@ -130,7 +131,7 @@ func (r *addRun) report(added library.Added, err error) error {
 	} else if err != nil {
 		return err
 	}
-	r.warnOfProblems(added.Subscription.Address, added.Poll.Problems)
+	r.warnOfProblems(clean.RedactAddress(added.Subscription.Address), added.Poll.Problems)
 	r.warnOfPoll(added.Poll)
 	if !r.asJSON {
 		r.printAdded(added)

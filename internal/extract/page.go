@@ -4,19 +4,17 @@
 package extract
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"net/url"
 	"strings"
-	"unicode/utf8"
 
 	"codeberg.org/readeck/go-readability/v2"
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 
 	"github.com/idemfeed/idem/internal/content"
+	"github.com/idemfeed/idem/internal/fetch"
 )
 
 // maxElements bounds a page, since Readability's time grows faster than its size.
@@ -49,15 +47,7 @@ func (p Page) Article(selector string) (Article, error) {
 	if err != nil {
 		return Article{}, err
 	}
-	label := p.Charset
-	if label == "" && utf8.Valid(p.Data) { // the library looks only at the first kilobyte
-		label = "utf-8"
-	}
-	text, err := charset.NewReader(bytes.NewReader(p.Data), "text/html; charset="+label)
-	if err != nil {
-		return Article{}, errNoArticle // the page is empty
-	}
-	root, err := html.Parse(text)
+	root, err := html.Parse(fetch.DecodePage(p.Data, p.Charset))
 	if err != nil {
 		return Article{}, fmt.Errorf("cannot read the page: %w", err)
 	}

@@ -5,10 +5,13 @@ import (
 	"encoding/base64"
 	"net/http"
 	"net/url"
+	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 )
@@ -21,7 +24,7 @@ func (x *exchange) serverMessage(answer *http.Response, body []byte) string {
 	var text string
 	switch mediaType, charset := contentType(answer.Header); {
 	case mediaType == "text/html", mediaType == "application/xhtml+xml":
-		text = headline(html.NewTokenizer(pageReader(body, charset)))
+		text = headline(html.NewTokenizer(DecodePage(body, charset)))
 	case mediaType == "text/plain", mediaType == "", strings.HasSuffix(mediaType, "json"):
 		text = string(bytes.ToValidUTF8(body, nil))
 	}
@@ -59,8 +62,10 @@ func (x *exchange) redact(text string) string {
 	// Hiding a very short secret would give it away, and garble the rest.
 	add := func(minLength int, texts ...string) {
 		for _, secret := range texts {
-			if len(secret) >= minLength {
-				secrets = append(secrets, secret, unescape(secret))
+			for _, spelling := range []string{secret, unescape(secret)} {
+				if len(secret) >= minLength && utf8.ValidString(spelling) {
+					secrets = append(secrets, spelling)
+				}
 			}
 		}
 	}
@@ -80,14 +85,19 @@ func (x *exchange) redact(text string) string {
 		}
 	}
 	for _, address := range []*url.URL{x.origin, x.address} {
-		add(8, parts(address.EscapedPath())...)
+		for _, segment := range parts(address.EscapedPath()) {
+			add(8, segment, strings.TrimSuffix(segment, path.Ext(segment)))
+		}
 		for pair := range strings.SplitSeq(address.RawQuery, "&") {
-			add(6, parts(pair[strings.IndexByte(pair, '=')+1:])...)
+			value := pair[strings.IndexByte(pair, '=')+1:]
+			if add(6, parts(value)...); len(value) >= 3 && len(value) < 6 {
+				add(0, pair)
+			}
 		}
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	for _, secret := range secrets {
-		text = strings.ReplaceAll(text, secret, "***")
+		text = regexp.MustCompile("(?i)"+regexp.QuoteMeta(secret)).ReplaceAllLiteralString(text, "***")
 	}
 	return text
 }

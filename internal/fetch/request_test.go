@@ -131,6 +131,16 @@ func TestErrorsHideSecrets(t *testing.T) {
 	}
 }
 
+func TestErrorsHideSecretsInOtherSpellings(t *testing.T) {
+	server := serve(t, privateIP, func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "no key QWHZKVMXPB for k=ab12", http.StatusForbidden)
+	})
+	c, _ := newClient(t, Options{})
+	if got := mustFail(t, c, Request{URL: server.URL + "/qwhzkvmxpb.xml?k=ab12&x=%ff%ff%ff"}, BadStatus).Detail; got != "no key *** for ***" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestPublicOnly(t *testing.T) {
 	private := serve(t, privateIP, func(_ http.ResponseWriter, r *http.Request) { t.Errorf("the private server was asked for %s", r.URL) }).URL
 	public := serve(t, publicIP, hops).URL

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 )
@@ -82,9 +83,13 @@ func (x *exchange) newResponse(answer *http.Response) *Response {
 }
 
 // HTML returns the Body of a web page in UTF-8.
-func (r *Response) HTML() io.Reader { return pageReader(r.Body, r.Charset) }
+func (r *Response) HTML() io.Reader { return DecodePage(r.Body, r.Charset) }
 
-func pageReader(body []byte, label string) io.Reader {
+// DecodePage returns a web page as UTF-8, given the charset that it was served with, or "".
+func DecodePage(body []byte, label string) io.Reader {
+	if label == "" && utf8.Valid(body) { // the library looks only at the first kilobyte
+		label = "utf-8"
+	}
 	encoding, _, _ := charset.DetermineEncoding(body, "text/html; charset="+label)
 	return encoding.NewDecoder().Reader(bytes.NewReader(body))
 }
