@@ -24,7 +24,11 @@ const (
 )
 
 // usualNames are where publishing programs put a feed: WordPress, Hugo, Jekyll and others.
-var usualNames = []string{"feed", "index.xml", "feed.xml", "atom.xml", "rss.xml", "rss"}
+// The rarer ones are tried only at the site's root.
+var (
+	usualNames = []string{"feed", "index.xml", "feed.xml", "atom.xml", "rss.xml", "rss"}
+	rarerPaths = []string{"/feed/", "/rss/", "/atom", "/feed.json", "/feed.rss", "/feed.atom", "/index.rss", "/?feed=rss2"}
+)
 
 // Link is an address at which there may be a feed.
 type Link struct {
@@ -214,6 +218,9 @@ func usualPaths(address string) []Link {
 		for _, name := range usualNames {
 			candidates = append(candidates, candidate{Link: Link{URL: folder + name}})
 		}
+	}
+	for _, rarer := range rarerPaths {
+		candidates = append(candidates, candidate{Link: Link{URL: rarer}})
 	}
 	return appendResolved(nil, candidates, page)
 }

@@ -64,7 +64,7 @@ func TestRefresh(t *testing.T) {
 func TestGuesses(t *testing.T) {
 	page := read(`<a href=https://friend.test/feed>A friend</a>`, "", nil)
 	n := len(usualNames)
-	if g := page.Guesses; len(page.Feeds) > 0 || len(g) != 2*n ||
+	if g := page.Guesses; len(page.Feeds) > 0 || len(g) != 2*n+len(rarerPaths) ||
 		g[0].URL != "https://a.test/blog/post/feed" || g[n].URL != "https://a.test/feed" || page.Elsewhere[0].URL != "https://friend.test/feed" {
 		t.Errorf("got %+v", page)
 	}
@@ -73,7 +73,7 @@ func TestGuesses(t *testing.T) {
 			t.Errorf("%s gives %v", address, got)
 		}
 	}
-	if got := usualPaths("https://a.test/index.html?x=/"); len(got) != n {
+	if got := usualPaths("https://a.test/index.html?x=/"); len(got) != n+len(rarerPaths) {
 		t.Errorf("got %v", got)
 	}
 }

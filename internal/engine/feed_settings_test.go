@@ -151,6 +151,26 @@ func TestMoveFindsTheFeedOfAPage(t *testing.T) {
 	equal(t, "a page without a feed is refused", errors.Is(err, model.ErrUnreachable), true)
 }
 
+func TestAPageThatWasFollowedByASelectorMovesToItsNewFeed(t *testing.T) {
+	f, origin := newFixture(t), enginetest.NewOrigin(t)
+	page := origin.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		fmt.Fprint(w, "<html>"+strings.Repeat(" ", 2000)+"<li><a href=/1>Café</a>")
+	})
+	_, err := f.Add(f.ctx, page, model.Settings{Items: new("li")})
+	f.ok(err)
+	equal(t, "a title far into a page that names no charset", f.entry(1).Title, "Café")
+
+	origin.Serve("/", []byte(`<html><link rel=feed href=out>`))
+	address := origin.Serve("/out", atom("", post(site, 0)))
+	target, err := f.FindMoveTarget(f.ctx, 1, page)
+	f.ok(err)
+	equal(t, "target", target, address)
+	_, err = f.Move(f.ctx, 1, target)
+	f.ok(err)
+	equal(t, "summary", f.sync(), model.Summary{Feeds: 1, New: 1})
+}
+
 func TestSubscribingAgainToAFeedWhoseAddressIsNowAPage(t *testing.T) {
 	f, origin := newFixture(t), enginetest.NewOrigin(t)
 	address := origin.Serve("/old", atom("", posts(site, 0, 2)...))

@@ -9,6 +9,7 @@ import (
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/poller"
+	"github.com/idemfeed/idem/internal/scrape"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -172,7 +173,7 @@ func (l *Library) FindMoveTarget(ctx context.Context, id model.FeedID, address s
 		return "", err
 	}
 	target, err := parseAddress(address)
-	if err != nil || target.URL == s.OfferedMove || s.Items != "" {
+	if err != nil || target.URL == s.OfferedMove {
 		return address, err
 	}
 	wanted := l.newSubscription(target.URL)
@@ -181,8 +182,14 @@ func (l *Library) FindMoveTarget(ctx context.Context, id model.FeedID, address s
 		return "", err
 	}
 	found, err := l.parts.Poller.Find(ctx, wanted.Feed)
+	if errors.Is(err, scrape.ErrNoItems) { // the site may have a feed by now
+		wanted.Feed.Items = ""
+		if found, err = l.parts.Poller.Find(ctx, wanted.Feed); err != nil || found.Items != "" {
+			return address, ctx.Err()
+		}
+	}
 	switch {
-	case errors.Is(err, ErrNoFeed), err == nil && found.Items != "":
+	case errors.Is(err, ErrNoFeed), err == nil && found.Items != "" && s.Items == "":
 		return "", model.Unreachablef("cannot move to %s: it is not a feed, and links to none", clean.RedactAddress(target.URL))
 	case err != nil || found.Address == target.URL:
 		return address, ctx.Err()

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/discover"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
@@ -15,9 +16,8 @@ import (
 )
 
 const (
-	// maxLinksTried and maxGuesses bound the addresses of a web page that are tried in turn.
+	// maxLinksTried bounds the links of a web page that are tried in turn.
 	maxLinksTried = 3
-	maxGuesses    = 15
 	// maxRefreshes bounds the pages that forward to another.
 	maxRefreshes = 3
 )
@@ -59,7 +59,7 @@ func (p *Poller) Find(ctx context.Context, f store.Feed) (Found, error) {
 		case page.Refresh != "" && page.Refresh != fetched.response.URL && !slices.Contains(visited, page.Refresh) && len(visited) <= maxRefreshes:
 			f.Address = page.Refresh
 		default:
-			if found, ok := p.firstGuessed(ctx, f, slices.Concat(page.Guesses, page.Elsewhere)); ok {
+			if found, ok := p.firstGuessed(ctx, f, slices.Concat(page.Guesses, page.Elsewhere[:min(len(page.Elsewhere), maxLinksTried)])); ok {
 				return found, nil
 			}
 			if fetched.document = hFeedOf(fetched.response); fetched.document != nil {
@@ -76,7 +76,7 @@ func (p *Poller) firstLinked(ctx context.Context, f store.Feed, links []discover
 		f.Address = link.URL
 		fetched, err := p.download(ctx, f)
 		if err != nil {
-			first = cmp.Or(first, model.Unreachablef("the page links to %s, but: %w", link.URL, err))
+			first = cmp.Or(first, model.Unreachablef("the page links to %s, but: %w", clean.RedactAddress(link.URL), err))
 			continue
 		}
 		found := Found{Address: link.URL, Fetched: fetched}
@@ -89,7 +89,7 @@ func (p *Poller) firstLinked(ctx context.Context, f store.Feed, links []discover
 }
 
 func (p *Poller) firstGuessed(ctx context.Context, f store.Feed, guesses []discover.Link) (Found, bool) {
-	for _, guess := range guesses[:min(len(guesses), maxGuesses)] {
+	for _, guess := range guesses {
 		f.Address = guess.URL
 		fetched, err := p.download(ctx, f)
 		if err == nil {

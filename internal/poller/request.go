@@ -80,8 +80,9 @@ func (p *Poller) parse(ctx context.Context, f store.Feed, fetched *Fetched) (err
 	if fetched.bodyHash = store.Hash(xxh3.Hash(response.Body)); fetched.bodyHash == f.BodyHash {
 		return nil
 	}
-	if f.Items == "" {
-		fetched.document, err = p.ingester.Parse(ctx, response.Body, response.URL, response.Charset)
+	// A page that was followed by a selector may have moved to a feed.
+	fetched.document, err = p.ingester.Parse(ctx, response.Body, response.URL, response.Charset)
+	if f.Items == "" || err == nil {
 		return err
 	}
 	return background.Recover(func() error {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/content"
+	"github.com/idemfeed/idem/internal/sanitize"
 )
 
 // maxTitle is the length, in characters, of a title that is taken from an item's text.
@@ -93,11 +94,10 @@ func firstHeading(item *html.Node) *html.Node {
 
 // resolve returns "" for a link that leads to no web page.
 func (p *Page) resolve(href string) string {
-	target, err := p.base.Parse(href)
-	if err != nil || href == "" || href == "#" || target.Scheme != "http" && target.Scheme != "https" {
+	if href == "#" {
 		return ""
 	}
-	return target.String()
+	return sanitize.ResolveWeb(p.base, href)
 }
 
 // properties holds the elements of a microformat by class name.

@@ -30,6 +30,7 @@ func TestItems(t *testing.T) {
 		{"the item is the heading, in a link", `<a href=#v2><h2>Version 2</h2></a>`, "h2", "Version 2 | https://a.test/news/#v2 | "},
 		{"a picture links first", `<div><a href=javascript:x()>x</a><a href=/1><img src=p.jpg></a><a href=/1>Low tide</a></div>`, "div",
 			`Low tide | https://a.test/1 | <a href="javascript:x()">x</a><a href="/1"><img src="p.jpg"/></a><a href="/1">Low tide</a>`},
+		{"a link that only browsers accept", "<a href='/100%\n?a b'>Sale</a>", "a", "Sale | https://a.test/100%25?a%20b | "},
 		{"no link", `<p>Closed &lt;today&gt;</p><p> </p>`, "p", "Closed <today> |  | "},
 		{"row", `<table><tr><td><a href=/1>Gull</a><td><time datetime="2026-03-06 12:00">just now</time></table>`, "tr",
 			`Gull | https://a.test/1 | <table><tr><td><a href="/1">Gull</a></td><td><time datetime="2026-03-06 12:00">2026-03-06 12:00</time></td></tr></table>`},
