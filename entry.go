@@ -66,6 +66,8 @@ type Entry struct {
 	// Article comes with Content. It is the HTML of the whole text, if that was taken
 	// from the entry's page; see Settings.FullText.
 	Article feed.Text `json:"article,omitzero"`
+	// ArticleError says why the entry's page gave no Article.
+	ArticleError string `json:"article_error,omitempty"`
 }
 
 func entryOf(e model.Entry) Entry {
@@ -77,7 +79,7 @@ func entryOf(e model.Entry) Entry {
 		Key: e.Key, Feed: e.Feed, FeedID: FeedID(e.FeedID), FeedTitle: e.FeedTitle, ListedIn: FeedID(e.ListedIn),
 		ID: e.ID, Title: e.Title, Excerpt: e.Excerpt, Link: e.Link, Author: e.Author, Date: e.Date, Arrived: e.Arrived,
 		Status: Status(e.Status), Revision: e.Revision, Read: e.Read, Starred: e.Starred, Updated: e.Updated,
-		Muted: e.Muted, Pruned: e.Pruned, CopyOf: e.CopyOf, FirstID: e.FirstID, Content: e.Content, Article: article,
+		Muted: e.Muted, Pruned: e.Pruned, CopyOf: e.CopyOf, FirstID: e.FirstID, Content: e.Content, Article: article, ArticleError: e.ArticleError,
 	}
 }
 

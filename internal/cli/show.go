@@ -96,6 +96,9 @@ func (a *app) printEntry(shown shownEntry) error {
 		}
 	}
 	a.printField("State", describeState(shown.Entry))
+	if shown.ArticleError != "" {
+		a.printField("Article", "not fetched: "+shown.ArticleError)
+	}
 	if shown.Revision > 1 {
 		a.printField("Revision", fmt.Sprintf("%d; 'idem history %d' shows what changed", shown.Revision, shown.Key))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -15,10 +16,12 @@ import (
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/background"
 	"github.com/idemfeed/idem/internal/content"
+	"github.com/idemfeed/idem/internal/discover"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/poller"
+	"github.com/idemfeed/idem/internal/sanitize"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -32,6 +35,8 @@ const (
 	firstRetry = 15 * time.Minute
 	// maxAge is the age beyond which an entry that has been read gets no article unasked.
 	maxAge = 30 * 24 * time.Hour
+	// maxForwardingPage is the size, in bytes, above which a page has more to it than a meta refresh.
+	maxForwardingPage = 2 << 10
 	// pictureLength is how many letters a picture counts for, when an article is compared with the feed's text.
 	pictureLength = 200
 )
@@ -149,6 +154,15 @@ type page struct {
 	failure error
 }
 
+// outcome returns what is stored of the page.
+func (p *page) outcome() store.FullText {
+	outcome := p.FullText
+	if p.failure != nil {
+		outcome.Failure = p.failure.Error()
+	}
+	return outcome
+}
+
 // fetchAll requests the entries' pages, and stores how each went.
 func (s *Service) fetchAll(ctx context.Context, lib *library.Library, tasks []store.PageTask, asked bool) ([]*page, error) {
 	reader, err := lib.Data().Read(ctx)
@@ -204,20 +218,15 @@ func (s *Service) request(ctx context.Context, f store.Feed, publicOnly bool, p 
 	if p.entry.Link == "" {
 		return errors.New("the entry links to no page")
 	}
-	request := poller.RequestFor(f, p.entry.Link)
-	request.Resource, request.PublicOnly = fetch.Page, request.PublicOnly || publicOnly
-	if request.Reach == fetch.ReachUnknown { // the feed chose the link, and has not shown itself to be private
-		request.Reach = fetch.ReachPublic
+	if f.Reach == int(fetch.ReachUnknown) { // the feed chose the link, and has not shown itself to be private
+		f.Reach = int(fetch.ReachPublic)
 	}
-	response, err := s.client.Get(ctx, request)
+	response, err := s.getPage(ctx, f, publicOnly, p.entry.Link)
 	if err != nil {
 		return err
 	}
 	defer response.Release()
-	if kind := http.DetectContentType(response.Body); !strings.HasPrefix(kind, "text/") {
-		return fmt.Errorf("the link leads to a file of the type %s, and to no page", kind)
-	}
-	article, err := Page{Data: response.Body, Charset: response.Charset, Address: response.URL}.Article(p.Selector)
+	article, err := articleIn(response, p.Selector)
 	if err != nil {
 		return err
 	}
@@ -225,6 +234,41 @@ func (s *Service) request(ctx context.Context, f store.Feed, publicOnly bool, p 
 		p.HTML, p.Base = article.HTML, article.Base
 	}
 	return err
+}
+
+// getPage requests a page, or the one to which it only forwards, as static sites do for a post that has moved.
+func (s *Service) getPage(ctx context.Context, f store.Feed, publicOnly bool, address string) (*fetch.Response, error) {
+	get := func(address string) (*fetch.Response, error) {
+		request := poller.RequestFor(f, address)
+		request.Resource, request.PublicOnly = fetch.Page, request.PublicOnly || publicOnly
+		return s.client.Get(ctx, request)
+	}
+	response, err := get(address)
+	if err != nil || len(response.Body) > maxForwardingPage {
+		return response, err
+	}
+	target := discover.Read(response).Refresh
+	if target == "" || target == response.URL {
+		return response, nil
+	}
+	defer response.Release()
+	if fetch.HostName(target) != fetch.HostName(response.URL) { // the page may be public although the feed is not
+		f.Reach = int(fetch.ReachPublic)
+	}
+	return get(target)
+}
+
+func articleIn(response *fetch.Response, selector string) (Article, error) {
+	kind := http.DetectContentType(response.Body)
+	switch {
+	case kind == "application/octet-stream" && strings.Contains(response.ContentType, "html"): // a page with a control character
+	case !strings.HasPrefix(kind, "text/"):
+		return Article{}, fmt.Errorf("the link leads to a file of the type %s, and to no page", kind)
+	case strings.HasPrefix(kind, "text/plain") && response.ContentType == "text/plain":
+		text, err := io.ReadAll(response.HTML())
+		return Article{HTML: sanitize.HTML(feed.Text{Value: string(text)}, ""), Base: response.URL}, err
+	}
+	return Page{Data: response.Body, Charset: response.Charset, Address: response.URL}.Article(selector)
 }
 
 // mayPass reports whether a page is worth another try: its server did not answer, or was overloaded.
@@ -239,7 +283,7 @@ func dropRecurring(reader *store.AccountReader, pages []*page) (changed []store.
 	byFeed := map[model.FeedID][]*page{}
 	for _, p := range pages {
 		if p.HTML == "" {
-			changed = append(changed, p.FullText)
+			changed = append(changed, p.outcome())
 		} else {
 			byFeed[p.Feed] = append(byFeed[p.Feed], p)
 		}
@@ -261,11 +305,11 @@ func dropRecurring(reader *store.AccountReader, pages []*page) (changed []store.
 			if p.HTML, err = withoutBlocks(p.HTML, recurring); err != nil {
 				return nil, err
 			}
-			if p.HTML != "" && sizeOf(feed.Text{Type: feed.HTML, Value: p.HTML}) <= sizeOf(content.Text(p.entry.Content)) {
+			if before != "" && sizeOf(feed.Text{Type: feed.HTML, Value: p.HTML}) <= sizeOf(content.Text(p.entry.Content)) {
 				p.HTML, p.failure = "", errNoMore
 			}
 			if i < len(fetched) || p.HTML != before {
-				changed = append(changed, p.FullText)
+				changed = append(changed, p.outcome())
 			}
 		}
 	}

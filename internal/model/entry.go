@@ -64,6 +64,8 @@ type Entry struct {
 	Content *feed.Entry `json:"content,omitempty"`
 	// Article comes with Content, if the whole text was taken from the entry's page.
 	Article *Article `json:"article,omitempty"`
+	// ArticleError comes with Content, and says why the entry's page gave no Article.
+	ArticleError string `json:"article_error,omitempty"`
 }
 
 // Heading returns the words to show for the entry in a list.

@@ -26,6 +26,8 @@ type FullText struct {
 	Selector   string
 	// Blocks are the hashes of the article's blocks as they were fetched.
 	Blocks []uint64
+	// Failure says why the page gave no article.
+	Failure string
 	// NextTry is zero unless the page is to be requested again.
 	NextTry time.Time
 }
@@ -102,8 +104,14 @@ func (t *AccountTx) SaveFullText(a FullText) error {
 	if err != nil {
 		return err
 	}
+	if a.HTML == "" { // without an article, the column base holds the failure
+		a.Base = a.Failure
+	}
 	if a.Blocks == nil && a.HTML == "" {
-		return t.Shared.Exec(`UPDATE articles SET tries = ?, next_try_at = ? WHERE account_id = ? AND key = ?`, a.Tries, a.NextTry, t.account, a.Key)
+		return t.Shared.Exec(`INSERT INTO articles (account_id, key, feed_id, base, selector) VALUES (?, ?, ?, ?, ?)
+			ON CONFLICT (account_id, key) DO UPDATE SET tries = ?, next_try_at = ?,
+				base = CASE WHEN articles.html IS NULL THEN excluded.base ELSE articles.base END`,
+			t.account, a.Key, a.Feed, a.Base, a.Selector, a.Tries, a.NextTry)
 	}
 	return t.Shared.Exec(`INSERT INTO articles (account_id, key, feed_id, html, base, selector, blocks) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (account_id, key) DO UPDATE SET html = excluded.html, base = excluded.base, selector = excluded.selector,
@@ -141,17 +149,19 @@ func (r *AccountReader) LastArticles(id model.FeedID, limit int) ([]FullText, er
 		ORDER BY key DESC LIMIT ?`, r.account, id, limit)
 }
 
-// addArticles fills in Entry.Article.
+// addArticles fills in Entry.Article or Entry.ArticleError.
 func (r *AccountReader) addArticles(keys []model.Key, entries map[model.Key]*model.Entry) error {
 	return r.Shared.each(func(rows *sql.Rows) error {
 		var key model.Key
 		article := new(model.Article)
 		err := rows.Scan(&key, compressedText{&article.HTML}, &article.Base)
-		if entry := entries[key]; entry != nil {
+		if entry := entries[key]; entry != nil && article.HTML != "" {
 			entry.Article = article
+		} else if entry != nil {
+			entry.ArticleError = article.Base
 		}
 		return err
-	}, `SELECT key, html, base FROM articles WHERE account_id = ? AND key IN ?* AND html IS NOT NULL`, r.account, list(keys))
+	}, `SELECT key, html, base FROM articles WHERE account_id = ? AND key IN ?*`, r.account, list(keys))
 }
 
 // AccountArticle is one account's article of an entry.
