@@ -3,6 +3,7 @@ package idem_test
 import (
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -61,5 +62,27 @@ func TestAWrongQueryIsRefusedBeforeAnyChange(t *testing.T) {
 	err := newEngine(t).ConsumeMatching(t.Context(), "bot", "title:/(/", func(idem.Change) error { return nil })
 	if !errors.Is(err, idem.ErrInvalid) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFeedCanBeHiddenAndHaveAProxyAndACertificate(t *testing.T) {
+	engine, origin := newEngine(t), enginetest.NewOrigin(t)
+	secure := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		enginetest.ServeDocument(w, r, enginetest.Atom("", enginetest.Post("blog.example", 0)))
+	}))
+	defer secure.Close()
+	hidden := result(engine.Add(t.Context(), secure.URL, idem.Settings{Hidden: new(true), Certificate: new(string(secure.Certificate().Raw))}))
+	proxied := result(engine.Add(t.Context(), origin.Serve("/feed", enginetest.Atom("")), idem.Settings{Proxy: &origin.URL}))
+	if !hidden.Hidden || !hidden.HasCertificate || proxied.Proxy != origin.URL {
+		t.Errorf("the feeds are %+v and %+v", hidden, proxied)
+	}
+	for _, withHidden := range []bool{false, true} {
+		listed := false
+		for range engine.Entries(t.Context(), idem.Filter{Unread: true, Hidden: withHidden}) {
+			listed = true
+		}
+		if listed != withHidden {
+			t.Errorf("with Hidden %v, listed is %v", withHidden, listed)
+		}
 	}
 }

@@ -33,6 +33,8 @@ type Filter struct {
 
 	// Copies lists every copy of an article, not just one.
 	Copies bool
+	// Hidden keeps hidden feeds in the main unread list.
+	Hidden bool
 	// Content fills in Entry.Content.
 	Content bool
 	Order   Order
@@ -48,7 +50,7 @@ func (f Filter) internal() model.Filter {
 		Feed: model.FeedID(f.Feed), Folder: f.Folder, View: f.View, Query: f.Query,
 		Feeds: convertAll(f.Feeds, func(id FeedID) model.FeedID { return model.FeedID(id) }),
 		Keys:  f.Keys, UpTo: f.UpTo, ArrivedSince: f.ArrivedSince, ArrivedUntil: f.ArrivedUntil,
-		Copies: f.Copies, Content: f.Content, Order: model.Order(f.Order), After: model.Position(f.After), Limit: f.Limit,
+		Copies: f.Copies, Hidden: f.Hidden, Content: f.Content, Order: model.Order(f.Order), After: model.Position(f.After), Limit: f.Limit,
 	}
 }
 

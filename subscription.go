@@ -38,7 +38,12 @@ type Subscription struct {
 	FullText       bool   `json:"full_text,omitempty"`
 	Selector       string `json:"selector,omitempty"`
 	HasCredentials bool   `json:"has_credentials,omitempty"`
+	// Proxy is the address of the feed's own proxy, without its user name and password.
+	Proxy          string `json:"proxy,omitempty"`
+	HasCertificate bool   `json:"has_certificate,omitempty"`
 	Paused         bool   `json:"paused,omitempty"`
+	// Hidden feeds are left out of the main unread list.
+	Hidden bool `json:"hidden,omitempty"`
 
 	Entries int `json:"entries"`
 	Unread  int `json:"unread"`
@@ -66,7 +71,8 @@ type Subscription struct {
 func subscriptionOf(s model.Subscription) Subscription {
 	return Subscription{
 		ID: FeedID(s.ID), Address: s.Address, Title: s.Title, Site: s.Site, Folders: s.Folders, State: FeedState(s.State),
-		Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent, FullText: s.FullText, Selector: s.Selector, HasCredentials: s.HasCredentials, Paused: s.Paused,
+		Strict: s.Strict, Public: s.Public, UserAgent: s.UserAgent, FullText: s.FullText, Selector: s.Selector,
+		HasCredentials: s.HasCredentials, Proxy: s.Proxy, HasCertificate: s.HasCertificate, Paused: s.Paused, Hidden: s.Hidden,
 		Entries: s.Entries, Unread: s.Unread, Spared: s.Spared, Learned: s.Learned, OfferedMove: s.OfferedMove,
 		Added: s.Added, LastEntry: s.LastEntry, LastPoll: s.LastPoll, NextPoll: s.NextPoll, Failures: s.Failures, Error: s.Error, Warning: s.Warning,
 	}
@@ -100,6 +106,10 @@ type Settings struct {
 	// Headers, such as Cookie, are sent as Credentials are. Each replaces the stored
 	// one of its name. An empty value removes that one, and an empty map all.
 	Headers *map[string]string
+	// Proxy is an http, https or socks5 address, which may hold a password.
+	Proxy *string
+	// Certificate is trusted for this feed besides the system's. It is PEM or DER.
+	Certificate *string
 	// Items is a CSS selector. The address is then a web page, and each match an entry.
 	Items *string
 	// FullText has each entry's whole article fetched from its page.
@@ -108,6 +118,8 @@ type Settings struct {
 	Selector *string
 	// Paused stops polling the feed.
 	Paused *bool
+	// Hidden keeps the feed out of the main unread list.
+	Hidden *bool
 	// Interval is the time between the feed's polls. With 0, Idem chooses it.
 	Interval *time.Duration
 }
@@ -116,7 +128,8 @@ func (s Settings) internal() model.Settings {
 	return model.Settings{
 		Title: s.Title, Folders: s.Folders, Strict: s.Strict, Public: s.Public,
 		UserAgent: s.UserAgent, Credentials: (*model.Credentials)(s.Credentials),
-		Headers: (*model.Headers)(s.Headers), Items: s.Items, FullText: s.FullText, Selector: s.Selector, Paused: s.Paused, Interval: s.Interval,
+		Headers: (*model.Headers)(s.Headers), Proxy: s.Proxy, Certificate: s.Certificate,
+		Items: s.Items, FullText: s.FullText, Selector: s.Selector, Paused: s.Paused, Hidden: s.Hidden, Interval: s.Interval,
 	}
 }
 
