@@ -56,7 +56,12 @@ With --auto, the server and 'idem sync' do so once a day from then on, until
 	auto := cmd.Flags().String("auto", "", "prune read entries of this `age` every day, or off")
 	cmd.Flags().BoolVar(&pruning.Unread, "unread", false, "also drop the text of unread entries")
 	cmd.Flags().BoolVar(&pruning.DryRun, "dry-run", false, "only say how many entries that would be")
-	cmd.MarkFlagsOneRequired("before", "auto")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if !cmd.Flags().Changed("before") && !cmd.Flags().Changed("auto") {
+			return usagef("say which entries are old: --before 6m prunes them now, and --auto 6m every day")
+		}
+		return nil
+	}
 	for _, other := range []string{"before", "unread", "dry-run"} {
 		cmd.MarkFlagsMutuallyExclusive("auto", other)
 	}

@@ -77,8 +77,10 @@ func TestAPageThatFailsOrGivesLessLeavesTheFeedsText(t *testing.T) {
 	_, err := f.Edit(f.ctx, f.add(address).Subscription.ID, model.Settings{FullText: new(true)})
 	f.ok(err)
 	f.fetchArticles()
-	for key := model.Key(1); key <= 3; key++ {
-		equal(t, "the article", f.entry(key).Article, nil)
+	for key, cause := range map[model.Key]string{1: "no more than the feed", 2: "404", 3: "502"} {
+		if entry := f.entry(key); entry.Article != nil || !strings.Contains(entry.ArticleError, cause) {
+			t.Errorf("entry %d has the article %v and the error %q", key, entry.Article, entry.ArticleError)
+		}
 	}
 	if _, err := f.Articles.Fetch(f.ctx, f.Library, 1); !errors.Is(err, model.ErrUnreachable) || !strings.Contains(err.Error(), "no more than the feed") {
 		t.Errorf("asking for it gave %v", err)
@@ -88,6 +90,7 @@ func TestAPageThatFailsOrGivesLessLeavesTheFeedsText(t *testing.T) {
 	f.wait(time.Hour)
 	f.fetchArticles()
 	equal(t, "only the server's failure is tried again", [2]bool{f.entry(2).Article != nil, f.entry(3).Article != nil}, [2]bool{false, true})
+	equal(t, "the error of the page that then answered", f.entry(3).ArticleError, "")
 }
 
 func TestAnArticleIsOneAccountsOwnAndFollowsItsSelector(t *testing.T) {
@@ -113,6 +116,39 @@ func TestAnArticleIsOneAccountsOwnAndFollowsItsSelector(t *testing.T) {
 	other.ok(err)
 	other.fetchArticles()
 	equal(t, "what the selector takes", other.shown(1), `<p class="chart"><img src="charts/0.png"/></p>`)
+}
+
+func TestArticlesStayWhenAnAccountGetsAFeedOfItsOwn(t *testing.T) {
+	f, site := newFixture(t), teaserSite{enginetest.NewOrigin(t)}
+	id := f.add(site.publish(1)).Subscription.ID
+	f.as("other").add(site.publish(1))
+	_, err := f.Articles.Fetch(f.ctx, f.Library, 1)
+	f.ok(err)
+	f.editFeed(id, model.Settings{UserAgent: new("Mine")})
+	equal(t, "found by its article", f.list(model.Filter{Query: "quokka0"}), keys{2})
+}
+
+func TestArticlesOfUnusualPages(t *testing.T) {
+	f, site := newFixture(t), teaserSite{enginetest.NewOrigin(t)}
+	address := site.publish(3)
+	serve := func(path, mediaType, body string) {
+		site.Handle(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", mediaType)
+			fmt.Fprint(w, body)
+		})
+	}
+	serve("/0", "text/html", `<meta http-equiv=refresh content="0; url=/moved"><p>Redirecting`)
+	serve("/moved", "text/html", "<article>"+site.story(0))
+	serve("/1", "text/html", "\x01<article>"+site.story(1))
+	serve("/2", "text/plain", strings.Repeat("A line about <quokka2>\n", 20))
+	_, err := f.Add(f.ctx, address, model.Settings{FullText: new(true)})
+	f.ok(err)
+	f.fetchArticles()
+	for key, want := range map[model.Key]string{1: "quokka0", 2: "quokka1", 3: "&lt;quokka2&gt;<br/>"} {
+		if !strings.Contains(f.shown(key), want) {
+			t.Errorf("entry %d is %s (%s)", key, f.shown(key), f.entry(key).ArticleError)
+		}
+	}
 }
 
 func TestAnIngestedFeedCannotLeadToAPrivatePage(t *testing.T) {

@@ -111,7 +111,7 @@ func New(ctx context.Context, s *store.Store, options Options) (*Engine, error) 
 	e.Maintenance = maintenance.New(s, e.Libraries, now)
 	e.Icons, e.Pictures = icon.New(s, e.Poller, now), picture.New(s, e.Poller)
 	e.Run = e.runInProcess
-	err := errors.Join(ingester.RefreshHashes(ctx), e.Libraries.BindReleasedQueries(ctx))
+	err := errors.Join(ingester.RefreshHashes(ctx), e.Libraries.UpgradeReleasedData(ctx))
 	if err != nil && !errors.Is(err, store.ErrUnwritable) {
 		return nil, errors.Join(err, e.Close())
 	}

@@ -250,9 +250,32 @@ func TestAShareIsPagedByArrival(t *testing.T) {
 func TestReleasedQueriesAreBoundWhenTheEngineOpens(t *testing.T) {
 	f := newSharingFixture(t)
 	f.ok(f.Data().Write(f.ctx, func(tx *store.AccountTx) error {
-		return errors.Join(tx.SaveView(model.View{Name: "Pay", Query: "feed:Salaries"}), tx.Shared.Set(store.UnboundQueries, "yes"))
+		return errors.Join(tx.SaveView(model.View{Name: "Pay", Query: "feed:Salaries -text:"}), tx.Shared.Set(store.UnboundQueries, "yes"))
 	}))
 	enginetest.Open(t, f.database, engine.Options{})
 	f.ingest(planet, atom("<title>Wages</title>"))
 	equal(t, "the view after its feed took another title", f.list(model.Filter{View: "Pay"}), keys{2})
+}
+
+func TestAReleasedAddressLosesItsFragmentUnlessThatJoinsTwoFeeds(t *testing.T) {
+	f := newSharingFixture(t)
+	f.ok(f.Data().Write(f.ctx, func(tx *store.AccountTx) error {
+		return errors.Join(tx.Shared.MoveFeed(openFeed, "https://saved.example/feed#a"), tx.Shared.MoveFeed(paidFeed, "https://saved.example/feed#b"))
+	}))
+	enginetest.Open(t, f.database, engine.Options{})
+	f.subscribe("https://saved.example/feed#a")
+	feeds, err := f.Feeds(f.ctx)
+	f.ok(err)
+	var addresses []string
+	for _, s := range feeds {
+		addresses = append(addresses, s.Address)
+	}
+	equal(t, "the addresses", addresses, []string{"https://saved.example/feed", "https://saved.example/feed#b"})
+}
+
+func TestASlashWithinAFoldersNameMakesNoOuterFolder(t *testing.T) {
+	f := newSharingFixture(t)
+	f.file(blog, `AC\/DC`)
+	equal(t, "by its name", f.list(model.Filter{Folder: "ac/dc"}), keys{1})
+	equal(t, "by a part of it", f.list(model.Filter{Query: "folder:AC"}), nil)
 }

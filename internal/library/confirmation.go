@@ -27,7 +27,7 @@ type reorganization struct {
 	model.ConfirmationError
 	// intended, unless nil, applies to a subscription the part of the change that is
 	// a request to share it, such as joining a folder. That needs no confirmation.
-	intended func(*store.Subscription)
+	intended func(*store.FeedSummary)
 	// checkRules also asks if a rule would apply to more feeds.
 	checkRules bool
 }
@@ -70,9 +70,9 @@ type consumer struct {
 // consumers is what an account's consumers select at one time.
 type consumers struct {
 	all   []consumer
-	feeds []store.Subscription
+	feeds []store.FeedSummary
 	// listings is indexed by the number of a feed.
-	listings map[model.FeedID]*store.Subscription
+	listings map[model.FeedID]*store.FeedSummary
 }
 
 // loadConsumers returns them in a fixed order. With bind it first binds the saved
@@ -86,7 +86,7 @@ func (d Data) loadConsumers(tx *store.AccountTx, bind bool) (c consumers, err er
 		return c, err
 	}
 	parser := &searchParser{reader: tx.AccountReader}
-	if c.feeds, err = parser.loadSubscriptions(); err != nil {
+	if c.feeds, err = parser.loadFeeds(); err != nil {
 		return c, err
 	}
 	if c.listings = listings(c.feeds); bind {
@@ -116,11 +116,11 @@ func (d Data) loadConsumers(tx *store.AccountTx, bind bool) (c consumers, err er
 }
 
 // gainedFeeds returns the feeds of which the consumer with that index selects more than before.
-func gainedFeeds(before, after consumers, index int, intended func(*store.Subscription)) (gained []*store.Subscription) {
+func gainedFeeds(before, after consumers, index int, intended func(*store.FeedSummary)) (gained []*store.FeedSummary) {
 	old, now := before.all[index], after.all[index]
 	for i := range before.feeds {
 		f := &before.feeds[i]
-		if f.State == model.FeedMerged || !selectsMore(old, f, now, after.listings[f.ID]) {
+		if f.MergedInto != 0 || !selectsMore(old, f, now, after.listings[f.ID]) {
 			continue
 		}
 		if intended != nil {
@@ -135,7 +135,7 @@ func gainedFeeds(before, after consumers, index int, intended func(*store.Subscr
 }
 
 // selectsMore reports whether an entry of a feed may be selected now that was not before.
-func selectsMore(old consumer, was *store.Subscription, now consumer, is *store.Subscription) bool {
+func selectsMore(old consumer, was *store.FeedSummary, now consumer, is *store.FeedSummary) bool {
 	before, after := old.coverageOf(was), now.coverageOf(is)
 	if before != someEntries || after != someEntries {
 		return after > before
@@ -152,7 +152,7 @@ func selectsMore(old consumer, was *store.Subscription, now consumer, is *store.
 }
 
 // coverageOf returns how much of a feed the consumer selects.
-func (c consumer) coverageOf(f *store.Subscription) coverage {
+func (c consumer) coverageOf(f *store.FeedSummary) coverage {
 	if !c.isRule && c.withholds(f) {
 		return noEntries
 	}
@@ -168,7 +168,7 @@ func (s *search) feedConditions(id model.FeedID) (held []bool) {
 }
 
 // withFolders returns the consumer as it would be if a feed had joined its present folders.
-func (c consumer) withFolders(f *store.Subscription) consumer {
+func (c consumer) withFolders(f *store.FeedSummary) consumer {
 	c.searches = slices.Clone(c.searches)
 	for i, s := range c.searches {
 		joined := *s
@@ -186,7 +186,7 @@ func (c consumer) withFolders(f *store.Subscription) consumer {
 // maxNamedFeeds bounds the feeds that one consequence lists.
 const maxNamedFeeds = 100
 
-func (c consumer) describeGain(feeds []*store.Subscription) string {
+func (c consumer) describeGain(feeds []*store.FeedSummary) string {
 	var names []string
 	for _, f := range feeds[:min(len(feeds), maxNamedFeeds)] {
 		names = append(names, describeFeed(*f))
@@ -201,4 +201,4 @@ func (c consumer) describeGain(feeds []*store.Subscription) string {
 }
 
 // describeFeed names a feed without its address, which may hold a token.
-func describeFeed(f store.Subscription) string { return fmt.Sprintf("%q (feed %d)", f.Title, f.ID) }
+func describeFeed(f store.FeedSummary) string { return fmt.Sprintf("%q (feed %d)", f.Title, f.ID) }

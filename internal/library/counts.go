@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/idemfeed/idem/internal/model"
@@ -9,14 +10,17 @@ import (
 )
 
 // Counts returns the sizes of the unread, starred and updated lists. Those of single feeds are in Feeds.
-func (l *Library) Counts(ctx context.Context) (counts model.Counts, err error) {
-	if counts.Starred, err = l.Count(ctx, model.Filter{Starred: true}); err != nil {
+func (l *Library) Counts(ctx context.Context) (model.Counts, error) {
+	return readWithRules(ctx, l, countLists)
+}
+
+func countLists(reader *store.AccountReader) (counts model.Counts, err error) {
+	if counts.Starred, err = reader.Count(store.Selection{Filter: model.Filter{Starred: true, Limit: math.MaxInt32}}); err != nil {
 		return counts, err
 	}
-	if counts.Updated, err = l.Count(ctx, model.Filter{Updated: true}); err != nil {
+	if counts.Updated, err = reader.Count(store.Selection{Filter: model.Filter{Updated: true, Limit: math.MaxInt32}}); err != nil {
 		return counts, err
 	}
-	reader := l.data.readAsStored(ctx)
 	feeds, err := reader.UnreadCounts()
 	if err != nil {
 		return counts, err

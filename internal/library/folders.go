@@ -60,8 +60,8 @@ func (l *Library) Refile(ctx context.Context, id model.FeedID, add, remove []str
 // describeEdit describes a change to the feed with that number, which then is as edited. Putting
 // a feed into a folder and making it public are requests to share it. Leaving a folder is not.
 func (r *reorganization) describeEdit(id model.FeedID, edited store.Subscription) {
-	r.Question = fmt.Sprintf("Change %s?", describeFeed(edited))
-	r.intended = func(s *store.Subscription) {
+	r.Question = fmt.Sprintf("Change %s?", describeFeed(edited.Summary()))
+	r.intended = func(s *store.FeedSummary) {
 		if s.ID == id {
 			s.Folders, s.Public = slices.Concat(s.Folders, edited.Folders), edited.Public
 		}
@@ -142,7 +142,7 @@ func FoldersOf(feeds []model.Subscription) []string {
 	return withOuterFolders(folders)
 }
 
-func folderNames(feeds []store.Subscription) []string {
+func folderNames(feeds []store.FeedSummary) []string {
 	var folders []string
 	for i := range feeds {
 		folders = append(folders, feeds[i].Folders...)
@@ -163,16 +163,20 @@ func withOuterFolders(folders []string) []string {
 	return slices.Compact(all)
 }
 
-// inFolder returns the feeds of a folder. Case, and the escape before a slash that
-// is part of a name, count only where they tell folders apart.
-func inFolder(feeds []store.Subscription, name string) []model.FeedID {
-	if exact := idsWhere(feeds, func(f store.Subscription) bool { return f.InFolder(name) }); len(exact) > 0 {
+// inFolder returns the feeds of the folders that a typed name may stand for.
+func inFolder(feeds []store.FeedSummary, name string) []model.FeedID {
+	if exact := idsWhere(feeds, func(f store.FeedSummary) bool { return f.InFolder(name) }); len(exact) > 0 {
 		return exact
 	}
-	name = foldFolder(name)
-	return idsWhere(feeds, func(f store.Subscription) bool {
-		return slices.ContainsFunc(f.Folders, func(folder string) bool { return model.WithinFolder(foldFolder(folder), name) })
-	})
+	alike := foldersLike(folderNames(feeds), name)
+	return idsWhere(feeds, func(f store.FeedSummary) bool { return slices.ContainsFunc(alike, f.InFolder) })
+}
+
+// foldersLike returns the folders that differ from a name only in case, or in
+// the escape before a slash that is part of their name.
+func foldersLike(folders []string, name string) []string {
+	folded := foldFolder(name)
+	return slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return foldFolder(folder) != folded })
 }
 
 // folderNamed returns the one folder that a typed name stands for, or else that name.
@@ -180,8 +184,7 @@ func folderNamed(folders []string, name string) string {
 	if slices.Contains(folders, name) {
 		return name
 	}
-	folded := foldFolder(name)
-	if alike := slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return foldFolder(folder) != folded }); len(alike) == 1 {
+	if alike := foldersLike(folders, name); len(alike) == 1 {
 		return alike[0]
 	}
 	return name

@@ -51,18 +51,18 @@ func (l *Library) Move(ctx context.Context, id model.FeedID, address string) (mo
 }
 
 func (r *reorganization) describeMove(s store.Subscription, target fetch.Address) {
-	r.Question = fmt.Sprintf("Move %s?", describeFeed(s))
+	r.Question = fmt.Sprintf("Move %s?", describeFeed(s.Summary()))
 	newLogin := !s.Protected && target.Username+target.Password != ""
 	if s.Public && (newLogin || target.URL != s.Address && clean.AddressHasToken(target.URL)) {
-		r.Consequences = append(r.Consequences, describeFeed(s)+" is public, but the new address seems to hold a token or a password. "+
+		r.Consequences = append(r.Consequences, describeFeed(s.Summary())+" is public, but the new address seems to hold a token or a password. "+
 			"Shares, planets and hooks would pass on the address and its entries.")
 	}
 }
 
 func (r *reorganization) describeMerge(s, into store.Subscription) {
-	r.Question = fmt.Sprintf("Merge %s into %s?", describeFeed(s), describeFeed(into))
+	r.Question = fmt.Sprintf("Merge %s into %s?", describeFeed(s.Summary()), describeFeed(into.Summary()))
 	r.Consequences = append(r.Consequences, fmt.Sprintf("%s already has that address. The subscription to %s would end, and its entries would be listed under %q. This cannot be undone.",
-		describeFeed(into), describeFeed(s), into.Title))
+		describeFeed(into.Summary()), describeFeed(s.Summary()), into.Title))
 	if hasPrivateEntries(s) && !into.Protected && !into.Public {
 		r.Consequences = append(r.Consequences, fmt.Sprintf("Since some of them needed a password or a cookie, %q would be passed on only where it is named, until you make it public.", into.Title))
 	}
@@ -163,7 +163,7 @@ func moveMarks(tx *store.AccountTx, from, to model.Key) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.SetMarks(to, marks); err != nil {
+	if err := errors.Join(tx.SetMarks(to, marks), tx.MoveArticle(from, to)); err != nil {
 		return err
 	}
 	return tx.SetMarks(from, store.Marks{})

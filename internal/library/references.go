@@ -2,7 +2,6 @@ package library
 
 import (
 	"cmp"
-	"context"
 	"regexp"
 	"slices"
 	"strconv"
@@ -64,13 +63,13 @@ func (v feedValue) String() string {
 }
 
 // bind returns the value with all the feeds that it selects now, in order.
-func (v feedValue) bind(feeds []store.Subscription) feedValue {
+func (v feedValue) bind(feeds []store.FeedSummary) feedValue {
 	if len(v.bound) == 0 {
-		v.bound = idsWhere(exactlyNamed(feeds, v.typed), func(store.Subscription) bool { return true })
+		v.bound = exactlyNamed(feeds, v.typed)
 		v.partial = len(v.bound) == 0
 	}
 	if part := strings.ToLower(v.typed); v.partial {
-		v.bound = slices.Concat(v.bound, idsWhere(feeds, func(f store.Subscription) bool {
+		v.bound = slices.Concat(v.bound, idsWhere(feeds, func(f store.FeedSummary) bool {
 			return strings.Contains(strings.ToLower(f.Title+"\n"+f.Address), part)
 		}))
 	}
@@ -89,13 +88,22 @@ func (v feedValue) bind(feeds []store.Subscription) feedValue {
 }
 
 // feedsNamed returns the feeds that the value of a feed: clause selects, in order.
-func feedsNamed(feeds []store.Subscription, value string) []model.FeedID {
+func feedsNamed(feeds []store.FeedSummary, value string) []model.FeedID {
 	return parseFeedValue(value).bind(feeds).bound
 }
 
 // bindQuery returns a query in the form in which it is stored. One that cannot be
 // parsed, or would become too long, stays as it is.
 func (d Data) bindQuery(feeds []store.Subscription, text string) string {
+	summaries := make([]store.FeedSummary, len(feeds))
+	for i := range feeds {
+		summaries[i] = feeds[i].Summary()
+	}
+	return d.bindToFeeds(summaries, text)
+}
+
+// bindToFeeds is bindQuery for a caller that has only the feeds' summaries.
+func (d Data) bindToFeeds(feeds []store.FeedSummary, text string) string {
 	bound, err := query.Rewrite(text, func(field query.Field, value string) string {
 		if field == query.Folder {
 			return folderNamed(folderNames(feeds), value)
@@ -113,14 +121,14 @@ func (d Data) bindQuery(feeds []store.Subscription, text string) string {
 
 // displayQuery returns a stored query as a person would type it today. A feed keeps
 // the name that was typed while that selects it, and else gets its title or number.
-func displayQuery(feeds []store.Subscription, text string) string {
+func displayQuery(feeds []store.FeedSummary, text string) string {
 	displayed, err := query.Rewrite(text, func(field query.Field, value string) string {
 		v := parseFeedValue(value)
 		if field != query.Feed || len(v.bound) == 0 {
 			return value
 		}
 		selected, names := v.bind(feeds).bound, []string{v.typed}
-		if i := slices.IndexFunc(feeds, func(f store.Subscription) bool { return slices.Contains(selected, f.ID) }); i >= 0 {
+		if i := slices.IndexFunc(feeds, func(f store.FeedSummary) bool { return slices.Contains(selected, f.ID) }); i >= 0 {
 			names = append(names, feeds[i].Title, strconv.FormatInt(int64(feeds[i].ID), 10))
 		}
 		for _, name := range names {
@@ -141,36 +149,17 @@ func (p *searchParser) display(text string) (string, error) {
 	if !strings.Contains(text, "#") {
 		return text, nil
 	}
-	feeds, err := p.loadSubscriptions()
+	feeds, err := p.loadFeeds()
 	return displayQuery(feeds, text), err
 }
 
 // bindTyped is bindQuery for a query that is about to be saved.
 func (d Data) bindTyped(reader *store.AccountReader, text string) (string, error) {
-	feeds, err := reader.AllSubscriptions()
-	return d.bindQuery(feeds, text), err
+	feeds, err := reader.FeedSummaries()
+	return d.bindToFeeds(feeds, text), err
 }
 
 // bindSavedQueries binds the views and rules to the feeds that they select now.
-func (d Data) bindSavedQueries(tx *store.AccountTx, feeds []store.Subscription) error {
-	return tx.UpdateQueries(func(text string) string { return d.bindQuery(feeds, text) })
-}
-
-// BindReleasedQueries binds the queries that were saved before queries were bound.
-// It does its work once, after the migration that asks for it.
-func (s *Service) BindReleasedQueries(ctx context.Context) error {
-	if unbound, err := s.parts.Store.Read(ctx).Setting(store.UnboundQueries); err != nil || unbound == "" {
-		return err
-	}
-	owner := Data{&s.parts, model.OwnerID}
-	return owner.Write(ctx, func(tx *store.AccountTx) error {
-		feeds, err := tx.AllSubscriptions()
-		if err != nil {
-			return err
-		}
-		if err := owner.bindSavedQueries(tx, feeds); err != nil {
-			return err
-		}
-		return tx.Shared.Set(store.UnboundQueries, "")
-	})
+func (d Data) bindSavedQueries(tx *store.AccountTx, feeds []store.FeedSummary) error {
+	return tx.UpdateQueries(func(text string) string { return d.bindToFeeds(feeds, text) })
 }

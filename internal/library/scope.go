@@ -15,7 +15,7 @@ func (d Data) CheckScope(reader *store.AccountReader, scope model.Scope) (model.
 	if _, _, err := d.termsOf(reader, scope.Filter()); err != nil || scope.Folder == "" {
 		return scope, err
 	}
-	feeds, err := reader.AllSubscriptions()
+	feeds, err := reader.FeedSummaries()
 	folders := folderNames(feeds)
 	if scope.Folder = folderNamed(folders, scope.Folder); err == nil && !slices.Contains(folders, scope.Folder) {
 		err = noFolder(scope.Folder)
@@ -51,7 +51,7 @@ func (d Data) resolveScope(parser *searchParser, scope model.Scope, more string)
 			if clause.Field != query.Feed || negated {
 				continue
 			}
-			if v := parseFeedValue(clause.Value).bind(parser.subscriptions); !v.partial {
+			if v := parseFeedValue(clause.Value).bind(parser.feeds); !v.partial {
 				r.named = append(r.named, v.bound...)
 			}
 		}
@@ -60,7 +60,7 @@ func (d Data) resolveScope(parser *searchParser, scope model.Scope, more string)
 }
 
 // withholds reports whether a feed is left out because it needs a secret, and is neither public nor named.
-func (r resolvedScope) withholds(f *store.Subscription) bool {
+func (r resolvedScope) withholds(f *store.FeedSummary) bool {
 	return f.Protected && !f.Public && !slices.Contains(r.named, f.ID)
 }
 
@@ -74,7 +74,7 @@ const (
 )
 
 // covers returns how much of a feed the scope's conditions select.
-func (r resolvedScope) covers(f *store.Subscription) coverage {
+func (r resolvedScope) covers(f *store.FeedSummary) coverage {
 	if r.Feed != 0 && r.Feed != f.ID || r.Folder != "" && !f.InFolder(r.Folder) {
 		return noEntries
 	}
@@ -125,10 +125,14 @@ func (l *Library) Withheld(ctx context.Context, filter model.Filter) (withheld [
 	if err != nil {
 		return nil, err
 	}
-	feeds, err := parser.loadSubscriptions()
+	feeds, err := parser.loadFeeds()
 	for _, f := range feeds {
-		if f.Followed() && resolved.withholds(&f) && resolved.covers(&f) != noEntries {
-			withheld = append(withheld, f.Subscription)
+		if f.Followed && resolved.withholds(&f) && resolved.covers(&f) != noEntries {
+			s, err := parser.reader.Subscription(f.ID)
+			if err != nil {
+				return nil, err
+			}
+			withheld = append(withheld, s.Subscription)
 		}
 	}
 	return withheld, err
@@ -178,13 +182,13 @@ func (d Data) outgoing(ctx context.Context, filter model.Filter) (o Outgoing, er
 	if err != nil {
 		return o, err
 	}
-	feeds, err := parser.loadSubscriptions()
+	feeds, err := parser.loadFeeds()
 	if err != nil {
 		return o, err
 	}
 	exact := filter
 	if exact.Folder = ""; filter.Folder != "" {
-		exact.Feeds = append([]model.FeedID{}, idsWhere(feeds, func(f store.Subscription) bool { return f.InFolder(filter.Folder) })...)
+		exact.Feeds = append([]model.FeedID{}, idsWhere(feeds, func(f store.FeedSummary) bool { return f.InFolder(filter.Folder) })...)
 	}
 	if o.Selection, err = d.Selection(ctx, exact); err != nil {
 		return o, err
@@ -208,8 +212,8 @@ func (d Data) outgoing(ctx context.Context, filter model.Filter) (o Outgoing, er
 
 // listings maps each feed to the subscription that lists its entries: its own, or
 // the one that it was merged into.
-func listings(feeds []store.Subscription) map[model.FeedID]*store.Subscription {
-	byID := make(map[model.FeedID]*store.Subscription, len(feeds))
+func listings(feeds []store.FeedSummary) map[model.FeedID]*store.FeedSummary {
+	byID := make(map[model.FeedID]*store.FeedSummary, len(feeds))
 	for i := range feeds {
 		byID[feeds[i].ID] = &feeds[i]
 	}

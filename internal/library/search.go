@@ -28,8 +28,8 @@ type feedReference struct {
 
 // searchParser makes searches, and loads the subscriptions at most once for them.
 type searchParser struct {
-	reader        *store.AccountReader
-	subscriptions []store.Subscription
+	reader *store.AccountReader
+	feeds  []store.FeedSummary
 }
 
 // parse reads a query. A feed or folder that does not exist selects nothing,
@@ -44,7 +44,7 @@ func (p *searchParser) parse(text string, now time.Time) (*search, error) {
 		if clause.Field != query.Feed && clause.Field != query.Folder {
 			continue
 		}
-		feeds, err := p.loadSubscriptions()
+		feeds, err := p.loadFeeds()
 		if err != nil {
 			return nil, err
 		}
@@ -57,11 +57,11 @@ func (p *searchParser) parse(text string, now time.Time) (*search, error) {
 	return s, nil
 }
 
-func (p *searchParser) loadSubscriptions() (_ []store.Subscription, err error) {
-	if p.subscriptions == nil {
-		p.subscriptions, err = p.reader.AllSubscriptions()
+func (p *searchParser) loadFeeds() (_ []store.FeedSummary, err error) {
+	if p.feeds == nil {
+		p.feeds, err = p.reader.FeedSummaries()
 	}
-	return p.subscriptions, err
+	return p.feeds, err
 }
 
 func (s *search) feedsOf(clause *query.Clause) []model.FeedID {

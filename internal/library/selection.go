@@ -72,7 +72,7 @@ func (d Data) termsOf(reader *store.AccountReader, filter model.Filter) ([]store
 		terms = append(terms, store.Term{Test: store.InFeeds, Feeds: filter.Feeds})
 	}
 	if filter.Folder != "" {
-		feeds, err := reader.AllSubscriptions()
+		feeds, err := reader.FeedSummaries()
 		if err != nil {
 			return nil, nil, err
 		}
@@ -93,7 +93,7 @@ func (d Data) termsOf(reader *store.AccountReader, filter model.Filter) ([]store
 	return terms, view, err
 }
 
-func idsWhere(feeds []store.Subscription, wanted func(store.Subscription) bool) []model.FeedID {
+func idsWhere(feeds []store.FeedSummary, wanted func(store.FeedSummary) bool) []model.FeedID {
 	var ids []model.FeedID
 	for _, f := range feeds {
 		if wanted(f) {

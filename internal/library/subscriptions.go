@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -42,28 +43,28 @@ func (l *Library) FindFeed(ctx context.Context, name string) (model.Subscription
 			name = address.URL
 		}
 	}
-	feeds, err := reader.Subscriptions()
+	feeds, err := reader.FeedSummaries()
 	if err != nil {
 		return model.Subscription{}, err
 	}
+	feeds = slices.DeleteFunc(feeds, func(f store.FeedSummary) bool { return !f.Followed })
 	switch named := exactlyNamed(feeds, name); len(named) {
 	case 0:
 		return model.Subscription{}, model.NotFoundf("no subscription has the address, number or title %q", name)
 	case 1:
-		return named[0].Subscription, nil
+		return l.Feed(ctx, named[0])
 	default:
 		return model.Subscription{}, model.Invalidf("%d subscriptions have the title %q; give the address or number of one", len(named), name)
 	}
 }
 
-func exactlyNamed(feeds []store.Subscription, name string) []store.Subscription {
-	var named []store.Subscription
+func exactlyNamed(feeds []store.FeedSummary, name string) (named []model.FeedID) {
 	for _, f := range feeds {
 		if f.Address == name || strconv.FormatInt(int64(f.ID), 10) == name {
-			return []store.Subscription{f}
+			return []model.FeedID{f.ID}
 		}
 		if strings.EqualFold(f.Title, name) {
-			named = append(named, f)
+			named = append(named, f.ID)
 		}
 	}
 	return named

@@ -154,3 +154,8 @@ func (r *Reader) FeedsNotFollowedBy(account model.AccountID) ([]Feed, error) {
 	return collect(r, feedFields, `SELECT `+feedColumns+` FROM feeds f WHERE f.state = 'active'
 		AND NOT EXISTS (SELECT 1 FROM subscriptions u WHERE u.account_id = ? AND u.feed_id = f.id AND u.state = 'active' AND NOT u.paused) ORDER BY f.id`, account)
 }
+
+// FeedsWithFragments returns the feeds whose web address has a #fragment.
+func (r *Reader) FeedsWithFragments() ([]Feed, error) {
+	return collect(r, feedFields, `SELECT `+feedColumns+` FROM feeds f WHERE f.address LIKE 'http%#%' ORDER BY f.id`)
+}

@@ -53,6 +53,7 @@ var serviceLimits = map[string]func(request, payload) bool{
 	"telegram": func(_ request, p payload) bool {
 		return isText(p.Text) && within(4096, html.UnescapeString(ownLink.ReplaceAllString(p.Text, "$1")))
 	},
+	// An event may have 65,536 bytes with what the server adds (Client-Server API, "Size limits").
 	"matrix": func(r request, p payload) bool {
 		return r.method == "PUT" && r.address == "https://receiver.example/in/"+r.header.Get("Webhook-Id")+"?token=x" && len(r.body) < 60_000 &&
 			p.Mentions != nil && len(p.Mentions) == 0 && p.Body != "" && isText(strings.Replace(p.FormattedBody, "<br>", "", 1))
