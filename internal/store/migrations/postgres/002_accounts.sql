@@ -3,76 +3,108 @@
 -- The comments of the SQLite migration explain these steps.
 
 CREATE TABLE accounts (
-    id          BIGINT  PRIMARY KEY,
-    name        TEXT    NOT NULL UNIQUE,
-    is_admin    BOOLEAN NOT NULL DEFAULT FALSE,
-    disabled    BOOLEAN NOT NULL DEFAULT FALSE,
-    created_at  BIGINT  NOT NULL DEFAULT 0,
-    applied_seq BIGINT  NOT NULL DEFAULT 0,
-    rules_seq   BIGINT  NOT NULL DEFAULT 0
+    id            BIGINT  PRIMARY KEY,
+    name          TEXT    NOT NULL UNIQUE,
+    is_admin      BOOLEAN NOT NULL DEFAULT FALSE,
+    disabled      BOOLEAN NOT NULL DEFAULT FALSE,
+    created_at    BIGINT  NOT NULL DEFAULT 0,
+    password_hash TEXT    NOT NULL DEFAULT '',
+    identity      TEXT    NOT NULL DEFAULT '',
+    preferences   TEXT    NOT NULL DEFAULT '',
+    import_status TEXT    NOT NULL DEFAULT '',
+    applied_seq   BIGINT  NOT NULL DEFAULT 0,
+    rules_seq     BIGINT  NOT NULL DEFAULT 0,
+    last_key      BIGINT  NOT NULL DEFAULT 0
 );
-INSERT INTO accounts (id, name, is_admin, applied_seq)
-    SELECT 1, 'idem', TRUE, coalesce(max(seq), 0) FROM changes;
+INSERT INTO accounts (id, name, is_admin, applied_seq, rules_seq, last_key)
+    SELECT 1, 'idem', TRUE, coalesce(max(seq), 0), coalesce(max(seq), 0), (SELECT coalesce(max(key), 0) FROM entries) FROM changes;
 
 CREATE TABLE subscriptions (
-    account_id  BIGINT  NOT NULL,
-    feed_id     BIGINT  NOT NULL,
-    state       TEXT    NOT NULL,
-    merged_into BIGINT  NOT NULL DEFAULT 0,
-    added_at    BIGINT  NOT NULL,
-    title       TEXT    NOT NULL DEFAULT '',
-    site        TEXT    NOT NULL DEFAULT '',
-    is_public   BOOLEAN NOT NULL DEFAULT FALSE,
-    entries     BIGINT  NOT NULL DEFAULT 0,
-    unread      BIGINT  NOT NULL DEFAULT 0,
+    account_id       BIGINT  NOT NULL,
+    feed_id          BIGINT  NOT NULL,
+    state            TEXT    NOT NULL,
+    merged_into      BIGINT  NOT NULL DEFAULT 0,
+    added_at         BIGINT  NOT NULL,
+    title            TEXT    NOT NULL DEFAULT '',
+    site             TEXT    NOT NULL DEFAULT '',
+    is_public        BOOLEAN NOT NULL DEFAULT FALSE,
+    is_protected     BOOLEAN NOT NULL DEFAULT FALSE,
+    paused           BOOLEAN NOT NULL DEFAULT FALSE,
+    hidden           BOOLEAN NOT NULL DEFAULT FALSE,
+    interval_seconds BIGINT  NOT NULL DEFAULT 0,
+    full_text        BOOLEAN NOT NULL DEFAULT FALSE,
+    selector         TEXT    NOT NULL DEFAULT '',
+    has_imports      BOOLEAN NOT NULL DEFAULT FALSE,
+    seen_until       BIGINT  NOT NULL DEFAULT 0,
+    entries          BIGINT  NOT NULL DEFAULT 0,
+    unread           BIGINT  NOT NULL DEFAULT 0,
     PRIMARY KEY (account_id, feed_id)
 );
 CREATE INDEX subscriptions_by_feed ON subscriptions (feed_id, account_id);
-INSERT INTO subscriptions (account_id, feed_id, state, added_at, title, is_public, entries, unread)
-    SELECT 1, f.id, CASE f.state WHEN 'gone' THEN 'active' ELSE f.state END, f.added_at, f.owners_title, f.is_public, c.entries, c.unread
+CREATE INDEX subscriptions_hidden ON subscriptions (account_id, feed_id) WHERE hidden;
+INSERT INTO subscriptions (account_id, feed_id, state, added_at, title, is_public, is_protected, entries, unread)
+    SELECT 1, f.id, CASE f.state WHEN 'gone' THEN 'active' ELSE f.state END, f.added_at, f.owners_title, f.is_public,
+        f.auth_user <> '' OR f.auth_password <> '', c.entries, c.unread
     FROM feeds f JOIN counts c ON c.feed_id = f.id;
 
+-- Feeds.
+
 UPDATE feeds SET state = 'removed' WHERE state = 'merged';
-ALTER TABLE feeds
-    DROP COLUMN owners_title,
-    DROP COLUMN is_public,
-    ADD COLUMN shareable BOOLEAN NOT NULL DEFAULT FALSE,
-    ADD COLUMN awaits_first_poll BOOLEAN NOT NULL DEFAULT TRUE,
-    ADD COLUMN last_entry_at BIGINT NOT NULL DEFAULT 0;
-UPDATE feeds SET
-    shareable = address NOT LIKE 'local:%' AND id IN (SELECT feed_id FROM addresses GROUP BY feed_id HAVING count(*) = 1),
-    awaits_first_poll = (SELECT version = 0 FROM memories m WHERE m.feed_id = feeds.id),
-    last_entry_at = coalesce((SELECT max(dated) FROM states s WHERE s.feed_id = feeds.id), 0);
-UPDATE feeds SET auth_address = '' WHERE auth_user = '' AND auth_password = '';
+ALTER TABLE feeds DROP COLUMN owners_title;
+ALTER TABLE feeds DROP COLUMN is_public;
+ALTER TABLE feeds ADD COLUMN shareable BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE feeds ADD COLUMN awaits_first_poll BOOLEAN NOT NULL DEFAULT TRUE;
+ALTER TABLE feeds ADD COLUMN last_entry_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE feeds ADD COLUMN headers TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN proxy TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN public_proxy BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE feeds ADD COLUMN certificate TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN item_selector TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN all_paused BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE feeds ADD COLUMN min_interval BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE feeds ADD COLUMN adaptive BOOLEAN NOT NULL DEFAULT TRUE;
+ALTER TABLE feeds ADD COLUMN poll_state TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN warning TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN icon TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN artwork TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN seen_at BIGINT NOT NULL DEFAULT 0;
+
+-- Entries.
 
 ALTER TABLE entries ADD COLUMN dated BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD COLUMN title_hash BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD COLUMN imported_by BIGINT NOT NULL DEFAULT 0;
 UPDATE entries SET dated = (SELECT dated FROM states s WHERE s.key = entries.key),
     status = CASE status WHEN 'removed' THEN 'live' ELSE status END;
 CREATE INDEX entries_by_feed ON entries (feed_id, key);
-ALTER TABLE entries ADD COLUMN title_hash BIGINT NOT NULL DEFAULT 0;
 -- Without the key in these, the planner may walk the primary key to find the newest entries of a hash.
 DROP INDEX entries_by_link;
 CREATE INDEX entries_by_link ON entries (link_hash, key);
 CREATE INDEX entries_by_title ON entries (title_hash, key);
+ALTER TABLE revisions ADD COLUMN last_seen BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE revisions ADD COLUMN noise BOOLEAN NOT NULL DEFAULT FALSE;
 
-CREATE TABLE polls (
-    feed_id   BIGINT NOT NULL,
-    at        BIGINT NOT NULL,
-    body_hash BIGINT NOT NULL,
-    keys      BYTEA,
-    PRIMARY KEY (feed_id, at, body_hash)
-);
-DELETE FROM settings WHERE name LIKE 'series of feed %';
+UPDATE feeds SET
+    shareable = address NOT LIKE 'local:%' AND id IN (SELECT feed_id FROM addresses GROUP BY feed_id HAVING count(*) = 1),
+    awaits_first_poll = (SELECT version = 0 FROM memories m WHERE m.feed_id = feeds.id),
+    last_entry_at = coalesce((SELECT max(dated) FROM states s WHERE s.feed_id = feeds.id), 0),
+    seen_at = coalesce((SELECT max(v.at) FROM entries e JOIN revisions v ON v.key = e.key WHERE e.feed_id = feeds.id), 0);
+UPDATE feeds SET seen_at = polled_at WHERE failures = 0 AND seen_at <> 0 AND seen_at < polled_at;
+UPDATE feeds SET auth_address = '' WHERE auth_user = '' AND auth_password = '';
+
+-- States.
 
 DROP TABLE counts;
 DROP INDEX states_by_date, states_by_feed, states_unread, states_starred, states_updated, states_by_batch;
 ALTER TABLE states ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1, DROP CONSTRAINT states_pkey, ADD PRIMARY KEY (account_id, key);
 ALTER TABLE states ALTER COLUMN account_id DROP DEFAULT;
+ALTER TABLE states ADD COLUMN arrival BIGINT NOT NULL DEFAULT 0, ADD COLUMN played BIGINT NOT NULL DEFAULT 0;
 CREATE INDEX states_by_date ON states (account_id, dated, key);
 CREATE INDEX states_by_feed ON states (account_id, feed_id, dated, key);
 CREATE INDEX states_unread ON states (account_id, dated, key) WHERE unread;
 CREATE INDEX states_starred ON states (account_id, dated, key) WHERE starred;
 CREATE INDEX states_updated ON states (account_id, dated, key) WHERE updated;
+CREATE INDEX states_unlisted ON states (account_id, dated, key) WHERE NOT listed;
 CREATE INDEX states_by_batch ON states (account_id, batch) WHERE batch <> 0;
 
 -- +goose StatementBegin
@@ -97,6 +129,8 @@ END
 $$;
 -- +goose StatementEnd
 
+-- The change log.
+
 CREATE TABLE account_changes (
     account_id BIGINT NOT NULL,
     seq        BIGINT NOT NULL,
@@ -114,8 +148,24 @@ ALTER TABLE changes
     DROP COLUMN copy_of,
     ADD COLUMN account_id BIGINT NOT NULL DEFAULT 0,
     ADD COLUMN edited BOOLEAN NOT NULL DEFAULT FALSE,
+    ADD COLUMN arrives_read BOOLEAN NOT NULL DEFAULT FALSE,
     ADD COLUMN other_revision BIGINT NOT NULL DEFAULT 0;
 UPDATE changes SET account_id = 1 WHERE kind = 'removed' OR kind = 'restored' AND backlog;
+
+CREATE TABLE unnumbered_changes (
+    feed_id BIGINT NOT NULL,
+    number  BIGINT NOT NULL,
+    changes TEXT NOT NULL,
+    PRIMARY KEY (feed_id, number)
+);
+
+-- Polls that commit side by side draw their keys and article numbers from these.
+CREATE SEQUENCE entries_keys;
+CREATE SEQUENCE copies_articles;
+SELECT setval('entries_keys', coalesce(max(key), 0) + 1, FALSE) FROM entries;
+SELECT setval('copies_articles', coalesce(max(article), 0) + 1, FALSE) FROM copies;
+
+-- What else belongs to an account.
 
 ALTER TABLE folders ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1, DROP CONSTRAINT folders_pkey, ADD PRIMARY KEY (account_id, feed_id, name);
 ALTER TABLE folders ALTER COLUMN account_id DROP DEFAULT;
@@ -133,12 +183,129 @@ CREATE TABLE deliveries (
 INSERT INTO deliveries (account_id, recipient, key) SELECT 1, audience, key FROM told;
 DROP TABLE told;
 
-ALTER TABLE mutes ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
 ALTER TABLE tokens ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE tokens ADD COLUMN used_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE shares ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
+
+ALTER TABLE mutes RENAME TO rules;
+ALTER TABLE rules ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE rules ADD COLUMN action TEXT NOT NULL DEFAULT 'mute';
+ALTER TABLE rules ADD COLUMN removed BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE rules ADD COLUMN evaluated_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE rules ADD COLUMN evaluated_feeds TEXT NOT NULL DEFAULT '[]';
+UPDATE settings SET name = 'last of rules' WHERE name = 'last of mutes';
+UPDATE states SET muted = FALSE WHERE muted AND key NOT IN (SELECT key FROM entries WHERE pruned);
+
 ALTER TABLE hooks ADD COLUMN account_id BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE hooks ADD COLUMN template TEXT NOT NULL DEFAULT '';
+ALTER TABLE hooks ADD COLUMN body TEXT NOT NULL DEFAULT '';
+ALTER TABLE hooks ADD COLUMN headers TEXT NOT NULL DEFAULT '';
+ALTER TABLE hooks ADD COLUMN events TEXT NOT NULL DEFAULT 'changes';
+ALTER TABLE hooks ADD COLUMN public_only BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE hooks ADD COLUMN stopped BOOLEAN NOT NULL DEFAULT FALSE;
+CREATE TABLE hook_stars (
+    account_id BIGINT  NOT NULL,
+    hook_id    BIGINT  NOT NULL,
+    seq        BIGINT  NOT NULL,
+    key        BIGINT  NOT NULL,
+    at         BIGINT  NOT NULL,
+    PRIMARY KEY (account_id, hook_id, seq)
+);
+
+CREATE TABLE submissions (
+    account_id   BIGINT  NOT NULL,
+    form_hash    BIGINT  NOT NULL,
+    content_hash BIGINT  NOT NULL,
+    at           BIGINT  NOT NULL,
+    PRIMARY KEY (account_id, form_hash)
+);
+
+CREATE TABLE articles (
+    account_id  BIGINT  NOT NULL,
+    key         BIGINT  NOT NULL,
+    feed_id     BIGINT  NOT NULL,
+    html        BYTEA,
+    base        TEXT NOT NULL DEFAULT '',
+    selector    TEXT NOT NULL DEFAULT '',
+    blocks      TEXT NOT NULL DEFAULT 'null',
+    imported    BOOLEAN NOT NULL DEFAULT FALSE,
+    tries       BIGINT  NOT NULL DEFAULT 0,
+    next_try_at BIGINT  NOT NULL DEFAULT 0,
+    PRIMARY KEY (account_id, key)
+);
+CREATE INDEX articles_by_key ON articles (key);
+CREATE INDEX articles_by_feed ON articles (account_id, feed_id, key);
+CREATE INDEX articles_due ON articles (account_id, next_try_at) WHERE next_try_at <> 0;
+
+CREATE TABLE imported_entries (
+    account_id  BIGINT  NOT NULL,
+    item_hash   BIGINT  NOT NULL,
+    source_hash BIGINT  NOT NULL,
+    key         BIGINT  NOT NULL,
+    name_hash   BIGINT  NOT NULL,
+    link_hash   BIGINT  NOT NULL,
+    title_hash  BIGINT  NOT NULL,
+    text_hash   BIGINT  NOT NULL,
+    was_read    BOOLEAN NOT NULL,
+    was_starred BOOLEAN NOT NULL,
+    was_played  BIGINT  NOT NULL,
+    PRIMARY KEY (item_hash, account_id)
+);
+CREATE INDEX imported_by_key ON imported_entries (account_id, key);
+CREATE INDEX imported_by_link ON imported_entries (account_id, link_hash);
+CREATE INDEX imported_by_title ON imported_entries (account_id, title_hash);
+CREATE TABLE imported_settings (
+    account_id BIGINT  NOT NULL,
+    hash       BIGINT  NOT NULL,
+    PRIMARY KEY (account_id, hash)
+);
+
+-- What else belongs to a feed.
+
+CREATE TABLE polls (
+    feed_id   BIGINT  NOT NULL,
+    at        BIGINT  NOT NULL,
+    body_hash BIGINT  NOT NULL,
+    keys      BYTEA,
+    PRIMARY KEY (feed_id, at, body_hash)
+);
+DELETE FROM settings WHERE name LIKE 'series of feed %';
+
+CREATE TABLE websub (
+    feed_id    BIGINT  PRIMARY KEY,
+    hub        TEXT    NOT NULL,
+    topic      TEXT    NOT NULL,
+    token      TEXT    NOT NULL,
+    secret     TEXT    NOT NULL,
+    renew_at   BIGINT  NOT NULL DEFAULT 0,
+    attempts   BIGINT  NOT NULL DEFAULT 0,
+    expires_at BIGINT  NOT NULL DEFAULT 0,
+    pushed_at  BIGINT  NOT NULL DEFAULT 0
+);
+CREATE INDEX websub_due ON websub (renew_at);
+CREATE UNIQUE INDEX websub_by_token ON websub (token);
+
+CREATE TABLE dictionaries (
+    feed_id BIGINT  PRIMARY KEY,
+    sample  BYTEA NOT NULL
+);
+
+CREATE TABLE icons (
+    feed_id       BIGINT  PRIMARY KEY,
+    token         TEXT    NOT NULL,
+    source_hash   BIGINT  NOT NULL,
+    next_check_at BIGINT  NOT NULL,
+    media_type    TEXT    NOT NULL,
+    data          BYTEA
+);
+CREATE INDEX icons_by_token ON icons (token);
+CREATE INDEX icons_by_source ON icons (source_hash);
+
+-- What is computed again.
 
 DELETE FROM settings WHERE name = 'indexed';
+INSERT INTO settings (name, value) SELECT 'stale hashes up to', CAST(key AS TEXT) FROM entries ORDER BY key DESC LIMIT 1;
+INSERT INTO settings (name, value) SELECT 'unbound queries', 'yes' WHERE EXISTS (SELECT 1 FROM views) OR EXISTS (SELECT 1 FROM rules);
 
 -- A tsvector forgets positions beyond 16,383, and all but 256 of one word. So the
 -- index only says which words an entry has, and phrases are looked for in words.
@@ -159,191 +326,3 @@ END
 $$;
 -- +goose StatementEnd
 CREATE INDEX search_by_lexeme ON search USING gin (lexemes(words));
-INSERT INTO settings (name, value) SELECT 'stale hashes up to', CAST(key AS TEXT) FROM entries ORDER BY key DESC LIMIT 1;
-
--- Feed settings. Headers, like a password, go only to the host of auth_address.
-ALTER TABLE feeds ADD COLUMN headers TEXT NOT NULL DEFAULT '';
-ALTER TABLE feeds ADD COLUMN proxy TEXT NOT NULL DEFAULT '';
--- Set if an account that may not request private addresses chose the proxy.
-ALTER TABLE feeds ADD COLUMN public_proxy BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE feeds ADD COLUMN certificate TEXT NOT NULL DEFAULT '';
-ALTER TABLE feeds ADD COLUMN item_selector TEXT NOT NULL DEFAULT '';
-ALTER TABLE subscriptions ADD COLUMN paused BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE subscriptions ADD COLUMN hidden BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE subscriptions ADD COLUMN interval_seconds BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX subscriptions_hidden ON subscriptions (account_id, feed_id) WHERE hidden;
--- What the subscriptions ask for together. min_interval is in nanoseconds.
-ALTER TABLE feeds ADD COLUMN all_paused BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE feeds ADD COLUMN min_interval BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE feeds ADD COLUMN adaptive BOOLEAN NOT NULL DEFAULT TRUE;
--- What the poller remembers between polls, as JSON, and what it warns of.
-ALTER TABLE feeds ADD COLUMN poll_state TEXT NOT NULL DEFAULT '';
-ALTER TABLE feeds ADD COLUMN warning TEXT NOT NULL DEFAULT '';
-
--- password_hash is argon2id in the PHC string format. identity is an OpenID Connect issuer and subject.
-ALTER TABLE accounts ADD COLUMN password_hash TEXT NOT NULL DEFAULT '';
-ALTER TABLE accounts ADD COLUMN identity TEXT NOT NULL DEFAULT '';
-ALTER TABLE accounts ADD COLUMN preferences TEXT NOT NULL DEFAULT '';
-ALTER TABLE tokens ADD COLUMN used_at BIGINT NOT NULL DEFAULT 0;
-
--- The feeds that name a WebSub hub.
-CREATE TABLE websub (
-    feed_id    BIGINT PRIMARY KEY,
-    hub        TEXT    NOT NULL,
-    topic      TEXT    NOT NULL,
-    -- The last part of the callback's address, and the key of the signatures.
-    token      TEXT    NOT NULL,
-    secret     TEXT    NOT NULL,
-    -- When the hub is next asked, and how often it was since it last verified.
-    renew_at   BIGINT NOT NULL DEFAULT 0,
-    attempts   BIGINT NOT NULL DEFAULT 0,
-    expires_at BIGINT NOT NULL DEFAULT 0,
-    pushed_at  BIGINT NOT NULL DEFAULT 0
-);
-CREATE INDEX websub_due ON websub (renew_at);
-CREATE UNIQUE INDEX websub_by_token ON websub (token);
-
--- A rule can now mute, mark read or star. The evaluated_ columns say in which
--- context its results in states hold, and are 0 and empty before it is applied.
-ALTER TABLE mutes RENAME TO rules;
-ALTER TABLE rules ADD COLUMN action TEXT NOT NULL DEFAULT 'mute';
-ALTER TABLE rules ADD COLUMN removed BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE rules ADD COLUMN evaluated_at BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE rules ADD COLUMN evaluated_feeds TEXT NOT NULL DEFAULT '[]';
-UPDATE settings SET name = 'last of rules' WHERE name = 'last of mutes';
-UPDATE accounts SET rules_seq = applied_seq;
--- The rules are applied again. They could not match an entry whose text is gone.
-UPDATE states SET muted = FALSE WHERE muted AND key NOT IN (SELECT key FROM entries WHERE pruned);
-
--- Set for good once the feed has had a password, a cookie or another secret header.
-ALTER TABLE subscriptions ADD COLUMN is_protected BOOLEAN NOT NULL DEFAULT FALSE;
-UPDATE subscriptions SET is_protected = TRUE WHERE feed_id IN (SELECT id FROM feeds WHERE auth_user <> '' OR auth_password <> '');
--- The engine binds the saved queries to their feeds when it opens.
-INSERT INTO settings (name, value) SELECT 'unbound queries', 'yes' WHERE EXISTS (SELECT 1 FROM views) OR EXISTS (SELECT 1 FROM rules);
--- For the tombstones of clean feeds.
-CREATE INDEX states_unlisted ON states (account_id, dated, key) WHERE NOT listed;
-
--- template names a built-in one, or is 'own' for the text in body.
-ALTER TABLE hooks ADD COLUMN template TEXT NOT NULL DEFAULT '';
-ALTER TABLE hooks ADD COLUMN body TEXT NOT NULL DEFAULT '';
-ALTER TABLE hooks ADD COLUMN headers TEXT NOT NULL DEFAULT '';
-ALTER TABLE hooks ADD COLUMN events TEXT NOT NULL DEFAULT 'changes';
-ALTER TABLE hooks ADD COLUMN public_only BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE hooks ADD COLUMN stopped BOOLEAN NOT NULL DEFAULT FALSE;
--- The queue of a hook whose events are 'starred'. Its seq is a position in this queue.
-CREATE TABLE hook_stars (
-    account_id BIGINT NOT NULL,
-    hook_id    BIGINT NOT NULL,
-    seq        BIGINT NOT NULL,
-    key        BIGINT NOT NULL,
-    at         BIGINT NOT NULL,
-    PRIMARY KEY (account_id, hook_id, seq)
-);
-
-ALTER TABLE states ADD COLUMN arrival BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE accounts ADD COLUMN last_key BIGINT NOT NULL DEFAULT 0;
-UPDATE accounts SET last_key = (SELECT coalesce(max(key), 0) FROM entries);
-
-CREATE TABLE dictionaries (
-    feed_id BIGINT PRIMARY KEY,
-    sample  BYTEA NOT NULL
-);
-
-CREATE TABLE unnumbered_changes (
-    feed_id BIGINT NOT NULL,
-    number  BIGINT NOT NULL,
-    changes TEXT NOT NULL,
-    PRIMARY KEY (feed_id, number)
-);
-
--- Polls that commit side by side draw their keys and article numbers from these.
-CREATE SEQUENCE entries_keys;
-CREATE SEQUENCE copies_articles;
-SELECT setval('entries_keys', coalesce(max(key), 0) + 1, FALSE) FROM entries;
-SELECT setval('copies_articles', coalesce(max(article), 0) + 1, FALSE) FROM copies;
-
-CREATE TABLE submissions (
-    account_id   BIGINT NOT NULL,
-    form_hash    BIGINT NOT NULL,
-    content_hash BIGINT NOT NULL,
-    at           BIGINT NOT NULL,
-    PRIMARY KEY (account_id, form_hash)
-);
-
-ALTER TABLE states ADD COLUMN played BIGINT NOT NULL DEFAULT 0;
-
-ALTER TABLE feeds ADD COLUMN icon TEXT NOT NULL DEFAULT '', ADD COLUMN artwork TEXT NOT NULL DEFAULT '';
-
-CREATE TABLE icons (
-    feed_id       BIGINT PRIMARY KEY,
-    token         TEXT   NOT NULL,
-    source_hash   BIGINT NOT NULL,
-    next_check_at BIGINT NOT NULL,
-    media_type    TEXT   NOT NULL,
-    data          BYTEA
-);
-CREATE INDEX icons_by_token ON icons (token);
-CREATE INDEX icons_by_source ON icons (source_hash);
--- Imports from other readers. imported_by is the one account that has an entry, or 0.
-ALTER TABLE entries ADD COLUMN imported_by BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE subscriptions ADD COLUMN has_imports BOOLEAN NOT NULL DEFAULT FALSE;
--- The other reader had seen the feed's entries that are dated before this.
-ALTER TABLE subscriptions ADD COLUMN seen_until BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE accounts ADD COLUMN import_status TEXT NOT NULL DEFAULT '';
--- Each entry of another reader, as it was there when it was last imported.
-CREATE TABLE imported_entries (
-    account_id  BIGINT  NOT NULL,
-    item_hash   BIGINT  NOT NULL,
-    source_hash BIGINT  NOT NULL,
-    key         BIGINT  NOT NULL,
-    name_hash   BIGINT  NOT NULL,
-    link_hash   BIGINT  NOT NULL,
-    title_hash  BIGINT  NOT NULL,
-    text_hash   BIGINT  NOT NULL,
-    was_read    BOOLEAN NOT NULL,
-    was_starred BOOLEAN NOT NULL,
-    was_played  BIGINT  NOT NULL,
-    PRIMARY KEY (item_hash, account_id)
-);
-CREATE INDEX imported_by_key ON imported_entries (account_id, key);
-CREATE INDEX imported_by_link ON imported_entries (account_id, link_hash);
-CREATE INDEX imported_by_title ON imported_entries (account_id, title_hash);
--- The feeds, rules and views that were imported, so that they are imported once.
-CREATE TABLE imported_settings (
-    account_id BIGINT  NOT NULL,
-    hash       BIGINT  NOT NULL,
-    PRIMARY KEY (account_id, hash)
-);
-
-ALTER TABLE subscriptions ADD COLUMN full_text BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE subscriptions ADD COLUMN selector TEXT NOT NULL DEFAULT '';
-CREATE TABLE articles (
-    account_id  BIGINT NOT NULL,
-    key         BIGINT NOT NULL,
-    feed_id     BIGINT NOT NULL,
-    html        BYTEA,
-    base        TEXT NOT NULL DEFAULT '',
-    selector    TEXT NOT NULL DEFAULT '',
-    blocks      TEXT NOT NULL DEFAULT 'null',
-    imported    BOOLEAN NOT NULL DEFAULT FALSE,
-    tries       BIGINT NOT NULL DEFAULT 0,
-    next_try_at BIGINT NOT NULL DEFAULT 0,
-    PRIMARY KEY (account_id, key)
-);
-CREATE INDEX articles_by_key ON articles (key);
-CREATE INDEX articles_by_feed ON articles (account_id, feed_id, key);
-CREATE INDEX articles_due ON articles (account_id, next_try_at) WHERE next_try_at <> 0;
-
--- Set for an old entry that its feed has revealed late.
-ALTER TABLE changes ADD COLUMN arrives_read BOOLEAN NOT NULL DEFAULT FALSE;
-
--- seen_at is the last poll that had the entries in the matcher's memory. Their
--- current revisions were last seen then, and get last_seen when they are replaced or leave.
-ALTER TABLE feeds ADD COLUMN seen_at BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE revisions ADD COLUMN last_seen BIGINT NOT NULL DEFAULT 0;
-UPDATE feeds SET seen_at = coalesce((SELECT max(v.at) FROM entries e JOIN revisions v ON v.key = e.key WHERE e.feed_id = feeds.id), 0);
-UPDATE feeds SET seen_at = polled_at WHERE failures = 0 AND seen_at <> 0 AND seen_at < polled_at;
-
--- noise marks a revision that differs by what the feed changes in most entries.
--- Only the latest few of those are kept.
-ALTER TABLE revisions ADD COLUMN noise BOOLEAN NOT NULL DEFAULT FALSE;

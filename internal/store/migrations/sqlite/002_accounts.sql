@@ -4,41 +4,62 @@
 -- with an account_id belongs to that account. Account 1 is the owner.
 
 CREATE TABLE accounts (
-    id          INTEGER PRIMARY KEY,
-    name        TEXT    NOT NULL UNIQUE,
-    is_admin    BOOLEAN NOT NULL DEFAULT FALSE,
-    disabled    BOOLEAN NOT NULL DEFAULT FALSE,
-    created_at  INTEGER NOT NULL DEFAULT 0,
+    id            INTEGER PRIMARY KEY,
+    name          TEXT    NOT NULL UNIQUE,
+    is_admin      BOOLEAN NOT NULL DEFAULT FALSE,
+    disabled      BOOLEAN NOT NULL DEFAULT FALSE,
+    created_at    INTEGER NOT NULL DEFAULT 0,
+    -- Argon2id in the PHC string format.
+    password_hash TEXT    NOT NULL DEFAULT '',
+    -- An OpenID Connect issuer and subject.
+    identity      TEXT    NOT NULL DEFAULT '',
+    preferences   TEXT    NOT NULL DEFAULT '',
+    import_status TEXT    NOT NULL DEFAULT '',
     -- The last change that was applied to the account's states, and the last
     -- that its rules were run on.
-    applied_seq INTEGER NOT NULL DEFAULT 0,
-    rules_seq   INTEGER NOT NULL DEFAULT 0
+    applied_seq   INTEGER NOT NULL DEFAULT 0,
+    rules_seq     INTEGER NOT NULL DEFAULT 0,
+    -- The highest key of the last group of entries that it gained.
+    last_key      INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO accounts (id, name, is_admin, applied_seq)
-    SELECT 1, 'idem', TRUE, coalesce(max(seq), 0) FROM changes;
+INSERT INTO accounts (id, name, is_admin, applied_seq, rules_seq, last_key)
+    SELECT 1, 'idem', TRUE, coalesce(max(seq), 0), coalesce(max(seq), 0), (SELECT coalesce(max(key), 0) FROM entries) FROM changes;
 
 CREATE TABLE subscriptions (
-    account_id  INTEGER NOT NULL,
-    feed_id     INTEGER NOT NULL,
+    account_id       INTEGER NOT NULL,
+    feed_id          INTEGER NOT NULL,
     -- 'active', 'removed', or 'merged' into the account's subscription to merged_into.
-    state       TEXT    NOT NULL,
-    merged_into INTEGER NOT NULL DEFAULT 0,
-    added_at    INTEGER NOT NULL,
-    title       TEXT    NOT NULL DEFAULT '',
+    state            TEXT    NOT NULL,
+    merged_into      INTEGER NOT NULL DEFAULT 0,
+    added_at         INTEGER NOT NULL,
+    title            TEXT    NOT NULL DEFAULT '',
     -- The site that an import named, for a feed that names none.
-    site        TEXT    NOT NULL DEFAULT '',
-    is_public   BOOLEAN NOT NULL DEFAULT FALSE,
+    site             TEXT    NOT NULL DEFAULT '',
+    is_public        BOOLEAN NOT NULL DEFAULT FALSE,
+    -- Set for good once the feed has had a password, a cookie or another secret header.
+    is_protected     BOOLEAN NOT NULL DEFAULT FALSE,
+    paused           BOOLEAN NOT NULL DEFAULT FALSE,
+    hidden           BOOLEAN NOT NULL DEFAULT FALSE,
+    interval_seconds INTEGER NOT NULL DEFAULT 0,
+    full_text        BOOLEAN NOT NULL DEFAULT FALSE,
+    selector         TEXT    NOT NULL DEFAULT '',
+    has_imports      BOOLEAN NOT NULL DEFAULT FALSE,
+    -- The reader that it was imported from had seen the entries that are dated before this.
+    seen_until       INTEGER NOT NULL DEFAULT 0,
     -- Sums of states. The code that inserts states adds them; a trigger follows updates.
-    entries     INTEGER NOT NULL DEFAULT 0,
-    unread      INTEGER NOT NULL DEFAULT 0,
+    entries          INTEGER NOT NULL DEFAULT 0,
+    unread           INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (account_id, feed_id)
 ) WITHOUT ROWID;
 CREATE INDEX subscriptions_by_feed ON subscriptions (feed_id, account_id);
-INSERT INTO subscriptions (account_id, feed_id, state, added_at, title, is_public, entries, unread)
-    SELECT 1, f.id, CASE f.state WHEN 'gone' THEN 'active' ELSE f.state END, f.added_at, f.owners_title, f.is_public, c.entries, c.unread
+CREATE INDEX subscriptions_hidden ON subscriptions (account_id, feed_id) WHERE hidden;
+INSERT INTO subscriptions (account_id, feed_id, state, added_at, title, is_public, is_protected, entries, unread)
+    SELECT 1, f.id, CASE f.state WHEN 'gone' THEN 'active' ELSE f.state END, f.added_at, f.owners_title, f.is_public,
+        f.auth_user <> '' OR f.auth_password <> '', c.entries, c.unread
     FROM feeds f JOIN counts c ON c.feed_id = f.id;
 
--- A feed's state is now 'active', 'gone', or 'removed' when it has no subscriber.
+-- Feeds. A feed's state is 'active', 'gone', or 'removed' when it has no subscriber.
+
 UPDATE feeds SET state = 'removed' WHERE state = 'merged';
 ALTER TABLE feeds DROP COLUMN owners_title;
 ALTER TABLE feeds DROP COLUMN is_public;
@@ -48,35 +69,54 @@ ALTER TABLE feeds ADD COLUMN shareable BOOLEAN NOT NULL DEFAULT FALSE;
 -- Set until the first poll after it gained its first subscriber, whose entries are backlog.
 ALTER TABLE feeds ADD COLUMN awaits_first_poll BOOLEAN NOT NULL DEFAULT TRUE;
 ALTER TABLE feeds ADD COLUMN last_entry_at INTEGER NOT NULL DEFAULT 0;
-UPDATE feeds SET
-    shareable = address NOT LIKE 'local:%' AND id IN (SELECT feed_id FROM addresses GROUP BY feed_id HAVING count(*) = 1),
-    awaits_first_poll = (SELECT version = 0 FROM memories m WHERE m.feed_id = feeds.id),
-    last_entry_at = coalesce((SELECT max(dated) FROM states s WHERE s.feed_id = feeds.id), 0);
-UPDATE feeds SET auth_address = '' WHERE auth_user = '' AND auth_password = '';
+-- Headers, like a password, go only to the host of auth_address.
+ALTER TABLE feeds ADD COLUMN headers TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN proxy TEXT NOT NULL DEFAULT '';
+-- Set if an account that may not request private addresses chose the proxy.
+ALTER TABLE feeds ADD COLUMN public_proxy BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE feeds ADD COLUMN certificate TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN item_selector TEXT NOT NULL DEFAULT '';
+-- What the subscriptions ask for together. min_interval is in nanoseconds.
+ALTER TABLE feeds ADD COLUMN all_paused BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE feeds ADD COLUMN min_interval INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE feeds ADD COLUMN adaptive BOOLEAN NOT NULL DEFAULT TRUE;
+-- What the poller remembers between polls, as JSON, and what it warns of.
+ALTER TABLE feeds ADD COLUMN poll_state TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN warning TEXT NOT NULL DEFAULT '';
+-- The addresses of the icon and the cover that the last document gave.
+ALTER TABLE feeds ADD COLUMN icon TEXT NOT NULL DEFAULT '';
+ALTER TABLE feeds ADD COLUMN artwork TEXT NOT NULL DEFAULT '';
+-- The last poll that had the entries in the matcher's memory. Their current revisions
+-- were last seen then, and get a last_seen when they are replaced or leave.
+ALTER TABLE feeds ADD COLUMN seen_at INTEGER NOT NULL DEFAULT 0;
 
--- An entry's status is now 'live', 'deleted' or 'merged'. A live entry that an
+-- Entries. An entry's status is 'live', 'deleted' or 'merged'. A live entry that an
 -- account does not list counts as removed for that account.
+
 ALTER TABLE entries ADD COLUMN dated INTEGER NOT NULL DEFAULT 0;
+-- The hash of its title and the host of its link, by which copies are found.
+ALTER TABLE entries ADD COLUMN title_hash INTEGER NOT NULL DEFAULT 0;
+-- The one account that has an entry which came from another reader, or 0.
+ALTER TABLE entries ADD COLUMN imported_by INTEGER NOT NULL DEFAULT 0;
 UPDATE entries SET dated = (SELECT dated FROM states s WHERE s.key = entries.key),
     status = CASE status WHEN 'removed' THEN 'live' ELSE status END;
 CREATE INDEX entries_by_feed ON entries (feed_id, key);
--- The hash of its title and the host of its link, by which copies are found.
-ALTER TABLE entries ADD COLUMN title_hash INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX entries_by_title ON entries (title_hash);
+ALTER TABLE revisions ADD COLUMN last_seen INTEGER NOT NULL DEFAULT 0;
+-- Set if it differs by what the feed changes in most entries. Only the latest few of those are kept.
+ALTER TABLE revisions ADD COLUMN noise BOOLEAN NOT NULL DEFAULT FALSE;
 
--- The documents that were ingested, so that none is taken twice.
-CREATE TABLE polls (
-    feed_id   INTEGER NOT NULL,
-    at        INTEGER NOT NULL,
-    body_hash INTEGER NOT NULL,
-    -- The key of each row, as varints.
-    keys      BLOB,
-    PRIMARY KEY (feed_id, at, body_hash)
-) WITHOUT ROWID;
-DELETE FROM settings WHERE name LIKE 'series of feed %';
+UPDATE feeds SET
+    shareable = address NOT LIKE 'local:%' AND id IN (SELECT feed_id FROM addresses GROUP BY feed_id HAVING count(*) = 1),
+    awaits_first_poll = (SELECT version = 0 FROM memories m WHERE m.feed_id = feeds.id),
+    last_entry_at = coalesce((SELECT max(dated) FROM states s WHERE s.feed_id = feeds.id), 0),
+    seen_at = coalesce((SELECT max(v.at) FROM entries e JOIN revisions v ON v.key = e.key WHERE e.feed_id = feeds.id), 0);
+UPDATE feeds SET seen_at = polled_at WHERE failures = 0 AND seen_at <> 0 AND seen_at < polled_at;
+UPDATE feeds SET auth_address = '' WHERE auth_user = '' AND auth_password = '';
 
 -- The entries that an account has, with its marks. feed_id is the subscription
 -- that lists the entry: its own feed, or the one that that was merged into.
+
 DROP TRIGGER states_counted;
 DROP TABLE counts;
 ALTER TABLE states RENAME TO old_states;
@@ -95,6 +135,10 @@ CREATE TABLE states (
     batch       INTEGER NOT NULL DEFAULT 0,
     -- The revision that had been read before that batch, or 0.
     seen_before INTEGER NOT NULL DEFAULT 0,
+    -- An account gains entries in groups, which this numbers.
+    arrival     INTEGER NOT NULL DEFAULT 0,
+    -- How far the entry's recording was played, in seconds.
+    played      INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (account_id, key)
 ) WITHOUT ROWID;
 INSERT INTO states (account_id, key, feed_id, dated, listed, unread, starred, updated, muted, seen, batch, seen_before)
@@ -105,6 +149,8 @@ CREATE INDEX states_by_feed ON states (account_id, feed_id, dated, key);
 CREATE INDEX states_unread ON states (account_id, dated, key) WHERE unread;
 CREATE INDEX states_starred ON states (account_id, dated, key) WHERE starred;
 CREATE INDEX states_updated ON states (account_id, dated, key) WHERE updated;
+-- For the tombstones of clean feeds.
+CREATE INDEX states_unlisted ON states (account_id, dated, key) WHERE NOT listed;
 CREATE INDEX states_by_batch ON states (account_id, batch) WHERE batch <> 0;
 
 -- +goose StatementBegin
@@ -117,6 +163,8 @@ BEGIN
     WHERE account_id = new.account_id AND feed_id = new.feed_id;
 END;
 -- +goose StatementEnd
+
+-- The change log.
 
 -- The changes that are in an account's log, with what differs between accounts.
 CREATE TABLE account_changes (
@@ -135,7 +183,20 @@ ALTER TABLE changes ADD COLUMN account_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE changes ADD COLUMN edited BOOLEAN NOT NULL DEFAULT FALSE;
 -- For a split: the number that the first revision had in the entry other.
 ALTER TABLE changes ADD COLUMN other_revision INTEGER NOT NULL DEFAULT 0;
+-- Set for an old entry that its feed has revealed late.
+ALTER TABLE changes ADD COLUMN arrives_read BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE changes SET account_id = 1 WHERE kind = 'removed' OR kind = 'restored' AND backlog;
+
+-- The changes of polls that were committed side by side, as JSON, until they are
+-- moved to the log. It is used on PostgreSQL alone.
+CREATE TABLE unnumbered_changes (
+    feed_id INTEGER NOT NULL,
+    number  INTEGER NOT NULL,
+    changes TEXT NOT NULL,
+    PRIMARY KEY (feed_id, number)
+);
+
+-- What else belongs to an account.
 
 ALTER TABLE folders RENAME TO old_folders;
 CREATE TABLE folders (
@@ -178,78 +239,23 @@ CREATE TABLE deliveries (
 INSERT INTO deliveries (account_id, recipient, key) SELECT 1, audience, key FROM told;
 DROP TABLE told;
 
-ALTER TABLE mutes ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE tokens ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
-ALTER TABLE shares ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
-ALTER TABLE hooks ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
-
--- An entry's searchable text and its hashes are defined anew. The index follows
--- the log again from its start, and the engine recomputes the hashes when it opens.
-DELETE FROM settings WHERE name = 'indexed';
-INSERT INTO settings (name, value) SELECT 'stale hashes up to', CAST(key AS TEXT) FROM entries ORDER BY key DESC LIMIT 1;
-
--- Feed settings. Headers, like a password, go only to the host of auth_address.
-ALTER TABLE feeds ADD COLUMN headers TEXT NOT NULL DEFAULT '';
-ALTER TABLE feeds ADD COLUMN proxy TEXT NOT NULL DEFAULT '';
--- Set if an account that may not request private addresses chose the proxy.
-ALTER TABLE feeds ADD COLUMN public_proxy BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE feeds ADD COLUMN certificate TEXT NOT NULL DEFAULT '';
-ALTER TABLE feeds ADD COLUMN item_selector TEXT NOT NULL DEFAULT '';
-ALTER TABLE subscriptions ADD COLUMN paused BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE subscriptions ADD COLUMN hidden BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE subscriptions ADD COLUMN interval_seconds INTEGER NOT NULL DEFAULT 0;
-CREATE INDEX subscriptions_hidden ON subscriptions (account_id, feed_id) WHERE hidden;
--- What the subscriptions ask for together. min_interval is in nanoseconds.
-ALTER TABLE feeds ADD COLUMN all_paused BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE feeds ADD COLUMN min_interval INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE feeds ADD COLUMN adaptive BOOLEAN NOT NULL DEFAULT TRUE;
--- What the poller remembers between polls, as JSON, and what it warns of.
-ALTER TABLE feeds ADD COLUMN poll_state TEXT NOT NULL DEFAULT '';
-ALTER TABLE feeds ADD COLUMN warning TEXT NOT NULL DEFAULT '';
-
--- password_hash is argon2id in the PHC string format. identity is an OpenID Connect issuer and subject.
-ALTER TABLE accounts ADD COLUMN password_hash TEXT NOT NULL DEFAULT '';
-ALTER TABLE accounts ADD COLUMN identity TEXT NOT NULL DEFAULT '';
-ALTER TABLE accounts ADD COLUMN preferences TEXT NOT NULL DEFAULT '';
 ALTER TABLE tokens ADD COLUMN used_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE shares ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
 
--- The feeds that name a WebSub hub.
-CREATE TABLE websub (
-    feed_id    INTEGER PRIMARY KEY,
-    hub        TEXT    NOT NULL,
-    topic      TEXT    NOT NULL,
-    -- The last part of the callback's address, and the key of the signatures.
-    token      TEXT    NOT NULL,
-    secret     TEXT    NOT NULL,
-    -- When the hub is next asked, and how often it was since it last verified.
-    renew_at   INTEGER NOT NULL DEFAULT 0,
-    attempts   INTEGER NOT NULL DEFAULT 0,
-    expires_at INTEGER NOT NULL DEFAULT 0,
-    pushed_at  INTEGER NOT NULL DEFAULT 0
-);
-CREATE INDEX websub_due ON websub (renew_at);
-CREATE UNIQUE INDEX websub_by_token ON websub (token);
-
--- A rule can now mute, mark read or star. The evaluated_ columns say in which
--- context its results in states hold, and are 0 and empty before it is applied.
+-- A rule mutes, marks read or stars. The evaluated_ columns say in which context
+-- its results in states hold, and are 0 and empty before it is applied.
 ALTER TABLE mutes RENAME TO rules;
+ALTER TABLE rules ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE rules ADD COLUMN action TEXT NOT NULL DEFAULT 'mute';
 ALTER TABLE rules ADD COLUMN removed BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE rules ADD COLUMN evaluated_at INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE rules ADD COLUMN evaluated_feeds TEXT NOT NULL DEFAULT '[]';
 UPDATE settings SET name = 'last of rules' WHERE name = 'last of mutes';
-UPDATE accounts SET rules_seq = applied_seq;
 -- The rules are applied again. They could not match an entry whose text is gone.
 UPDATE states SET muted = FALSE WHERE muted AND key NOT IN (SELECT key FROM entries WHERE pruned);
 
--- Set for good once the feed has had a password, a cookie or another secret header.
-ALTER TABLE subscriptions ADD COLUMN is_protected BOOLEAN NOT NULL DEFAULT FALSE;
-UPDATE subscriptions SET is_protected = TRUE WHERE feed_id IN (SELECT id FROM feeds WHERE auth_user <> '' OR auth_password <> '');
--- The engine binds the saved queries to their feeds when it opens.
-INSERT INTO settings (name, value) SELECT 'unbound queries', 'yes' WHERE EXISTS (SELECT 1 FROM views) OR EXISTS (SELECT 1 FROM rules);
--- For the tombstones of clean feeds.
-CREATE INDEX states_unlisted ON states (account_id, dated, key) WHERE NOT listed;
-
+ALTER TABLE hooks ADD COLUMN account_id INTEGER NOT NULL DEFAULT 1;
 -- template names a built-in one, or is 'own' for the text in body.
 ALTER TABLE hooks ADD COLUMN template TEXT NOT NULL DEFAULT '';
 ALTER TABLE hooks ADD COLUMN body TEXT NOT NULL DEFAULT '';
@@ -267,27 +273,6 @@ CREATE TABLE hook_stars (
     PRIMARY KEY (account_id, hook_id, seq)
 ) WITHOUT ROWID;
 
--- An account gains entries in groups, which arrival numbers. last_key is the
--- highest key of its last group.
-ALTER TABLE states ADD COLUMN arrival INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE accounts ADD COLUMN last_key INTEGER NOT NULL DEFAULT 0;
-UPDATE accounts SET last_key = (SELECT coalesce(max(key), 0) FROM entries);
-
--- A compressed sample of a feed's entries, against which their bodies are compressed.
-CREATE TABLE dictionaries (
-    feed_id INTEGER PRIMARY KEY,
-    sample  BLOB NOT NULL
-);
-
--- The changes of polls that were committed side by side, as JSON, until they are
--- moved to the log. It is used on PostgreSQL alone.
-CREATE TABLE unnumbered_changes (
-    feed_id INTEGER NOT NULL,
-    number  INTEGER NOT NULL,
-    changes TEXT NOT NULL,
-    PRIMARY KEY (feed_id, number)
-);
-
 -- The last content that each form of the web reader was sent with, so that a
 -- reload or a double click repeats nothing.
 CREATE TABLE submissions (
@@ -298,30 +283,26 @@ CREATE TABLE submissions (
     PRIMARY KEY (account_id, form_hash)
 ) WITHOUT ROWID;
 
--- How far the entry's recording was played, in seconds.
-ALTER TABLE states ADD COLUMN played INTEGER NOT NULL DEFAULT 0;
-
--- The addresses of the icon and the cover that the last document gave.
-ALTER TABLE feeds ADD COLUMN icon TEXT NOT NULL DEFAULT '';
-ALTER TABLE feeds ADD COLUMN artwork TEXT NOT NULL DEFAULT '';
-
--- The icon of each feed's site. Without one, token is empty and data is NULL.
-CREATE TABLE icons (
-    feed_id       INTEGER PRIMARY KEY,
-    token         TEXT    NOT NULL,
-    source_hash   INTEGER NOT NULL,
-    next_check_at INTEGER NOT NULL,
-    media_type    TEXT    NOT NULL,
-    data          BLOB
+-- The whole articles that an account has of its entries, and the pages that it waits for.
+CREATE TABLE articles (
+    account_id  INTEGER NOT NULL,
+    key         INTEGER NOT NULL,
+    feed_id     INTEGER NOT NULL,
+    -- Compressed with S2. It is NULL until the page has given an article.
+    html        BLOB,
+    base        TEXT NOT NULL DEFAULT '',
+    selector    TEXT NOT NULL DEFAULT '',
+    -- The hashes of its blocks as they were fetched, as JSON.
+    blocks      TEXT NOT NULL DEFAULT 'null',
+    imported    BOOLEAN NOT NULL DEFAULT FALSE,
+    tries       INTEGER NOT NULL DEFAULT 0,
+    next_try_at INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (account_id, key)
 );
-CREATE INDEX icons_by_token ON icons (token);
-CREATE INDEX icons_by_source ON icons (source_hash);
--- Imports from other readers. imported_by is the one account that has an entry, or 0.
-ALTER TABLE entries ADD COLUMN imported_by INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE subscriptions ADD COLUMN has_imports BOOLEAN NOT NULL DEFAULT FALSE;
--- The other reader had seen the feed's entries that are dated before this.
-ALTER TABLE subscriptions ADD COLUMN seen_until INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE accounts ADD COLUMN import_status TEXT NOT NULL DEFAULT '';
+CREATE INDEX articles_by_key ON articles (key);
+CREATE INDEX articles_by_feed ON articles (account_id, feed_id, key);
+CREATE INDEX articles_due ON articles (account_id, next_try_at) WHERE next_try_at <> 0;
+
 -- Each entry of another reader, as it was there when it was last imported.
 CREATE TABLE imported_entries (
     account_id  INTEGER NOT NULL,
@@ -348,38 +329,57 @@ CREATE TABLE imported_settings (
     PRIMARY KEY (account_id, hash)
 ) WITHOUT ROWID;
 
-ALTER TABLE subscriptions ADD COLUMN full_text BOOLEAN NOT NULL DEFAULT FALSE;
-ALTER TABLE subscriptions ADD COLUMN selector TEXT NOT NULL DEFAULT '';
--- The whole articles that an account has of its entries, and the pages that it waits for.
-CREATE TABLE articles (
-    account_id  INTEGER NOT NULL,
-    key         INTEGER NOT NULL,
-    feed_id     INTEGER NOT NULL,
-    -- Compressed with S2. It is NULL until the page has given an article.
-    html        BLOB,
-    base        TEXT NOT NULL DEFAULT '',
-    selector    TEXT NOT NULL DEFAULT '',
-    -- The hashes of its blocks as they were fetched, as JSON.
-    blocks      TEXT NOT NULL DEFAULT 'null',
-    imported    BOOLEAN NOT NULL DEFAULT FALSE,
-    tries       INTEGER NOT NULL DEFAULT 0,
-    next_try_at INTEGER NOT NULL DEFAULT 0,
-    PRIMARY KEY (account_id, key)
+-- What else belongs to a feed.
+
+-- The documents that were ingested, so that none is taken twice.
+CREATE TABLE polls (
+    feed_id   INTEGER NOT NULL,
+    at        INTEGER NOT NULL,
+    body_hash INTEGER NOT NULL,
+    -- The key of each row, as varints.
+    keys      BLOB,
+    PRIMARY KEY (feed_id, at, body_hash)
+) WITHOUT ROWID;
+DELETE FROM settings WHERE name LIKE 'series of feed %';
+
+-- The feeds that name a WebSub hub.
+CREATE TABLE websub (
+    feed_id    INTEGER PRIMARY KEY,
+    hub        TEXT    NOT NULL,
+    topic      TEXT    NOT NULL,
+    -- The last part of the callback's address, and the key of the signatures.
+    token      TEXT    NOT NULL,
+    secret     TEXT    NOT NULL,
+    -- When the hub is next asked, and how often it was since it last verified.
+    renew_at   INTEGER NOT NULL DEFAULT 0,
+    attempts   INTEGER NOT NULL DEFAULT 0,
+    expires_at INTEGER NOT NULL DEFAULT 0,
+    pushed_at  INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX articles_by_key ON articles (key);
-CREATE INDEX articles_by_feed ON articles (account_id, feed_id, key);
-CREATE INDEX articles_due ON articles (account_id, next_try_at) WHERE next_try_at <> 0;
+CREATE INDEX websub_due ON websub (renew_at);
+CREATE UNIQUE INDEX websub_by_token ON websub (token);
 
--- Set for an old entry that its feed has revealed late.
-ALTER TABLE changes ADD COLUMN arrives_read BOOLEAN NOT NULL DEFAULT FALSE;
+-- A compressed sample of a feed's entries, against which their bodies are compressed.
+CREATE TABLE dictionaries (
+    feed_id INTEGER PRIMARY KEY,
+    sample  BLOB NOT NULL
+);
 
--- seen_at is the last poll that had the entries in the matcher's memory. Their
--- current revisions were last seen then, and get last_seen when they are replaced or leave.
-ALTER TABLE feeds ADD COLUMN seen_at INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE revisions ADD COLUMN last_seen INTEGER NOT NULL DEFAULT 0;
-UPDATE feeds SET seen_at = coalesce((SELECT max(v.at) FROM entries e JOIN revisions v ON v.key = e.key WHERE e.feed_id = feeds.id), 0);
-UPDATE feeds SET seen_at = polled_at WHERE failures = 0 AND seen_at <> 0 AND seen_at < polled_at;
+-- The icon of each feed's site. Without one, token is empty and data is NULL.
+CREATE TABLE icons (
+    feed_id       INTEGER PRIMARY KEY,
+    token         TEXT    NOT NULL,
+    source_hash   INTEGER NOT NULL,
+    next_check_at INTEGER NOT NULL,
+    media_type    TEXT    NOT NULL,
+    data          BLOB
+);
+CREATE INDEX icons_by_token ON icons (token);
+CREATE INDEX icons_by_source ON icons (source_hash);
 
--- noise marks a revision that differs by what the feed changes in most entries.
--- Only the latest few of those are kept.
-ALTER TABLE revisions ADD COLUMN noise BOOLEAN NOT NULL DEFAULT FALSE;
+-- What is computed again. The search index follows the log from its start. The engine
+-- computes the entries' hashes, and binds the saved queries to their feeds, when it opens.
+
+DELETE FROM settings WHERE name = 'indexed';
+INSERT INTO settings (name, value) SELECT 'stale hashes up to', CAST(key AS TEXT) FROM entries ORDER BY key DESC LIMIT 1;
+INSERT INTO settings (name, value) SELECT 'unbound queries', 'yes' WHERE EXISTS (SELECT 1 FROM views) OR EXISTS (SELECT 1 FROM rules);
