@@ -25,8 +25,11 @@ func (a *Administration) List(ctx context.Context) ([]model.Account, error) {
 	return a.accounts.List(ctx)
 }
 
-// Add is Service.Add.
+// Add is Service.Add with CheckLength.
 func (a *Administration) Add(ctx context.Context, draft Draft) (model.Account, error) {
+	if err := CheckLength(draft.Password); err != nil && draft.Password != "" {
+		return model.Account{}, err
+	}
 	return a.accounts.Add(ctx, draft)
 }
 
@@ -43,10 +46,13 @@ func (a *Administration) MayChange(id model.AccountID) bool { return id != a.by 
 
 var errProtected = model.Forbiddenf("your own account and the owner's cannot be reset, disabled or removed")
 
-// ResetPassword is Service.SetPassword.
+// ResetPassword is Service.SetPassword with CheckLength.
 func (a *Administration) ResetPassword(ctx context.Context, id model.AccountID, password string) error {
 	if !a.MayChange(id) {
 		return errProtected
+	}
+	if err := CheckLength(password); err != nil {
+		return err
 	}
 	return a.accounts.SetPassword(ctx, id, password)
 }

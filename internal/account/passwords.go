@@ -11,8 +11,21 @@ import (
 	"github.com/idemfeed/idem/internal/store"
 )
 
-// maxPassword bounds a password, in bytes.
-const maxPassword = 1024
+const (
+	// minPassword is in characters, as NIST SP 800-63B counts them.
+	minPassword = 8
+	// maxPassword is in bytes.
+	maxPassword = 1024
+)
+
+// CheckLength refuses a password that is too short. The server applies it to every
+// new one. Whoever runs the program may choose any, as with IDEM_PASSWORD.
+func CheckLength(password string) error {
+	if utf8.RuneCountInString(password) < minPassword {
+		return model.Invalidf("a password needs at least %d characters", minPassword)
+	}
+	return nil
+}
 
 func hashNewPassword(ctx context.Context, password string) (string, error) {
 	switch {

@@ -93,6 +93,9 @@ func (g *Gate) ChangePassword(w http.ResponseWriter, r *http.Request, a model.Ac
 			return model.Forbiddenf("the current password is wrong")
 		}
 	}
+	if err := account.CheckLength(next); err != nil {
+		return err
+	}
 	return g.accounts.SetPassword(r.Context(), a.ID, next)
 }
 

@@ -159,6 +159,9 @@ func (a *app) readNewPassword(ctx context.Context, name string) (string, error) 
 	if password == "" {
 		return "", errors.New("the password is empty")
 	}
+	if account.CheckLength(password) != nil {
+		a.warnf("the password is short, and easy to guess")
+	}
 	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		return password, nil
 	}
