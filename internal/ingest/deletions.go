@@ -23,15 +23,24 @@ var errMissingEntry = errors.New("the matcher's memory names an entry that the d
 // applyDeletions deletes what the document says is deleted, and restores the
 // deleted entries that it has again.
 func (c *committer) applyDeletions() error {
+	toDelete, toRestore, err := c.findDeletions()
+	if err != nil {
+		return err
+	}
+	return c.storeDeletions(toDelete, toRestore)
+}
+
+// findDeletions returns the entries to delete, with the reason for each, and those to restore.
+func (c *committer) findDeletions() (toDelete map[model.Key]string, toRestore []model.Key, err error) {
 	present := make(map[model.Key][]*feed.Entry, len(c.Entries))
 	for i, decision := range c.result.Decisions {
 		present[decision.Key] = append(present[decision.Key], &c.Entries[i])
 	}
-	toDelete := map[model.Key]string{}
+	toDelete = map[model.Key]string{}
 	for _, tombstone := range c.Deleted {
 		key, err := c.deletedBy(tombstone, present)
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
 		if key != 0 {
 			toDelete[key] = reasonTombstone
@@ -40,7 +49,7 @@ func (c *committer) applyDeletions() error {
 	if c.Complete && len(c.Entries) > 0 {
 		live, err := c.tx.LiveKeys(c.Source.ID)
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
 		for _, key := range live {
 			if present[key] == nil {
@@ -48,35 +57,26 @@ func (c *committer) applyDeletions() error {
 			}
 		}
 	}
-	if err := c.restore(present, toDelete); err != nil {
-		return err
+	if len(present) > len(c.newEntries) {
+		toRestore, err = c.tx.WithStatus(slices.Collect(maps.Keys(present)), model.StatusDeleted)
 	}
-	if c.Damaged { // what is missing from it may have said otherwise
-		return nil
+	return toDelete, slices.DeleteFunc(toRestore, func(key model.Key) bool { return toDelete[key] != "" }), err
+}
+
+func (c *committer) storeDeletions(toDelete map[model.Key]string, toRestore []model.Key) error {
+	c.restored = model.KeySet(toRestore)
+	err := c.setStatus(toRestore, model.StatusDeleted, model.StatusLive,
+		func(model.Key) model.Change {
+			return model.Change{Kind: model.Restored, Reason: reasonReturned}
+		})
+	if err != nil || c.Damaged { // what is missing from it may have said otherwise
+		return err
 	}
 	// An entry that arrives with its tombstone is stored, but never announced.
 	c.changes = slices.DeleteFunc(c.changes, func(change store.Change) bool { return change.Kind == model.New && toDelete[change.Key] != "" })
 	return c.setStatus(slices.Sorted(maps.Keys(toDelete)), model.StatusLive, model.StatusDeleted,
 		func(key model.Key) model.Change {
 			return model.Change{Kind: model.Deleted, Reason: toDelete[key]}
-		})
-}
-
-func (c *committer) restore(present map[model.Key][]*feed.Entry, toDelete map[model.Key]string) error {
-	if len(present) == len(c.newEntries) {
-		return nil
-	}
-	back, err := c.tx.WithStatus(slices.Collect(maps.Keys(present)), model.StatusDeleted)
-	if err != nil {
-		return err
-	}
-	back = slices.DeleteFunc(back, func(key model.Key) bool { return toDelete[key] != "" })
-	for _, key := range back {
-		c.restored[key] = true
-	}
-	return c.setStatus(back, model.StatusDeleted, model.StatusLive,
-		func(model.Key) model.Change {
-			return model.Change{Kind: model.Restored, Reason: reasonReturned}
 		})
 }
 

@@ -29,8 +29,8 @@ type seenRevision struct {
 }
 
 // commitOlder stores a poll from before the feed's latest. Its new entries are
-// backlog, and its text becomes current only for entries that no later poll had.
-// It deletes nothing, and leaves the feed's description alone.
+// backlog. Its text and its deletions hold only for entries that no later poll had.
+// It leaves the feed's description alone.
 func commitOlder(tx *store.Tx, doc Document, before olderState, now time.Time) (poll model.Poll, after olderState, err error) {
 	latest, version, err := tx.Memory(doc.Source.ID)
 	if err != nil {
@@ -60,7 +60,8 @@ func commitOlder(tx *store.Tx, doc Document, before olderState, now time.Time) (
 	if err := c.addDictionary(); err != nil {
 		return poll, after, err
 	}
-	if after.seen, err = c.addToHistories(before.seen, model.KeySet(latest.Keys())); err != nil {
+	inLatestPoll := model.KeySet(latest.Keys())
+	if after.seen, err = c.addToHistories(before.seen, inLatestPoll); err != nil {
 		return poll, after, err
 	}
 	for _, step := range []func() error{c.updateKnown, c.addNew, c.addFoldedAliases, func() error { return c.markSeen(after.seen) }} {
@@ -68,12 +69,30 @@ func commitOlder(tx *store.Tx, doc Document, before olderState, now time.Time) (
 			return poll, after, err
 		}
 	}
+	if err := c.applyOlderDeletions(inLatestPoll); err != nil {
+		return poll, after, err
+	}
 	for i := range c.changes {
 		c.changes[i].Backlog = true
 	}
 	poll, err = c.logAndReport("")
 	poll.Older = true
 	return poll, after, err
+}
+
+// applyOlderDeletions is applyDeletions, except where a later poll has had or deleted the entry.
+func (c *committer) applyOlderDeletions(inLatestPoll map[model.Key]bool) error {
+	toDelete, toRestore, err := c.findDeletions()
+	if err != nil || len(toDelete)+len(toRestore) == 0 {
+		return err
+	}
+	later, err := c.tx.SeenOrDeletedAfter(slices.AppendSeq(slices.Clone(toRestore), maps.Keys(toDelete)), c.At)
+	if err != nil {
+		return err
+	}
+	isLater := model.KeySet(later)
+	maps.DeleteFunc(toDelete, func(key model.Key, _ string) bool { return isLater[key] || inLatestPoll[key] })
+	return c.storeDeletions(toDelete, slices.DeleteFunc(toRestore, func(key model.Key) bool { return isLater[key] }))
 }
 
 func (c *committer) addedRows() (added []match.Known) {

@@ -73,6 +73,13 @@ func (r *Reader) Timeline(key model.Key, digest match.Digest, at time.Time) (Tim
 		FROM entries e CROSS JOIN revisions c WHERE e.key = ? AND c.key = e.key AND c.number = e.revision`, int64(digest), at, keptNoise, at, at, key)
 }
 
+// SeenOrDeletedAfter returns those of the entries that a poll after a time has had
+// or deleted. It need not return one that the feed's latest poll has.
+func (r *Reader) SeenOrDeletedAfter(keys []model.Key, at time.Time) ([]model.Key, error) {
+	return column[model.Key](r, `SELECT key FROM revisions WHERE key IN ?* AND (at > ? OR last_seen > ?)
+		UNION SELECT key FROM changes WHERE key IN ?* AND kind = 'deleted' AND at > ?`, list(keys), at, at, list(keys), at)
+}
+
 // InsertRevision gives an entry a revision under that number, and leaves its
 // current text alone. Later revisions move up by one, wherever they are referred to.
 func (t *Tx) InsertRevision(feed model.FeedID, key model.Key, number int, content *Content, at time.Time) error {
