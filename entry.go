@@ -91,7 +91,8 @@ func (e Entry) Position() Position { return Position{Date: e.Date, Key: e.Key} }
 
 // Revision is one version of an entry's content.
 type Revision struct {
-	// Number counts from 1.
+	// Number counts from 1. Revisions that the account had before this feed brought
+	// the entry, as in another Idem, count up to -1.
 	Number int `json:"number"`
 	// At and LastSeen are the times of the first and the last poll that had it.
 	At       time.Time  `json:"at"`

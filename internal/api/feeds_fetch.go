@@ -15,7 +15,7 @@ func (c call) previewFeed(in subscribeInput) (library.Preview, error) {
 }
 
 type fetchedOlder struct {
-	FeedID  model.FeedID   `json:"feed_id" doc:"It changes if other accounts followed the feed too."`
+	FeedID  model.FeedID   `json:"feed_id"`
 	Changes []model.Change `json:"changes"`
 	Pages   int            `json:"pages" doc:"How many older pages were read."`
 	More    bool           `json:"more" doc:"Another call goes on where this one stopped."`

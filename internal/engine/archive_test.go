@@ -145,3 +145,33 @@ func TestOrdinaryPollsAndNotModifiedCountAsSeen(t *testing.T) {
 	f.sync()
 	equal(t, "an entry that left, and one that stayed until the feed was empty", []time.Time{lastSeen(1), lastSeen(2)}, []time.Time{notModified, changed})
 }
+
+func TestAnOlderPollDeletesWhatNoLaterOneHad(t *testing.T) {
+	f, old, latest := newFixture(t), posts("blog.example", 0, 3), post("blog.example", 9)
+	tombstone := func(i item) string {
+		return fmt.Sprintf(`<at:deleted-entry ref="%s" when="%s"/>`, i.ID, atHour(1).Format(time.RFC3339))
+	}
+	poll := func(hour int, head string, items ...item) []model.Row {
+		return f.ingestAll(library.Saved{Feed: blog, Data: atom(head, items...), At: atHour(hour)})[0].Rows
+	}
+	poll(9, "", latest)
+	rows := poll(1, "", old...)
+	statuses := func() []model.Status {
+		return []model.Status{f.entry(rows[0].Key).Status, f.entry(rows[1].Key).Status}
+	}
+	poll(6, "", old[1:]...)
+	poll(4, tombstone(old[0])+tombstone(old[1]), old[2])
+	equal(t, "after the tombstones", statuses(), []model.Status{model.StatusDeleted, model.StatusLive})
+	poll(2, "", old...)
+	equal(t, "after a poll from before them", statuses(), []model.Status{model.StatusDeleted, model.StatusLive})
+	poll(5, "", old...)
+	equal(t, "after a poll that has it again", statuses(), []model.Status{model.StatusLive, model.StatusLive})
+}
+
+func TestAnArchiveIsOnlyForTheAccountThatIngestsIt(t *testing.T) {
+	f := newFixture(t)
+	other := f.as("other")
+	other.subscribe(blog)
+	f.ingestAll(version(8, true), version(0, true))
+	equal(t, "unread", [2]int{len(f.unread()), len(other.unread())}, [2]int{8, 4})
+}

@@ -251,6 +251,16 @@ func TestOlderEntriesArriveAsBacklogForThoseWhoAsk(t *testing.T) {
 	equal(t, "unread", len(f.unread()), 7)
 	other.sync()
 	equal(t, "the other account's unread", len(other.unread()), 3)
+	equal(t, "the feed of both", f.feed(address).ID, other.feed(address).ID)
+
+	_, err = f.FetchOlder(f.ctx, older.FeedID)
+	f.ok(err)
+	late := f.as("late")
+	late.add(address)
+	equal(t, "a later subscriber's unread", len(late.unread()), 2)
+	_, err = late.FetchOlder(f.ctx, older.FeedID)
+	f.ok(err)
+	equal(t, "its unread after asking too", len(late.unread()), 7)
 }
 
 func TestAPageIsFollowedByASelectorUntilItStopsMatching(t *testing.T) {

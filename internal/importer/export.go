@@ -40,6 +40,7 @@ type ExportHeader struct {
 	Feeds       []Feed       `json:"feeds"`
 	Rules       []model.Rule `json:"rules,omitempty"`
 	Views       []model.View `json:"views,omitempty"`
+	Cursors     []string     `json:"cursors,omitempty"`
 	Preferences string       `json:"preferences,omitempty"`
 	// Omitted names what the account has and the export leaves out.
 	Omitted []string `json:"omitted,omitempty"`
@@ -134,7 +135,7 @@ func readExport(r io.Reader) (*Source, error) {
 		return nil, model.Invalidf("this export has the format %d, which this version of Idem cannot read", header.Format)
 	}
 	source := &Source{
-		Name: exportMark + " " + header.Account, Feeds: header.Feeds, Rules: header.Rules, Views: header.Views,
+		Name: exportMark + " " + header.Account, Feeds: header.Feeds, Rules: header.Rules, Views: header.Views, Cursors: header.Cursors,
 		Preferences: header.Preferences, Total: header.Entries, Warnings: header.Omitted, HasNoDuplicates: true,
 	}
 	source.Pages = func(ctx context.Context) iter.Seq2[[]Entry, error] {

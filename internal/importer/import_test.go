@@ -127,7 +127,7 @@ func TestAccountsShareAFeedButNotWhatTheyImport(t *testing.T) {
 	if err := e.Maintenance.Dump(t.Context(), &dump, func(int, int) {}); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, "rows with the title, which are Ann's entry and change", strings.Count(dump.String(), `"Gone"`), 2)
+	expect(t, "rows with the title, which are Ann's entry, its import and its merge", strings.Count(dump.String(), `"Gone"`), 3)
 }
 
 func TestEntriesThatLookAlikeStayApart(t *testing.T) {
@@ -174,6 +174,16 @@ func TestWhatAReaderMadeUpDoesNotDoubleAnEntry(t *testing.T) {
 		u.importFrom(sourceOf(enginetest.NewOrigin(t).Serve("/feed", enginetest.Atom("", listed)), stored(had, "read")))
 		expect(t, name, u.sync(), model.Summary{Feeds: 1})
 	}
+}
+
+func TestAnEntryWithOnlyATitleIsFoundAmongTheReadersDuplicates(t *testing.T) {
+	listed, had := tides, tides
+	listed.ID, listed.Link, had.Link, had.Date, had.Text = "", "", site, had.Date.AddDate(1, 0, 0), "<p>An earlier text.</p>"
+	again := had
+	again.Date = had.Date.Add(time.Hour)
+	u := newUser(t)
+	u.importFrom(sourceOf(enginetest.NewOrigin(t).Serve("/feed", enginetest.Atom("", listed)), stored(had, "read"), stored(again, "read")))
+	expect(t, "the poll", u.sync(), model.Summary{Feeds: 1})
 }
 
 func TestAFeedThatWasPurgedWholeBringsOnlyWhatCameLater(t *testing.T) {

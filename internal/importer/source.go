@@ -25,6 +25,8 @@ type Source struct {
 	// Rules are those that are not limited to one feed.
 	Rules []model.Rule
 	Views []model.View
+	// Cursors has the names of those that follow the change log.
+	Cursors []string
 	// Preferences are those of Idem's web reader.
 	Preferences string
 	// Total is the number of entries, as far as it is known beforehand.
@@ -151,8 +153,10 @@ type Entry struct {
 	// Other sources leave it empty, and fill in Content.ID if they know it.
 	Hash string `json:"-"`
 	// Stored is when the source first had the entry, or zero.
-	Stored  time.Time  `json:"stored,omitzero"`
-	Content feed.Entry `json:"content"`
+	Stored time.Time `json:"stored,omitzero"`
+	// LastSeen is the last poll that had Content. It is zero if the source has rewritten the text.
+	LastSeen time.Time  `json:"last_seen,omitzero"`
+	Content  feed.Entry `json:"content"`
 	// Earlier has the entry's other revisions, oldest first.
 	Earlier []model.Revision `json:"earlier,omitempty"`
 	// Article is the text of the entry's page, if the source keeps that apart from the feed's.
@@ -160,10 +164,20 @@ type Entry struct {
 
 	Read    bool `json:"read,omitempty"`
 	Starred bool `json:"starred,omitempty"`
+	// Updated means that it was edited after it was read.
+	Updated bool `json:"updated,omitempty"`
 	// Deleted entries are stored so that a poll does not bring them back, and are not listed.
 	Deleted bool `json:"deleted,omitempty"`
 	// PlayedSeconds is the position in its audio or video.
-	PlayedSeconds int64 `json:"played_seconds,omitempty"`
+	PlayedSeconds int64   `json:"played_seconds,omitempty"`
+	Pending       Pending `json:"pending,omitzero"`
+}
+
+// Pending names the cursors that have yet to get an entry as new.
+type Pending struct {
+	Cursors []string `json:"cursors"`
+	// IsNews is model.Change.IsNews for that change.
+	IsNews bool `json:"news,omitempty"`
 }
 
 // contentOf returns an entry with what all readers store. title is plain text.

@@ -16,37 +16,23 @@ import (
 // Imported is an entry from another reader, ready to be stored as a private entry.
 type Imported struct {
 	store.NewEntry
-	// Later has its further revisions, of which the last is the current one.
-	Later []ImportedRevision
+	// Revisions ends with the current one. NewEntry has the first.
+	Revisions []store.SeenContent
 	// Record has the hashes by which the entry is found.
 	Record store.ImportRecord
 	traits *traits
 }
 
-// ImportedRevision is a revision of an Imported entry.
-type ImportedRevision struct {
-	*store.Content
-	At time.Time
-}
-
 // NewImported prepares an entry with at least one revision. item identifies it in
 // the other reader, and hash is Miniflux's hash of its id, if the id itself is not known.
 func NewImported(item, hash string, revisions []model.Revision, now time.Time) (*Imported, error) {
-	im := &Imported{Record: store.ImportRecord{Item: store.HashOf(item)}}
-	for i := range revisions {
-		stored, err := contentOf(&revisions[i].Content, 0)
-		if err != nil {
-			return nil, err
-		}
-		stored.LinkHash, stored.TitleHash, stored.Parents = 0, 0, nil // by which other accounts' entries would find it
-		at := revisions[i].At
-		if at.Unix() <= 0 || at.After(now) {
-			at = now
-		}
-		im.Later = append(im.Later, ImportedRevision{stored, store.Truncate(at)})
+	stored, err := PrivateRevisions(revisions, now)
+	if err != nil {
+		return nil, err
 	}
-	entry, current := &revisions[len(revisions)-1].Content, im.Later[len(im.Later)-1]
-	im.Content, im.FirstSeen, im.Later = im.Later[0].Content, im.Later[0].At, im.Later[1:]
+	im := &Imported{Revisions: stored, Record: store.ImportRecord{Item: store.HashOf(item)}}
+	entry, current := &revisions[len(revisions)-1].Content, im.Current()
+	im.Content, im.FirstSeen = stored[0].Content, stored[0].At
 	im.ID, im.Date = entry.ID, dateOf(&revisions[0].Content, now)
 	described := store.EntryTraits{
 		Link: current.Link, Title: current.Title, Date: im.Date, TextHash: current.TextHash,
@@ -64,16 +50,29 @@ func NewImported(item, hash string, revisions []model.Revision, now time.Time) (
 	return im, nil
 }
 
+// PrivateRevisions prepares revisions that only one account is to see.
+func PrivateRevisions(revisions []model.Revision, now time.Time) ([]store.SeenContent, error) {
+	prepared := make([]store.SeenContent, len(revisions))
+	for i := range revisions {
+		stored, err := contentOf(&revisions[i].Content, 0)
+		if err != nil {
+			return nil, err
+		}
+		stored.LinkHash, stored.TitleHash, stored.Parents = 0, 0, nil // by which other accounts' entries would find it
+		at := revisions[i].At
+		if at.Unix() <= 0 || at.After(now) {
+			at = now
+		}
+		prepared[i] = store.SeenContent{Content: stored, At: store.Truncate(at), LastSeen: revisions[i].LastSeen}
+	}
+	return prepared, nil
+}
+
 // HasDate reports whether Date is the entry's own, and not when it was first seen.
 func (im *Imported) HasDate() bool { return im.traits.values[dateValue] != 0 }
 
 // Current returns the entry's current revision.
-func (im *Imported) Current() *store.Content {
-	if len(im.Later) == 0 {
-		return im.Content
-	}
-	return im.Later[len(im.Later)-1].Content
-}
+func (im *Imported) Current() store.SeenContent { return im.Revisions[len(im.Revisions)-1] }
 
 // ExistingEntries finds the entries that an account has already among those that
 // it imports from one source. It keeps what it has read between transactions.
@@ -196,7 +195,7 @@ func (c *committer) reusePrivateKeys(keys []model.Key) error {
 				return err
 			}
 		}
-		if err := tx.ReleaseKey(key, c.newEntries[i].date); err != nil {
+		if err := tx.ReleaseKey(key, keys[i], c.newEntries[i].date); err != nil {
 			return err
 		}
 		keys[i] = key

@@ -165,9 +165,10 @@ func (t *traits) score(other *traits, isUnique func(store.Hash) bool) int {
 		return weight
 	}
 	title, date := weigh(titleValue, dateValue, uniqueValue, otherValue), weigh(dateValue, firstName, uniqueValue, otherDate)
-	// A reader that cannot read a date takes the time of its poll. An entry that it has not seen would be later.
+	// A reader that cannot read a date takes the time of its poll. An entry that it has not seen would be later,
+	// so such a date supports an equal title.
 	if date < 0 && t.isPrivate != other.isPrivate && t.isPrivate == (t.values[dateValue] > other.values[dateValue]) {
-		date = 0
+		date = min(max(title, 0), commonValue)
 	}
 	score := title + date + weigh(linkValue, titleValue, uniqueValue, otherValue) + weigh(firstName, valueCount, uniqueName, otherValue)
 	if t.text != 0 && t.text == other.text {

@@ -13,10 +13,13 @@ const appliedAtOnce = 2000
 
 // applyChanges applies all pending changes to an account's states. It returns the
 // rows that the account's log has gained, with their Seq, Key, Kind and CopyOf.
-func applyChanges(tx *store.AccountTx) (logged []model.Change, err error) {
+func applyChanges(tx *store.AccountTx) ([]model.Change, error) { return applyChangesWithout(tx, nil) }
+
+// applyChangesWithout is applyChanges, but does not give the account the entries in withheld.
+func applyChangesWithout(tx *store.AccountTx, withheld map[model.Key]bool) (logged []model.Change, err error) {
 	for more := true; more; {
 		var next []model.Change
-		if next, more, err = applyNextChanges(tx); err != nil {
+		if next, more, err = applyNextChanges(tx, withheld); err != nil {
 			return nil, err
 		}
 		logged = append(logged, next...)
@@ -24,14 +27,17 @@ func applyChanges(tx *store.AccountTx) (logged []model.Change, err error) {
 	return logged, nil
 }
 
-// applyNextChanges is applyChanges for at most appliedAtOnce changes.
-func applyNextChanges(tx *store.AccountTx) (logged []model.Change, more bool, err error) {
+// applyNextChanges is applyChangesWithout for at most appliedAtOnce changes.
+func applyNextChanges(tx *store.AccountTx, withheld map[model.Key]bool) (logged []model.Change, more bool, err error) {
 	pending, err := tx.PendingChanges(appliedAtOnce)
 	if err != nil {
 		return nil, false, err
 	}
 	a := &applier{tx: tx, added: map[model.Key]bool{}, copyOf: map[model.Key]model.Key{}, wasPrivate: map[model.Key]bool{}}
 	for _, change := range pending {
+		if withheld[change.Key] && !change.HasEntry {
+			continue
+		}
 		if err := a.apply(change); err != nil {
 			return nil, false, err
 		}
@@ -53,7 +59,10 @@ func applyNextChanges(tx *store.AccountTx) (logged []model.Change, more bool, er
 	if err := tx.AppendToLog(a.logged); err != nil {
 		return nil, false, err
 	}
-	if len(pending) == appliedAtOnce {
+	if err := tx.LogApplied(a.merges); err != nil {
+		return nil, false, err
+	}
+	if len(pending) == appliedAtOnce || len(a.merges) > 0 {
 		return a.logged, true, tx.SetApplied(pending[len(pending)-1].Seq)
 	}
 	last, err := tx.Shared.LastSeq()
@@ -76,6 +85,8 @@ type applier struct {
 	copyOf        map[model.Key]model.Key
 	// wasPrivate has the gained entries that the account had imported from another reader.
 	wasPrivate map[model.Key]bool
+	// merges has a row for each of those private entries.
+	merges []model.Change
 }
 
 func (a *applier) apply(change store.PendingChange) error {
@@ -83,6 +94,9 @@ func (a *applier) apply(change store.PendingChange) error {
 	hasOther := change.HasOther || a.added[change.From] || a.added[change.Into]
 	isCorrection := change.Kind == model.Merged && hasEntry || change.Kind == model.Split && hasOther
 	switch {
+	case change.IsOwn:
+		a.log(change, change.Kind)
+		return nil
 	case isCorrection: // also after unsubscribing, since stars remain
 	case !hasEntry:
 		// An entry from before the subscription is new to the account when the feed lists it again.
@@ -152,13 +166,15 @@ func (a *applier) flush() error {
 	if err != nil {
 		return err
 	}
-	merged, err := mergePrivateEntries(a.tx, keys, isBacklog)
-	maps.Copy(a.wasPrivate, merged)
+	merges, err := mergePrivateEntries(a.tx, keys, isBacklog)
 	if err != nil {
 		return err
 	}
+	for _, merge := range merges {
+		a.merges, a.wasPrivate[merge.Into] = append(a.merges, merge), true
+	}
 	// What the account had already, as a copy or from an import, keeps its marks.
-	return a.tx.MarkRead(slices.DeleteFunc(read, func(key model.Key) bool { return earlier[key] != 0 || merged[key] }), 0)
+	return a.tx.MarkRead(slices.DeleteFunc(read, func(key model.Key) bool { return earlier[key] != 0 || a.wasPrivate[key] }), 0)
 }
 
 // merge leaves the entry into listed, unread or starred if either entry was.

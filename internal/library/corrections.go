@@ -3,6 +3,7 @@ package library
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
@@ -21,6 +22,9 @@ func (l *Library) Split(ctx context.Context, key model.Key, revision int) (split
 		// The new entry would be one of the feed, which other accounts get.
 		if isPrivate, err := tx.Shared.IsPrivate(keys[0]); err != nil || isPrivate {
 			return cmp.Or(err, model.Invalidf("entry %d was imported from another reader, and cannot be split", keys[0]))
+		}
+		if revision < 0 {
+			return model.Invalidf("revision %d is from before this feed brought the entry, and cannot be split off", revision)
 		}
 		if err := ingest.LockFeedOf(tx.Shared, keys[0]); err != nil {
 			return err
@@ -46,8 +50,11 @@ func (l *Library) Merge(ctx context.Context, a, b model.Key) (merged model.Key, 
 		if keys[0] == keys[1] {
 			return model.Invalidf("%d and %d are one entry already", a, b)
 		}
-		if merged, err = mergeIfPrivate(tx, keys[0], keys[1]); err != nil || merged != 0 {
+		// An imported text must not become a revision that other accounts see.
+		if private, into, err := privateOfTwo(tx.AccountReader, keys[0], keys[1]); err != nil {
 			return err
+		} else if merged = into; private != 0 {
+			return errors.Join(tx.KeepAllRevisions(private), l.mergeAndLog(tx, private, into, "It was merged by hand."))
 		}
 		before, err := tx.Entries(keys, false)
 		if err != nil {

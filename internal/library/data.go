@@ -64,7 +64,7 @@ func (d Data) catchUp(ctx context.Context) (err error) {
 			if err := ingest.NumberChanges(shared); err != nil {
 				return err
 			}
-			_, more, err = applyNextChanges(shared.For(d.account))
+			_, more, err = applyNextChanges(shared.For(d.account), nil)
 			return err
 		})
 	}

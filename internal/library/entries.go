@@ -131,7 +131,7 @@ func (l *Library) History(ctx context.Context, key model.Key) ([]model.Revision,
 		if err != nil {
 			return nil, err
 		}
-		return reader.Shared.NewHistories().Of(entry.Key, entry.FeedID)
+		return reader.NewHistories().Of(entry.Key, entry.FeedID)
 	})
 }
 

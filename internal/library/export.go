@@ -59,6 +59,10 @@ func (l *Library) ExportAll(ctx context.Context, w io.Writer, options ExportOpti
 	if header.Views, err = l.Views(ctx); err != nil {
 		return err
 	}
+	var pending map[model.Key]importer.Pending
+	if header.Cursors, pending, err = exportedCursors(reader); err != nil {
+		return err
+	}
 	subscriptions, err := reader.AllSubscriptions()
 	if err != nil {
 		return err
@@ -83,10 +87,10 @@ func (l *Library) ExportAll(ctx context.Context, w io.Writer, options ExportOpti
 		return err
 	}
 	if !options.Compress {
-		return importer.WriteExport(w, header, exportedEntries(reader))
+		return importer.WriteExport(w, header, exportedEntries(reader, pending))
 	}
 	compressed := gzip.NewWriter(w)
-	if err := importer.WriteExport(compressed, header, exportedEntries(reader)); err != nil {
+	if err := importer.WriteExport(compressed, header, exportedEntries(reader, pending)); err != nil {
 		return err
 	}
 	return compressed.Close()
@@ -136,12 +140,14 @@ func (l *Library) omittedFromExport(reader *store.AccountReader) (names []string
 	return names, err
 }
 
-func exportedEntries(reader *store.AccountReader) iter.Seq2[importer.Entry, error] {
+func exportedEntries(reader *store.AccountReader, pending map[model.Key]importer.Pending) iter.Seq2[importer.Entry, error] {
+	histories := reader.NewHistories()
 	return func(yield func(importer.Entry, error) bool) {
 		for entry, err := range entriesByKey(reader, true) {
 			var exported importer.Entry
 			if err == nil {
-				exported, err = exportedEntry(reader, entry)
+				exported, err = exportedEntry(reader, histories, entry)
+				exported.Pending = pending[entry.Key]
 			}
 			if !yield(exported, err) || err != nil {
 				return
@@ -175,8 +181,8 @@ func entriesByKey(reader *store.AccountReader, content bool) iter.Seq2[model.Ent
 	}
 }
 
-func exportedEntry(reader *store.AccountReader, entry model.Entry) (importer.Entry, error) {
-	revisions, err := reader.Shared.Revisions(entry.Key)
+func exportedEntry(reader *store.AccountReader, histories *store.Histories, entry model.Entry) (importer.Entry, error) {
+	revisions, err := histories.Of(entry.Key, entry.FeedID)
 	if err != nil {
 		return importer.Entry{}, err
 	}
@@ -187,10 +193,10 @@ func exportedEntry(reader *store.AccountReader, entry model.Entry) (importer.Ent
 	e := importer.Entry{
 		ID: fmt.Sprint("idem ", entry.Key, " ", entry.Arrived.UnixMicro()), FeedID: feedIDText(entry.ListedIn),
 		Content: *entry.Content, Read: entry.Read, Starred: entry.Starred, Deleted: entry.Status != model.StatusLive,
-		Article: entry.Article, PlayedSeconds: int64(marks.Played),
+		Updated: entry.Updated, Article: entry.Article, PlayedSeconds: int64(marks.Played),
 	}
 	if at := slices.IndexFunc(revisions, func(r model.Revision) bool { return r.Current }); at >= 0 {
-		e.Stored = revisions[at].At
+		e.Stored, e.LastSeen = revisions[at].At, revisions[at].LastSeen
 		e.Earlier = slices.Delete(revisions, at, at+1)
 	}
 	return e, nil

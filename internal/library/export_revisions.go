@@ -26,7 +26,7 @@ func (l *Library) ExportRevisions(ctx context.Context, write func(RevisionRow) e
 	if err != nil {
 		return err
 	}
-	histories := reader.Shared.NewHistories()
+	histories := reader.NewHistories()
 	for entry, err := range entriesByKey(reader, false) {
 		if err != nil {
 			return err

@@ -348,7 +348,7 @@ func (r *importRun) addViewsAndPreferences(ctx context.Context) error {
 // maxImportedPreferences is in bytes, and far more than the web reader stores.
 const maxImportedPreferences = 4096
 
-// finishFeeds notes what the source had seen of each feed, and unsubscribes from those that it no longer follows.
+// finishFeeds notes what the source and its cursors had seen, and unsubscribes from the feeds that it no longer follows.
 func (r *importRun) finishFeeds(ctx context.Context) error {
 	for _, listed := range r.source.Feeds {
 		if f := r.feeds[listed.ID]; f.Removed && !f.isSkipped {
@@ -363,7 +363,7 @@ func (r *importRun) finishFeeds(ctx context.Context) error {
 				return err
 			}
 		}
-		return nil
+		return r.addRemainingCursors(tx)
 	})
 	if err != nil {
 		return err

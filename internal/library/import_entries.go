@@ -37,7 +37,7 @@ func (r *importRun) addEntries(ctx context.Context, page []importer.Entry) error
 	var p *importPage
 	var seq model.Seq
 	err = r.data.Write(ctx, func(tx *store.AccountTx) (err error) {
-		p = &importPage{importRun: r, tx: tx, report: r.report, found: map[model.FeedID][]model.Key{}}
+		p = &importPage{importRun: r, tx: tx, report: r.report, found: map[model.FeedID][]model.Key{}, pendingCursors: map[model.Key][]string{}}
 		if err := p.store(entries); err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (r *importRun) prepare(page []importer.Entry) (entries []importedEntry, err
 			continue
 		}
 		seen[e.ID] = true
-		revisions := append(slices.Clip(e.Earlier), model.Revision{At: e.Stored, Content: e.Content})
+		revisions := append(slices.Clip(e.Earlier), model.Revision{At: e.Stored, LastSeen: e.LastSeen, Content: e.Content})
 		prepared, err := ingest.NewImported(e.ID, e.Hash, revisions, now)
 		if err != nil {
 			return nil, err
@@ -87,10 +87,14 @@ type importPage struct {
 	// found has the entries that the account had already.
 	found   map[model.FeedID][]model.Key
 	records []store.ImportRecord
+	// pendingCursors has importer.Pending.Cursors for the entries that were added.
+	pendingCursors map[model.Key][]string
+	// hasHooks makes all entries backlog, since a hook would announce what only a cursor has missed.
+	hasHooks bool
 	// reindex has the entries with another text, of which the log says nothing.
 	reindex []model.Key
 	// The marks to set.
-	read, unread, star, unstar, unlist []model.Key
+	read, unread, updated, star, unstar, unlist []model.Key
 }
 
 func (p *importPage) store(entries []importedEntry) error {
@@ -113,6 +117,10 @@ func (p *importPage) store(entries []importedEntry) error {
 	if err := p.existing.Refresh(p.tx.AccountReader); err != nil {
 		return err
 	}
+	hooks, err := p.tx.Hooks()
+	if p.hasHooks = len(hooks) > 0; err != nil {
+		return err
+	}
 	var changes []model.Change
 	for _, id := range slices.Sorted(maps.Keys(byFeed)) {
 		added, err := p.add(id, byFeed[id])
@@ -120,7 +128,8 @@ func (p *importPage) store(entries []importedEntry) error {
 			return err
 		}
 	}
-	return errors.Join(p.tx.Log(changes), p.tx.SaveImportRecords(p.records), p.tx.MarkRead(p.read, 0), p.tx.MarkUnread(p.unread),
+	return errors.Join(p.tx.Log(changes), p.placeCursors(changes), p.tx.SaveImportRecords(p.records),
+		p.tx.MarkRead(p.read, 0), p.tx.MarkUnread(p.unread), p.tx.MarkUpdated(p.updated),
 		p.tx.Star(p.star, true), p.tx.Star(p.unstar, false), p.tx.SetListed(p.unlist, false), index.Reindex(p.tx.Shared, p.reindex))
 }
 
@@ -141,7 +150,7 @@ func (p *importPage) add(id model.FeedID, entries []importedEntry) (changes []mo
 			continue
 		}
 		p.found[id] = append(p.found[id], existing[i])
-		if err := errors.Join(p.keepText(existing[i], e), p.setMarks(existing[i], e, store.ImportRecord{})); err != nil {
+		if err := errors.Join(p.keepText(existing[i], e), p.keepHistory(existing[i], e), p.setMarks(existing[i], e, store.ImportRecord{})); err != nil {
 			return nil, err
 		}
 	}
@@ -177,12 +186,8 @@ func (p *importPage) addPrivate(id model.FeedID, entries []importedEntry) (chang
 		return nil, err
 	}
 	for i, e := range entries {
-		for _, revision := range e.prepared.Later {
-			if _, err := p.tx.Shared.AddRevision(keys[i], revision.Content, revision.At); err != nil {
-				return nil, err
-			}
-		}
-		if err := p.setMarks(keys[i], e, store.ImportRecord{}); err != nil {
+		first, later := e.prepared.Revisions[0], e.prepared.Revisions[1:]
+		if err := errors.Join(p.tx.SetLastSeen(keys[i], 1, first.LastSeen), p.addRevisions(keys[i], later), p.setMarks(keys[i], e, store.ImportRecord{})); err != nil {
 			return nil, err
 		}
 		if e.Article != nil { // the indexer finds it when it follows the log
@@ -193,12 +198,34 @@ func (p *importPage) addPrivate(id model.FeedID, entries []importedEntry) (chang
 		if e.Deleted {
 			p.unlist = append(p.unlist, keys[i])
 		}
+		p.pendingCursors[keys[i]] = e.Pending.Cursors
 		changes = append(changes, model.Change{
-			Key: keys[i], Kind: model.New, At: now, Title: e.prepared.Current().Title, Revision: 1 + len(e.prepared.Later),
-			Reason: "It was imported from another reader.", Backlog: true,
+			Key: keys[i], Kind: model.New, At: now, Title: e.prepared.Current().Title, Revision: len(e.prepared.Revisions),
+			Reason: store.ReasonImported, Backlog: !e.Pending.IsNews || p.hasHooks,
 		})
 	}
 	return changes, nil
+}
+
+func (p *importPage) addRevisions(key model.Key, revisions []store.SeenContent) error {
+	for _, revision := range revisions {
+		number, err := p.tx.Shared.AddRevision(key, revision.Content, revision.At)
+		if err == nil {
+			err = p.tx.SetLastSeen(key, number, revision.LastSeen)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keepHistory gives an entry that the account has the revisions from another Idem.
+func (p *importPage) keepHistory(key model.Key, e importedEntry) error {
+	if e.LastSeen.IsZero() {
+		return nil
+	}
+	return addFormerRevisions(p.tx, key, e.prepared.Revisions)
 }
 
 // update applies what has changed at the source since an entry was last imported.
@@ -219,19 +246,25 @@ func (p *importPage) update(e importedEntry, before store.ImportRecord) error {
 	return p.setMarks(keys[0], e, before)
 }
 
-// replaceText gives a private entry a revision. Any other follows its feed.
+// replaceText gives a private entry the source's new revisions. Any other follows its feed.
 func (p *importPage) replaceText(key model.Key, e importedEntry) error {
 	isPrivate, err := p.tx.Shared.IsPrivate(key)
 	if err != nil {
 		return err
 	}
-	if isPrivate {
-		if _, err := p.tx.Shared.AddRevision(key, e.prepared.Current(), p.parts.Now()); err != nil {
-			return err
-		}
-		p.reindex = append(p.reindex, key)
+	if !isPrivate {
+		return errors.Join(p.keepText(key, e), p.keepHistory(key, e))
 	}
-	return p.keepText(key, e)
+	stored, err := p.tx.Shared.FeedEntry(key)
+	if err != nil {
+		return err
+	}
+	added := slices.Clone(e.prepared.Revisions[min(stored.Revision, len(e.prepared.Revisions)-1):])
+	if e.LastSeen.IsZero() { // other readers do not say when a text changed
+		added[0].At = p.parts.Now()
+	}
+	p.reindex = append(p.reindex, key)
+	return errors.Join(p.addRevisions(key, added), p.keepText(key, e))
 }
 
 // keepText stores the source's text as the article of an entry that the account has, if it says more.
@@ -261,6 +294,9 @@ func (p *importPage) setMarks(key model.Key, e importedEntry, before store.Impor
 		}
 	}
 	follow(e.Read, before.Read, &p.read, &p.unread)
+	if e.Updated && e.Read && !before.Read {
+		p.updated = append(p.updated, key)
+	}
 	follow(e.Starred, before.Starred, &p.star, &p.unstar)
 	if e.PlayedSeconds != before.PlayedSeconds {
 		return p.tx.SetPlayed(key, time.Duration(max(e.PlayedSeconds, 0))*time.Second)

@@ -14,9 +14,9 @@ import (
 )
 
 // mergePrivateEntries is called for entries that the account has just gained from
-// its feeds. Each that it had imported takes the private entry's place, and is in
-// the result. Backlog that the other reader had seen and purged is marked read.
-func mergePrivateEntries(tx *store.AccountTx, keys []model.Key, isBacklog map[model.Key]bool) (merged map[model.Key]bool, err error) {
+// its feeds. Each that it had imported takes the private entry's place, and the caller
+// logs those merges. Backlog that the other reader had seen and purged is marked read.
+func mergePrivateEntries(tx *store.AccountTx, keys []model.Key, isBacklog map[model.Key]bool) (merges []model.Change, err error) {
 	if len(keys) == 0 {
 		return nil, nil
 	}
@@ -33,22 +33,23 @@ func mergePrivateEntries(tx *store.AccountTx, keys []model.Key, isBacklog map[mo
 		g := group{e.ListedIn, isBacklog[e.Key]}
 		groups[g] = append(groups[g], e)
 	}
-	merged = map[model.Key]bool{}
 	for g, entries := range groups {
 		private, err := ingest.FindPrivate(tx.AccountReader, g.feed, entries, g.isBacklog)
 		if err != nil {
 			return nil, err
 		}
 		for i, key := range private {
-			if merged[entries[i].Key] = key != 0; key == 0 {
+			if key == 0 {
 				continue
 			}
-			if err := mergePrivateEntry(tx, key, entries[i].Key); err != nil {
+			merge, err := mergePrivateEntry(tx, key, entries[i].Key, "It was imported, and its feed lists it.")
+			if merges = append(merges, merge); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return merged, tx.MarkSeenElsewhere(slices.DeleteFunc(slices.Clone(keys), func(key model.Key) bool { return !isBacklog[key] }))
+	slices.SortFunc(merges, func(a, b model.Change) int { return cmp.Compare(a.Key, b.Key) })
+	return merges, tx.MarkSeenElsewhere(slices.DeleteFunc(slices.Clone(keys), func(key model.Key) bool { return !isBacklog[key] }))
 }
 
 // duplicatesPerTransaction bounds how long mergeDuplicates keeps other writers waiting.
@@ -69,7 +70,7 @@ func (r *importRun) mergeDuplicates(ctx context.Context) error {
 		err := r.data.Write(ctx, func(tx *store.AccountTx) error {
 			merged = 0
 			for _, duplicate := range batch {
-				if isMerged, err := mergeDuplicate(tx, duplicate); err != nil {
+				if isMerged, err := r.mergeDuplicate(tx, duplicate); err != nil {
 					return err
 				} else if isMerged {
 					merged++
@@ -86,7 +87,7 @@ func (r *importRun) mergeDuplicates(ctx context.Context) error {
 }
 
 // mergeDuplicate merges two entries unless their files differ, or are no longer known.
-func mergeDuplicate(tx *store.AccountTx, duplicate store.ImportedDuplicate) (isMerged bool, err error) {
+func (r *importRun) mergeDuplicate(tx *store.AccountTx, duplicate store.ImportedDuplicate) (isMerged bool, err error) {
 	// A poll may have brought either entry since they were found.
 	keys, err := resolveKeys(tx.AccountReader, duplicate.Key, duplicate.Of)
 	if err != nil || keys[0] == keys[1] {
@@ -100,43 +101,65 @@ func mergeDuplicate(tx *store.AccountTx, duplicate store.ImportedDuplicate) (isM
 	if !slices.EqualFunc(content.Files(entries[0].Content), content.Files(entries[1].Content), isSameFile) {
 		return false, nil
 	}
-	kept, err := mergeIfPrivate(tx, keys[0], keys[1])
-	return kept != 0, err
+	private, into, err := privateOfTwo(tx.AccountReader, keys[0], keys[1])
+	if err != nil || private == 0 {
+		return false, err
+	}
+	return true, r.mergeAndLog(tx, private, into, "The other reader had stored it twice.")
 }
 
-// mergeIfPrivate merges two entries if one is private, and returns the key of the
-// other. Else it returns 0. An imported text must not become a revision that other accounts see.
-func mergeIfPrivate(tx *store.AccountTx, a, b model.Key) (model.Key, error) {
+// privateOfTwo returns the later private one of two entries and the other, or zeros if neither is private.
+func privateOfTwo(reader *store.AccountReader, a, b model.Key) (private, other model.Key, err error) {
 	for _, pair := range [][2]model.Key{{max(a, b), min(a, b)}, {min(a, b), max(a, b)}} {
-		if isPrivate, err := tx.Shared.IsPrivate(pair[0]); err != nil {
-			return 0, err
-		} else if isPrivate {
-			return pair[1], mergePrivateEntry(tx, pair[0], pair[1])
+		if isPrivate, err := reader.Shared.IsPrivate(pair[0]); err != nil || isPrivate {
+			return pair[0], pair[1], err
 		}
 	}
-	return 0, nil
+	return 0, 0, nil
+}
+
+func (l *Library) mergeAndLog(tx *store.AccountTx, private, into model.Key, reason string) error {
+	merge, err := mergePrivateEntry(tx, private, into, reason)
+	if err != nil {
+		return err
+	}
+	merge.At = l.parts.Now()
+	return tx.Log([]model.Change{merge})
+}
+
+func addFormerRevisions(tx *store.AccountTx, key model.Key, revisions []store.SeenContent) error {
+	holder, err := tx.Shared.NewKeys(1)
+	if err != nil {
+		return err
+	}
+	return tx.AddFormerRevisions(key, holder[0], revisions)
 }
 
 // mergePrivateEntry gives the entry into what the account has done with a private
-// entry, whose key then leads there. Other accounts see no change.
-func mergePrivateEntry(tx *store.AccountTx, key, into model.Key) error {
+// entry, whose key then leads there. Other accounts see no change. It returns the
+// row to log, with the time at which into arrived.
+func mergePrivateEntry(tx *store.AccountTx, key, into model.Key, reason string) (merge model.Change, err error) {
 	entries, err := tx.Entries([]model.Key{key, into}, true)
 	if err != nil || len(entries) != 2 {
-		return cmp.Or(err, model.NoEntry(key))
+		return merge, cmp.Or(err, model.NoEntry(key))
 	}
 	private, other := entries[0], entries[1]
 	if private.ListedIn != other.ListedIn {
-		return model.Invalidf("%d and %d are in different feeds; only entries of one feed can be merged", key, into)
+		return merge, model.Invalidf("%d and %d are in different feeds; only entries of one feed can be merged", key, into)
 	}
 	marks, err := tx.Marks(key)
 	if err != nil {
-		return err
+		return merge, err
 	}
 	marks.Unread, marks.Starred = marks.Unread && !other.Read, marks.Starred || other.Starred
 	if article := cmp.Or(private.Article, ingest.FullerText(private.Content, other.Content)); article != nil {
 		if err := errors.Join(tx.AddArticle(into, *article), index.Reindex(tx.Shared, []model.Key{into})); err != nil {
-			return err
+			return merge, err
 		}
 	}
-	return errors.Join(tx.SetMarks(into, marks), tx.SetMarks(key, store.Marks{}), tx.MergePrivateEntry(key, into))
+	err = errors.Join(tx.SetMarks(into, marks), tx.SetMarks(key, store.Marks{}), tx.MergePrivateEntry(key, into))
+	if err == nil && private.Updated && !other.Read {
+		err = tx.MarkUpdated([]model.Key{into})
+	}
+	return model.Change{Key: key, Kind: model.Merged, Into: into, At: other.Arrived, Title: private.Title, Revision: private.Revision, Reason: reason}, err
 }

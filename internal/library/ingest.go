@@ -112,7 +112,7 @@ func (in *ingestion) add(ctx context.Context, saved Saved, failure error) error 
 func (in *ingestion) commit(ctx context.Context, report func(model.Poll)) (err error) {
 	var polls []model.Poll
 	if len(in.batch) > 0 {
-		if polls, err = in.series.Store(ctx, in.batch, in.library.applyPoll); err != nil {
+		if polls, err = in.series.Store(ctx, in.batch, in.library.applySaved); err != nil {
 			return err
 		}
 	}
@@ -128,6 +128,18 @@ func (in *ingestion) commit(ctx context.Context, report func(model.Poll)) (err e
 	}
 	in.failures, in.batch, in.titles, in.bytes = nil, nil, nil, 0
 	return nil
+}
+
+// applySaved is applyPoll, but keeps the entries of an older poll from the feed's other subscribers.
+func (l *Library) applySaved(tx *store.Tx, poll *model.Poll) error {
+	if !poll.Older {
+		return l.applyPoll(tx, poll)
+	}
+	keys := make([]model.Key, len(poll.Rows))
+	for i, row := range poll.Rows {
+		keys[i] = row.Key
+	}
+	return l.applyOlder(tx, poll, keys)
 }
 
 // subscriptionToIngest returns the subscription at an address, which it makes if need be.

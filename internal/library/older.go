@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/poller"
 	"github.com/idemfeed/idem/internal/store"
 )
 
@@ -17,25 +18,46 @@ type Older struct {
 }
 
 // FetchOlder polls a feed and takes the entries of its older pages and archives,
-// as backlog. If other accounts follow the feed, the subscription first gets a
-// feed of its own and so another ID, since they have not asked for those entries.
+// as backlog. Other accounts that follow the feed do not get those.
 func (l *Library) FetchOlder(ctx context.Context, id model.FeedID) (Older, error) {
-	var s store.Subscription
-	err := l.data.Write(ctx, func(tx *store.AccountTx) (err error) {
-		if s, err = pollableSubscription(tx.AccountReader, id); err != nil {
-			return err
-		}
-		if s, err = l.detach(tx, s); err != nil {
-			return err
-		}
-		s, err = l.saveSettings(tx, s, model.Settings{}, s.Feed.FeedSettings)
-		return err
-	})
+	s, err := pollableSubscription(l.data.readAsStored(ctx), id)
 	if err != nil {
 		return Older{}, err
 	}
-	older, err := l.parts.Poller.FetchOlder(ctx, s.Feed, l.applyPoll)
+	older, err := l.parts.Poller.FetchOlder(ctx, s.Feed, poller.OlderRequest{Account: l.account.ID, OnPoll: l.applyPoll, OnPages: l.applyOlder})
 	return Older(older), err
+}
+
+// applyOlder is applyPoll for an older page or document, whose new entries only this
+// account gets. It also gets those of the known entries that it lacks.
+func (l *Library) applyOlder(shared *store.Tx, poll *model.Poll, known []model.Key) error {
+	tx := shared.For(l.account.ID)
+	others, err := tx.OtherSubscribers(poll.FeedID)
+	if err != nil {
+		return err
+	}
+	withheld := map[model.Key]bool{}
+	for _, change := range poll.Changes {
+		withheld[change.Key] = withheld[change.Key] || change.Kind == model.New
+	}
+	for _, other := range others {
+		if _, err := applyChangesWithout(shared.For(other), withheld); err != nil {
+			return err
+		}
+	}
+	logged, err := applyChanges(tx)
+	if err != nil {
+		return err
+	}
+	restrictToAccount(poll, bySeq(logged))
+	// The feed has these from before the subscription, or from another account's request.
+	live, err := shared.WithStatus(known, model.StatusLive)
+	if err != nil {
+		return err
+	}
+	given, err := l.giveEntries(tx, live, "An older document of the feed has it.")
+	poll.Changes = append(poll.Changes, given...)
+	return err
 }
 
 func pollableSubscription(reader *store.AccountReader, id model.FeedID) (store.Subscription, error) {

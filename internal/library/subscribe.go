@@ -173,21 +173,34 @@ func (l *Library) startSubscription(tx *store.AccountTx, s *store.Subscription) 
 	if err != nil {
 		return nil, err
 	}
+	return l.giveEntries(tx, keys, "The feed had it when it was subscribed to.")
+}
+
+// giveEntries gives the account, as backlog, those of a feed's entries that it does not have.
+func (l *Library) giveEntries(tx *store.AccountTx, keys []model.Key, reason string) ([]model.Change, error) {
 	had, err := tx.ResolveKeys(keys)
 	if err != nil {
 		return nil, err
 	}
 	keys = slices.DeleteFunc(keys, func(key model.Key) bool { return had[key] != 0 })
+	if len(keys) == 0 {
+		return nil, nil
+	}
 	if err := tx.AddStates(keys); err != nil {
 		return nil, err
 	}
 	if _, err := inheritMarks(tx, keys); err != nil {
 		return nil, err
 	}
-	if _, err := mergePrivateEntries(tx, keys, model.KeySet(keys)); err != nil {
+	merges, err := mergePrivateEntries(tx, keys, model.KeySet(keys))
+	if err != nil {
 		return nil, err
 	}
-	return l.logOwnChanges(tx, keys, model.Change{Kind: model.New, Reason: "The feed had it when it was subscribed to.", Backlog: true})
+	given, err := l.logOwnChanges(tx, keys, model.Change{Kind: model.New, Reason: reason, Backlog: true})
+	if err != nil {
+		return nil, err
+	}
+	return given, tx.Log(merges)
 }
 
 // restartPolling makes a feed due, as if the account had just given its address.

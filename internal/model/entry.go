@@ -81,6 +81,7 @@ func (e Entry) Heading() string {
 
 // Revision is one version of an entry's content.
 type Revision struct {
+	// Number is negative for a former revision: one that the account had before this feed brought the entry.
 	Number int `json:"number"`
 	// At and LastSeen are the times of the first and the last poll that had it.
 	At       time.Time  `json:"at"`

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/schedule"
 	"github.com/idemfeed/idem/internal/store"
 	"github.com/idemfeed/idem/internal/websub"
@@ -27,9 +28,10 @@ type pollState struct {
 	MissedAt time.Time `json:"missed_at,omitzero"`
 	// Gap is set while the older pages that hold such entries are to be tried again.
 	Gap gap `json:"gap,omitzero"`
-	// OlderPage is where FetchOlder stopped before the end.
-	OlderPage string       `json:"older_page,omitempty"`
-	Topic     websub.Topic `json:"topic,omitzero"`
+	// OlderPage is where FetchOlder stopped before the end, and OlderFor for whom.
+	OlderPage string          `json:"older_page,omitempty"`
+	OlderFor  model.AccountID `json:"older_for,omitempty"`
+	Topic     websub.Topic    `json:"topic,omitzero"`
 }
 
 func stateOf(f store.Feed) (state pollState) {

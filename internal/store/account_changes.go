@@ -24,22 +24,41 @@ func (r *AccountReader) LoggedBetween(after, last model.Seq) ([]model.Change, er
 }
 
 // ChangesOf returns the changes of some entries in order, with those from before the account had them.
+// Of the account's own changes that gave it an entry, it has only an import.
 func (r *AccountReader) ChangesOf(keys []model.Key) ([]model.Change, error) {
-	return r.changes(`changes c LEFT JOIN account_changes a ON a.account_id = ? AND a.seq = c.seq`,
-		`c.key IN ?* AND (c.account_id = 0 OR c.account_id = ? AND (c.kind <> 'new' OR e.imported_by <> 0)) ORDER BY c.seq`, r.account, list(keys), r.account)
+	changes, err := r.changes(`changes c LEFT JOIN account_changes a ON a.account_id = ? AND a.seq = c.seq`,
+		`c.key IN ?* AND (c.account_id = 0 OR c.account_id = ? AND (c.kind <> 'new' OR c.reason = ?)) ORDER BY c.seq`, r.account, list(keys), r.account, ReasonImported)
+	isImported := map[model.Key]bool{}
+	for i, c := range changes {
+		if c.Kind == model.New && isImported[c.Key] { // a poll has taken over the key
+			changes[i].Kind, changes[i].Reason = model.Reidentified, reasonRecognised
+		}
+		isImported[c.Key] = isImported[c.Key] || c.Reason == ReasonImported
+	}
+	return changes, err
 }
+
+const (
+	// ReasonImported is the reason of a private entry's first change.
+	ReasonImported = "It was imported from another reader."
+	// reasonRecognised replaces the reason of a feed's new entry for an account that had imported it.
+	reasonRecognised = "The feed lists the entry that was imported."
+)
 
 func (r *AccountReader) changes(tables, condition string, args ...any) ([]model.Change, error) {
 	var changes []model.Change
 	err := r.Shared.each(func(rows *sql.Rows) error {
 		var c Change
 		var other model.Key
-		err := rows.Scan(&c.Seq, &c.Key, &c.Kind, timestamp{&c.At}, &c.Title, &c.Reason, &c.Revision,
+		var feedKind model.Kind
+		err := rows.Scan(&c.Seq, &c.Key, &feedKind, &c.Kind, timestamp{&c.At}, &c.Title, &c.Reason, &c.Revision,
 			&other, &c.CopyOf, &c.Backlog, &c.Edited, &c.Link, &c.FeedID, &c.Feed)
-		*c.other() = other
+		if *c.other() = other; feedKind == model.New && c.Kind == model.Reidentified {
+			c.Reason = reasonRecognised
+		}
 		changes = append(changes, c.Change)
 		return err
-	}, `SELECT c.seq, c.key, coalesce(a.kind, c.kind), c.at, c.title, c.reason, c.revision,
+	}, `SELECT c.seq, c.key, c.kind, coalesce(a.kind, c.kind), c.at, c.title, c.reason, c.revision,
 			c.other, coalesce(a.copy_of, 0), c.backlog, c.edited, e.link, f.id, f.address
 		FROM `+tables+` CROSS JOIN entries e CROSS JOIN feeds f WHERE e.key = c.key AND f.id = e.feed_id AND `+condition, args...)
 	return changes, err
@@ -55,12 +74,14 @@ type PendingChange struct {
 	HasEntry, HasOther bool
 	Listed             bool
 	HasCopies          bool
+	// IsOwn marks a change from LogApplied.
+	IsOwn bool
 }
 
 // pendingChanges are the tables and conditions for an account's pending changes.
 // It takes the account twice. If accounts were joined, PostgreSQL would read the log from its start.
 const pendingChanges = `changes c CROSS JOIN entries e CROSS JOIN subscriptions u
-	WHERE c.seq > (SELECT applied_seq FROM accounts WHERE id = ?) AND c.account_id = 0 AND e.key = c.key AND u.account_id = ? AND u.feed_id = e.feed_id`
+	WHERE c.seq > (SELECT applied_seq FROM accounts WHERE id = ?) AND c.account_id IN (0, u.account_id) AND e.key = c.key AND u.account_id = ? AND u.feed_id = e.feed_id`
 
 // HasPendingChanges reports whether PendingChanges would return any.
 func (r *AccountReader) HasPendingChanges() (bool, error) {
@@ -75,14 +96,14 @@ func (r *AccountReader) PendingChanges(limit int) ([]PendingChange, error) {
 		var other model.Key
 		var listed sql.NullBool
 		err := rows.Scan(&c.Seq, &c.Key, &c.Kind, &c.Revision, &other, &c.FromRevision, &c.Edited, &c.ArrivesRead, &c.Backlog,
-			&c.Subscribed, &listed, &c.HasOther, &c.HasCopies)
+			&c.Subscribed, &listed, &c.HasOther, &c.HasCopies, &c.IsOwn)
 		*c.other(), c.HasEntry, c.Listed = other, listed.Valid, listed.Bool
 		changes = append(changes, c)
 		return err
 	}, `SELECT c.seq, c.key, c.kind, c.revision, c.other, c.other_revision, c.edited, c.arrives_read, c.backlog, u.state = 'active',
 			(SELECT s.listed FROM states s WHERE s.account_id = u.account_id AND s.key = c.key),
 			c.other <> 0 AND EXISTS (SELECT 1 FROM states s WHERE s.account_id = u.account_id AND s.key = c.other),
-			EXISTS (SELECT 1 FROM copies o WHERE o.key = c.key)
+			EXISTS (SELECT 1 FROM copies o WHERE o.key = c.key), c.account_id <> 0
 		FROM `+pendingChanges+` ORDER BY c.seq LIMIT ?`, r.account, r.account, limit)
 	return changes, err
 }
@@ -118,20 +139,27 @@ func (t *AccountTx) SetApplied(seq model.Seq) error {
 // Log logs changes that concern this account alone, and fills in their numbers.
 // The account must have no pending changes, or its log would be out of order.
 func (t *AccountTx) Log(changes []model.Change) error {
-	rows := make([]Change, len(changes))
-	for i := range changes {
-		rows[i].Change = changes[i]
-	}
-	if err := t.Shared.log(t.account, rows); err != nil || len(rows) == 0 {
+	if err := t.LogApplied(changes); err != nil || len(changes) == 0 {
 		return err
-	}
-	for i := range changes {
-		changes[i].Seq = rows[i].Seq
 	}
 	if err := t.AppendToLog(changes); err != nil {
 		return err
 	}
 	return t.SetApplied(changes[len(changes)-1].Seq)
+}
+
+// LogApplied is Log for an account that has pending changes. These become pending
+// too, and only have to be appended to its log.
+func (t *AccountTx) LogApplied(changes []model.Change) error {
+	rows := make([]Change, len(changes))
+	for i := range changes {
+		rows[i].Change = changes[i]
+	}
+	err := t.Shared.log(t.account, rows)
+	for i := range changes {
+		changes[i].Seq = rows[i].Seq
+	}
+	return err
 }
 
 // AccountsBehind returns the accounts that have not applied the whole log, or have not run their rules on it.

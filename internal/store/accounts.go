@@ -72,6 +72,11 @@ func (r *Reader) SharesSubscriber(feed model.FeedID, others []model.FeedID) (boo
 		WHERE ours.feed_id = ? AND theirs.account_id = ours.account_id AND theirs.feed_id IN ?* LIMIT 1`, feed, list(others))
 }
 
+// OtherSubscribers returns the other accounts that follow a feed.
+func (r *AccountReader) OtherSubscribers(id model.FeedID) ([]model.AccountID, error) {
+	return column[model.AccountID](r.Shared, `SELECT account_id FROM subscriptions WHERE feed_id = ? AND account_id <> ? AND state = 'active'`, id, r.account)
+}
+
 // AddAccount stores an account that has nothing yet, with the name, Admin and Created of a.
 func (t *Tx) AddAccount(a model.Account) (model.AccountID, error) {
 	number, err := t.nextNumber("accounts")

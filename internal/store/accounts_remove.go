@@ -33,8 +33,7 @@ func (t *Tx) RemoveAccount(id model.AccountID) error {
 	if err != nil {
 		return err
 	}
-	private, err := column[model.Key](&t.Reader, `SELECT e.key FROM states s CROSS JOIN entries e
-		WHERE s.account_id = ? AND e.key = s.key AND e.imported_by <> 0`, id)
+	private, err := column[model.Key](&t.Reader, `SELECT key FROM entries WHERE imported_by = ?`, id)
 	if err != nil {
 		return err
 	}

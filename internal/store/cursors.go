@@ -19,6 +19,11 @@ func (t *AccountTx) SetCursor(name string, seq model.Seq) error {
 		ON CONFLICT (account_id, name) DO UPDATE SET seq = excluded.seq`, t.account, name, seq)
 }
 
+// AddCursor creates a named cursor, unless the account has it.
+func (t *AccountTx) AddCursor(name string, seq model.Seq) error {
+	return t.Shared.Exec(`INSERT INTO cursors (account_id, name, seq) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, t.account, name, seq)
+}
+
 // RemoveCursor deletes a named cursor.
 func (t *AccountTx) RemoveCursor(name string) error {
 	return t.Shared.execOne(model.NotFoundf("no cursor is named %q", name), `DELETE FROM cursors WHERE account_id = ? AND name = ?`, t.account, name)

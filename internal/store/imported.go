@@ -69,20 +69,21 @@ func (r *Reader) IsPrivate(key model.Key) (bool, error) {
 	return scalar[bool](r, `SELECT imported_by <> 0 FROM entries WHERE key = ?`, key)
 }
 
-// ReleaseKey deletes a private entry and keeps the account's state, for the entry
-// with that date which a poll is about to store under the key.
-func (t *AccountTx) ReleaseKey(key model.Key, date time.Time) error {
+// ReleaseKey leaves a private entry's key and state to the entry with that date
+// which a poll is about to store. Its former revisions move to holder, from NewKeys.
+func (t *AccountTx) ReleaseKey(key, holder model.Key, date time.Time) error {
 	return t.Shared.execAll(
-		sqlOf(`DELETE FROM revisions WHERE key = ?`, key),
-		sqlOf(`DELETE FROM entries WHERE key = ?`, key),
-		sqlOf(`UPDATE states SET dated = ?, updated = FALSE, seen = CASE WHEN unread THEN 0 ELSE 1 END, seen_before = 0
+		dropRewrittenRevisions(key),
+		sqlOf(`UPDATE revisions SET key = ? WHERE key = ?`, holder, key),
+		sqlOf(`UPDATE entries SET key = ?, status = 'merged', merged_into = ? WHERE key = ?`, holder, key, key),
+		sqlOf(`UPDATE states SET dated = ?, seen = CASE WHEN unread OR updated THEN 0 ELSE 1 END, seen_before = 0
 			WHERE account_id = ? AND key = ?`, date, t.account, key))
 }
 
-// MergePrivateEntry deletes a private entry's content, and leaves its key pointing at another entry.
+// MergePrivateEntry leaves a private entry's key pointing at another entry, which gets its former revisions.
 func (t *AccountTx) MergePrivateEntry(key, into model.Key) error {
 	return t.Shared.execAll(
-		sqlOf(`DELETE FROM revisions WHERE key = ?`, key),
+		dropRewrittenRevisions(key),
 		sqlOf(`UPDATE entries SET status = 'merged', merged_into = ? WHERE key = ? OR merged_into <> 0 AND merged_into = ?`, into, key, key),
 		sqlOf(`UPDATE imported_entries SET key = ? WHERE account_id = ? AND key = ?`, into, t.account, key))
 }

@@ -35,7 +35,8 @@ func (t *Tx) Prune(keys []model.Key) ([]model.Key, error) {
 	revisions, err := collect(&t.Reader, func(v *revision) []any {
 		return []any{&v.key, &v.number, &v.dictionary, decoded{&v.dictionary, &v.entry}}
 	},
-		`SELECT v.key, v.number, `+bodyColumns+` FROM revisions v JOIN entries e ON e.key = v.key WHERE v.key IN ?*`, list(keys))
+		`SELECT v.key, v.number, `+bodyColumns+` FROM revisions v JOIN entries e ON e.key = v.key
+		WHERE v.key IN (SELECT key FROM entries WHERE key IN ?* UNION ALL SELECT key FROM entries WHERE merged_into <> 0 AND merged_into IN ?*)`, list(keys), list(keys))
 	if err != nil {
 		return nil, err
 	}

@@ -40,9 +40,9 @@ func (t *Tx) MarkSeen(keys []model.Key, number int, at time.Time) error {
 		sqlOf(`UPDATE entries SET first_seen = ? WHERE key IN ?* AND first_seen > ?`, at, list(keys), at))
 }
 
-// Histories reads revisions with their times. It loads each feed's memory once.
+// Histories reads the revisions that an account sees, with their times. It loads each feed's memory once.
 type Histories struct {
-	reader *Reader
+	reader *AccountReader
 	feeds  map[model.FeedID]lastDocument
 }
 
@@ -52,29 +52,33 @@ type lastDocument struct {
 }
 
 // NewHistories returns a Histories.
-func (r *Reader) NewHistories() *Histories {
+func (r *AccountReader) NewHistories() *Histories {
 	return &Histories{r, map[model.FeedID]lastDocument{}}
 }
 
-// Of is Revisions, with the right LastSeen also for an entry that its feed still lists.
+// Of is Revisions with the former ones, and with the right LastSeen also for an entry that its feed still lists.
 func (h *Histories) Of(key model.Key, feed model.FeedID) ([]model.Revision, error) {
 	last, loaded := h.feeds[feed]
 	if !loaded {
-		memory, _, err := h.reader.Memory(feed)
+		memory, _, err := h.reader.Shared.Memory(feed)
 		if err != nil {
 			return nil, err
 		}
-		if last.at, err = h.reader.SeenAt(feed); err != nil {
+		if last.at, err = h.reader.Shared.SeenAt(feed); err != nil {
 			return nil, err
 		}
 		last.keys = model.KeySet(memory.Keys())
 		h.feeds[feed] = last
 	}
-	revisions, err := h.reader.Revisions(key)
+	revisions, err := h.reader.Shared.Revisions(key)
+	if err != nil {
+		return nil, err
+	}
 	for i := range revisions {
 		if r := &revisions[i]; r.Current && last.keys[key] && r.LastSeen.Before(last.at) {
 			r.LastSeen = last.at
 		}
 	}
-	return revisions, err
+	former, err := h.reader.formerRevisions(key)
+	return withFormer(revisions, former), err
 }

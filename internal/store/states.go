@@ -78,6 +78,11 @@ func (t *AccountTx) MarkReadEarlier(key model.Key, revision int) error {
 		updated = (unread OR updated), unread = FALSE, batch = 0`, revision)
 }
 
+// MarkUpdated marks entries as read at a revision that is not known, and edited since.
+func (t *AccountTx) MarkUpdated(keys []model.Key) error {
+	return t.updateStates(keys, `unread = FALSE, updated = TRUE, seen = 0, batch = 0`)
+}
+
 // MarkUnread marks entries as unread.
 func (t *AccountTx) MarkUnread(keys []model.Key) error {
 	return t.updateStates(keys, `unread = TRUE, updated = FALSE, seen = 0, batch = 0`)

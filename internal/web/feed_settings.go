@@ -164,11 +164,11 @@ func (h *reader) fetchOlder(w http.ResponseWriter, r *http.Request) error {
 	older, err := h.library.FetchOlder(r.Context(), f.ID)
 	var summary model.Summary
 	summary.Add(older.Poll)
-	switch address := feedAddress(older.FeedID); {
+	switch address := feedAddress(f.ID); {
 	case err != nil:
 		return h.showEditForm(w, r, f, err)
 	case older.Err != nil && summary.New == 0:
-		if f, err = h.library.Feed(r.Context(), older.FeedID); err != nil {
+		if f, err = h.library.Feed(r.Context(), f.ID); err != nil {
 			return err
 		}
 		return h.showEditForm(w, r, f, model.Unreachablef("%w", older.Err))

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/idemfeed/idem/feed"
@@ -89,9 +90,9 @@ type difference struct {
 
 func (h *reader) history(r *http.Request, entry model.Entry) (result history, err error) {
 	ctx := r.Context()
-	from, err := optionalNumber[int](r, "revision")
+	from, err := strconv.Atoi(cmp.Or(r.FormValue("revision"), "0"))
 	if err != nil {
-		return result, err
+		return result, model.Invalidf("“revision” must be a number")
 	}
 	revisions, err := h.library.History(ctx, entry.Key)
 	if err != nil {
