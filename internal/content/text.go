@@ -131,4 +131,10 @@ func Searchable(entry *feed.Entry) string {
 	return text
 }
 
+// pictureSize is how many letters a picture counts for in Size.
+const pictureSize = 200
+
+// Size measures how much a text gives a reader, so that two versions of it can be compared.
+func Size(text feed.Text) int { return len(Fold(Normalize(text))) + pictureSize*len(Embeds(text)) }
+
 func isMarkup(text feed.Text) bool { return text.Type == feed.HTML || text.Type == feed.XHTML }

@@ -11,6 +11,7 @@ import (
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
+	"github.com/idemfeed/idem/internal/query"
 )
 
 const newsletter = "Sign up for our newsletter, and get every story in your inbox each morning."
@@ -149,6 +150,36 @@ func TestArticlesOfUnusualPages(t *testing.T) {
 			t.Errorf("entry %d is %s (%s)", key, f.shown(key), f.entry(key).ArticleError)
 		}
 	}
+}
+
+func TestAHookWithAViewWaitsForTheArticle(t *testing.T) {
+	f, site := newFixture(t), teaserSite{enginetest.NewOrigin(t)}
+	_, err := f.Add(f.ctx, site.publish(1), model.Settings{FullText: new(true)})
+	f.ok(err)
+	f.ok(f.SaveView(f.ctx, model.View{Name: "Q", Query: "quokka1 OR " + query.Quote(post("blog.example", 2).Title)}))
+	in := f.hookReceiver(model.Scope{View: "Q"})
+	site.publish(2)
+	f.sync()
+	in.expect("before the article")
+	f.fetchArticles()
+	in.expect("with the article", "new 2")
+
+	site.publish(3)
+	f.sync()
+	f.wait(time.Hour)
+	in.expect("when nothing fetches the article", "new 3")
+}
+
+func TestAnEditThatGivesMoreThanTheArticleIsShown(t *testing.T) {
+	f, site := newFixture(t), teaserSite{enginetest.NewOrigin(t)}
+	_, err := f.Add(f.ctx, site.publish(1), model.Settings{FullText: new(true)})
+	f.ok(err)
+	f.fetchArticles()
+	whole := post("blog.example", 0)
+	whole.Link, whole.Text = site.URL+"/0", site.story(0)+site.story(5)+"<p>A correction.</p>"
+	site.Serve("/feed", atom("", whole))
+	f.sync()
+	equal(t, "the correction is shown", strings.Contains(f.shown(1), "A correction."), true)
 }
 
 func TestAnIngestedFeedCannotLeadToAPrivatePage(t *testing.T) {

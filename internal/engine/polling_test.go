@@ -114,6 +114,17 @@ func servePages(origin *enginetest.Origin, rel string, pages ...[]item) (address
 	return address
 }
 
+func TestAnOlderPageMayBeNamedInTheLinkHeader(t *testing.T) {
+	f, origin := newFixture(t), enginetest.NewOrigin(t)
+	f.add(origin.Serve("/feed", atom("", posts(site, 0, 2)...)))
+	origin.Serve("/older", atom("", posts(site, 1, 4)...))
+	origin.Handle("/feed", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Link", `</older>; rel="next"`)
+		enginetest.ServeDocument(w, r, atom("", posts(site, 4, 6)...))
+	})
+	equal(t, "new", f.sync().New, 4)
+}
+
 func TestOlderPagesCloseAGap(t *testing.T) {
 	undated := func(items []item) []item {
 		for i := range items {

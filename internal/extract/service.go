@@ -37,8 +37,6 @@ const (
 	maxAge = 30 * 24 * time.Hour
 	// maxForwardingPage is the size, in bytes, above which a page has more to it than a meta refresh.
 	maxForwardingPage = 2 << 10
-	// pictureLength is how many letters a picture counts for, when an article is compared with the feed's text.
-	pictureLength = 200
 )
 
 var errNoMore = errors.New("the page gives no more than the feed does")
@@ -305,7 +303,7 @@ func dropRecurring(reader *store.AccountReader, pages []*page) (changed []store.
 			if p.HTML, err = withoutBlocks(p.HTML, recurring); err != nil {
 				return nil, err
 			}
-			if before != "" && sizeOf(feed.Text{Type: feed.HTML, Value: p.HTML}) <= sizeOf(content.Text(p.entry.Content)) {
+			if before != "" && content.Size(feed.Text{Type: feed.HTML, Value: p.HTML}) <= content.Size(content.Text(p.entry.Content)) {
 				p.HTML, p.failure = "", errNoMore
 			}
 			if i < len(fetched) || p.HTML != before {
@@ -332,8 +330,4 @@ func lastPages(reader *store.AccountReader, id model.FeedID, except []*page) (pa
 		}
 	}
 	return pages, nil
-}
-
-func sizeOf(text feed.Text) int {
-	return len(content.Fold(content.Normalize(text))) + pictureLength*len(content.Embeds(text))
 }

@@ -59,15 +59,30 @@ func (p *Poller) newPages(source store.Feed, first Fetched) *pages {
 func (ps *pages) setNext(page Fetched) {
 	ps.next = ""
 	for _, rel := range []string{"prev-archive", "next"} {
-		i := slices.IndexFunc(page.document.Links, func(link feed.Link) bool { return link.Rel == rel })
-		if i < 0 || page.document.Complete {
+		link := page.link(rel)
+		if link == "" || page.document.Complete {
 			continue
 		}
-		if next, err := fetch.Resolve(page.response.URL, page.document.Links[i].Href); err == nil && !slices.Contains(ps.visited, next) {
+		if next, err := fetch.Resolve(page.response.URL, link); err == nil && !slices.Contains(ps.visited, next) {
 			ps.next = next
 			return
 		}
 	}
+}
+
+// link returns the address with that relation in the document or else in the Link header, or "".
+func (f Fetched) link(rel string) string {
+	for _, link := range f.document.Links {
+		if link.Rel == rel {
+			return link.Href
+		}
+	}
+	for _, link := range f.response.Links() {
+		if slices.Contains(link.Rel, rel) {
+			return link.URL
+		}
+	}
+	return ""
 }
 
 func (ps *pages) full() bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -89,6 +90,11 @@ func (r *AccountReader) CountDueArticles(now time.Time) (int, error) {
 	return scalar[int](r.Shared, `SELECT count(*) FROM articles WHERE account_id = ? AND `+articleIsDue, r.account, now)
 }
 
+// AwaitedArticles returns those of the entries whose pages are still to be tried for the first time.
+func (r *AccountReader) AwaitedArticles(keys []model.Key) ([]model.Key, error) {
+	return column[model.Key](r.Shared, `SELECT key FROM articles WHERE account_id = ? AND key IN ?* AND next_try_at <> 0 AND tries = 0`, r.account, list(keys))
+}
+
 // ClaimArticles returns some of the pages that are due, and postpones them until a time.
 func (t *AccountTx) ClaimArticles(now, until time.Time, limit int) ([]PageTask, error) {
 	return collect(&t.Shared.Reader, func(a *PageTask) []any { return []any{&a.Key, &a.Tries} },
@@ -153,15 +159,20 @@ func (r *AccountReader) LastArticles(id model.FeedID, limit int) ([]FullText, er
 func (r *AccountReader) addArticles(keys []model.Key, entries map[model.Key]*model.Entry) error {
 	return r.Shared.each(func(rows *sql.Rows) error {
 		var key model.Key
+		var imported bool
 		article := new(model.Article)
-		err := rows.Scan(&key, compressedText{&article.HTML}, &article.Base)
-		if entry := entries[key]; entry != nil && article.HTML != "" {
-			entry.Article = article
-		} else if entry != nil {
+		err := rows.Scan(&key, compressedText{&article.HTML}, &article.Base, &imported)
+		switch entry := entries[key]; {
+		case entry == nil:
+		case article.HTML == "":
 			entry.ArticleError = article.Base
+		case !imported && entry.Revision > 1 && content.Size(article.Text()) <= content.Size(content.Text(entry.Content)):
+			entry.ArticleError = "the feed now gives more than the page did"
+		default:
+			entry.Article = article
 		}
 		return err
-	}, `SELECT key, html, base FROM articles WHERE account_id = ? AND key IN ?*`, r.account, list(keys))
+	}, `SELECT key, html, base, imported FROM articles WHERE account_id = ? AND key IN ?*`, r.account, list(keys))
 }
 
 // AccountArticle is one account's article of an entry.

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -50,6 +52,8 @@ func (h *reader) subscribe(w http.ResponseWriter, r *http.Request) error {
 		added, preview, err = h.library.AddOrPreview(r.Context(), field(r, "address"), settings)
 	}
 	switch list := listOfFeed(added.Subscription.ID).Address(); {
+	case errors.Is(err, library.ErrNoFeed):
+		return h.showSubscribeForm(w, r, fmt.Errorf("%w; to follow the page itself, give a CSS selector under “A page without a feed”", err))
 	case err != nil:
 		return h.showSubscribeForm(w, r, err)
 	case preview != nil:

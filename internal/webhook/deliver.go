@@ -31,6 +31,8 @@ const (
 	maxRunTime = 20 * time.Second
 	// drainInterval is how often Drain tries again while another process has the lease.
 	drainInterval = 250 * time.Millisecond
+	// maxArticleWait is how long a new entry is held back for its whole article.
+	maxArticleWait = 2 * time.Minute
 	// pageSize is how many changes are read at a time.
 	pageSize = 500
 )
@@ -142,7 +144,28 @@ func (w *worker) nextChanges(ctx context.Context) ([]model.Change, error) {
 	if w.hook.On == model.OnStarred {
 		return w.library.QueuedStars(ctx, w.hook.ID, w.hook.Seq, pageSize)
 	}
-	return w.library.ChangePage(ctx, w.hook.Seq, pageSize)
+	changes, err := w.library.ChangePage(ctx, w.hook.Seq, pageSize)
+	if err != nil || w.hook.View == "" {
+		return changes, err
+	}
+	return w.beforeAwaitedArticle(ctx, changes)
+}
+
+// beforeAwaitedArticle returns the changes before the first new entry whose whole
+// article is about to be fetched, since a view may select the entry by its words.
+func (w *worker) beforeAwaitedArticle(ctx context.Context, changes []model.Change) ([]model.Change, error) {
+	var recent []model.Key
+	for _, change := range changes {
+		if change.Kind == model.New && !change.Backlog && w.service.now().Sub(change.At).Abs() < maxArticleWait {
+			recent = append(recent, change.Key)
+		}
+	}
+	keys, err := w.service.reader(ctx, w.library).AwaitedArticles(recent)
+	awaited := model.KeySet(keys)
+	if i := slices.IndexFunc(changes, func(change model.Change) bool { return awaited[change.Key] }); i >= 0 {
+		changes = changes[:i]
+	}
+	return changes, err
 }
 
 // deliverPage sends changes until one fails or the time is up.
