@@ -99,6 +99,9 @@ func (x *Indexer) indexBatch(ctx context.Context) (model.Seq, error) {
 // Reindex stores the words of entries as the transaction has them. It is for a
 // change of text that the log does not show.
 func Reindex(tx *store.Tx, keys []model.Key) error {
+	if len(keys) == 0 {
+		return nil
+	}
 	documents, err := documentsOf(&tx.Reader, keys)
 	if err != nil {
 		return err

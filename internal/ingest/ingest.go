@@ -88,8 +88,12 @@ func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.
 			if err := before(tx); err != nil {
 				return err
 			}
-			if err := NumberChanges(tx); err != nil { // the feed's earlier polls come first in the log
-				return err
+			// The feed's earlier polls come first in the log. One that was
+			// committed after this transaction began makes this poll stale.
+			if !tx.HasNumbered() {
+				if err := NumberChanges(tx); err != nil {
+					return err
+				}
 			}
 			if poll, err = commit(tx, matched, in.now()); err != nil || after == nil {
 				return err

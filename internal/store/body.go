@@ -1,10 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/klauspost/compress/s2"
 
@@ -27,7 +29,9 @@ type Body []byte
 
 // Encode returns the stored form of an entry of the dictionary's feed. d may be nil.
 func (d Dictionary) Encode(entry *feed.Entry) (Body, error) {
-	plain, err := serialize(entry)
+	e := serializers.Get().(*serializer)
+	defer serializers.Put(e)
+	plain, err := e.serialize(entry)
 	if err != nil {
 		return nil, err
 	}
@@ -39,15 +43,26 @@ func (d Dictionary) Encode(entry *feed.Entry) (Body, error) {
 	return body[:1+len(s2.Encode(body[1:], plain))], nil
 }
 
-func serialize(entry *feed.Entry) ([]byte, error) {
+// serializer holds the buffers that serializing an entry needs.
+type serializer struct {
+	fields bytes.Buffer
+	plain  []byte
+}
+
+var serializers = sync.Pool{New: func() any { return new(serializer) }}
+
+// serialize returns an entry's three parts, which are valid until the next call.
+func (s *serializer) serialize(entry *feed.Entry) ([]byte, error) {
 	rest := *entry
 	rest.Summary.Value, rest.Content.Value = "", ""
-	fields, err := json.Marshal(&rest)
-	if err != nil {
+	s.fields.Reset()
+	encoder := json.NewEncoder(&s.fields)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(&rest); err != nil {
 		return nil, fmt.Errorf("encoding an entry: %w", err)
 	}
-	plain := make([]byte, 0, len(fields)+len(entry.Summary.Value)+len(entry.Content.Value)+3*binary.MaxVarintLen32)
-	return appendPart(appendPart(appendPart(plain, fields), entry.Summary.Value), entry.Content.Value), nil
+	s.plain = appendPart(appendPart(appendPart(s.plain[:0], s.fields.Bytes()), entry.Summary.Value), entry.Content.Value)
+	return s.plain, nil
 }
 
 func appendPart[T string | []byte](to []byte, part T) []byte {

@@ -48,9 +48,11 @@ func NewDictionary(entries []feed.Entry) (Dictionary, error) {
 	if len(entries) < 2 {
 		return nil, nil
 	}
-	var sample []byte
+	s := serializers.Get().(*serializer)
+	defer serializers.Put(s)
+	sample := make([]byte, 0, dictionarySize)
 	for i := 0; i < len(entries) && len(sample) < dictionarySize; i++ {
-		plain, err := serialize(&entries[i])
+		plain, err := s.serialize(&entries[i])
 		if err != nil {
 			return nil, err
 		}

@@ -203,34 +203,20 @@ func (t *Tx) execAll(statements ...statement) error {
 	return nil
 }
 
-// maxRowsAtOnce is a power of two, as is every batch that insert sends to a
-// server, so that the server sees few distinct statements.
+// maxRowsAtOnce bounds the rows of one call of Dialect.Insert.
 const maxRowsAtOnce = 128
 
 // insert adds a row for each item. into names the table with its columns, and
 // suffix may say what to do on a conflict.
 func insert[T any](t *Tx, into, suffix string, items []T, values func(*T) []any) error {
-	size := maxRowsAtOnce
-	if t.dialect.Embedded() {
-		size = 1
-	}
-	var text string
-	for len(items) > 0 {
-		for ; size > len(items); size /= 2 {
-			text = ""
+	for batch := range slices.Chunk(items, maxRowsAtOnce) {
+		rows := make([][]any, len(batch))
+		for i := range batch {
+			rows[i] = t.bind(values(&batch[i]))
 		}
-		args := values(&items[0])
-		if text == "" {
-			row := "(" + strings.Repeat("?, ", len(args)-1) + "?)"
-			text = "INSERT INTO " + into + " VALUES " + strings.Join(slices.Repeat([]string{row}, size), ", ") + " " + suffix
-		}
-		for i := 1; i < size; i++ {
-			args = append(args, values(&items[i])...)
-		}
-		if err := t.Exec(text, args...); err != nil {
+		if err := t.dialect.Insert(t, into, suffix, rows); err != nil {
 			return err
 		}
-		items = items[size:]
 	}
 	return nil
 }

@@ -35,6 +35,17 @@ func (sqliteDialect) NextNumbers(counter Counter) string {
 		SELECT (SELECT coalesce(max(` + counter.Column + `), 0) FROM ` + counter.Table + `) + step FROM steps`
 }
 
+// Insert runs one prepared statement for each row, which the driver does faster than binding many rows at once.
+func (sqliteDialect) Insert(tx *Tx, into, suffix string, rows [][]any) error {
+	statement := "INSERT INTO " + into + " VALUES (" + strings.Repeat("?, ", len(rows[0])-1) + "?) " + suffix
+	for _, row := range rows {
+		if _, err := tx.db.ExecContext(tx.ctx, statement, row...); err != nil {
+			return fmt.Errorf("writing to the database: %w", err)
+		}
+	}
+	return nil
+}
+
 func (sqliteDialect) ResetCounters(*Tx) error { return nil }
 
 func (sqliteDialect) Grew(*Tx, int64, int64) error { return nil }

@@ -39,10 +39,11 @@ type Dialect interface {
 	// Interrupted reports whether an error means that the server is
 	// unreachable, so that the work can be retried after a pause.
 	Interrupted(err error) bool
-	// Embedded reports that the database runs in this process. It is then
-	// cheapest to prepare a statement and run it for each row, whereas a
-	// server is best sent many rows at once.
+	// Embedded reports that the database runs in this process.
 	Embedded() bool
+	// Insert adds one or more rows. into names the table with its columns, and
+	// suffix may say what to do on a conflict. Only a BLOB may be nil.
+	Insert(tx *Tx, into, suffix string, rows [][]any) error
 	// Index stores the words of entries, in place of any that they had.
 	Index(tx *Tx, documents []Document) error
 	// Matching returns a condition on a column of keys, which holds for the

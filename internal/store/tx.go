@@ -9,6 +9,8 @@ import (
 type Tx struct {
 	Reader
 	lane Lane
+	// numbered reports that NumberChanges has run.
+	numbered bool
 }
 
 // newTx gives the transaction no deadline: it may hold several callers' work,
@@ -18,7 +20,7 @@ func (s *Store) newTx(tx *sql.Tx, lane Lane) *Tx {
 	if s.dialect.Embedded() {
 		db = &preparedStatements{tx: tx, statements: map[string]*sql.Stmt{}}
 	}
-	return &Tx{Reader{ctx: context.Background(), dialect: s.dialect, db: db}, lane}
+	return &Tx{Reader: Reader{ctx: context.Background(), dialect: s.dialect, db: db}, lane: lane}
 }
 
 // preparedStatements compiles each statement once per transaction.

@@ -45,8 +45,12 @@ func (t *Tx) NumberChanges() ([]Change, error) {
 	if t.dialect.Embedded() || t.lane != Serial {
 		return nil, nil
 	}
+	t.numbered = true
 	return t.numberChanges()
 }
+
+// HasNumbered reports whether the polls that were committed before the transaction began are in the log.
+func (t *Tx) HasNumbered() bool { return t.numbered }
 
 func (t *Tx) numberChanges() ([]Change, error) {
 	type poll struct {
