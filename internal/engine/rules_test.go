@@ -182,3 +182,17 @@ func TestPruneSkipsMutedUnreadEntries(t *testing.T) {
 	f.ok(err)
 	equal(t, "pruned", pruned, 0)
 }
+
+func TestASyncLeavesNoRuleForTheNextListToApply(t *testing.T) {
+	f, origin := newFixture(t), enginetest.NewOrigin(t)
+	f.add(origin.Serve("/feed", atom("")))
+	_, err := f.AddMute(f.ctx, "url:blog.example")
+	f.ok(err)
+	origin.Serve("/feed", atom("", post("blog.example", 0)))
+	f.sync()
+	reader, err := f.Data().Read(f.ctx)
+	f.ok(err)
+	entry, err := reader.Entry(1)
+	f.ok(err)
+	equal(t, "muted as stored", entry.Muted, true)
+}

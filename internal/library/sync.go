@@ -52,7 +52,11 @@ func (l *Library) Sync(ctx context.Context, options SyncOptions) (summary model.
 			options.Polled(poll)
 		}
 	})
-	return summary, err
+	if err != nil {
+		return summary, err
+	}
+	// Else the next list would have to write, which waits for other writers and fails on a full disk.
+	return summary, l.data.applyRules(ctx)
 }
 
 // Refresh polls one feed now. A failure of the feed is in the Poll, and the
