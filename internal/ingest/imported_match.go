@@ -124,7 +124,9 @@ func (x *traitsIndex) match(entries []*traits, least int) []model.Key {
 	isUnique := func(value store.Hash) bool { return counts[value] == 1 && len(x.byValue[value]) == 1 }
 	type pair struct {
 		entry, score int
-		key          model.Key
+		// apart is the time between their dates, which decides between equal scores.
+		apart store.Hash
+		key   model.Key
 	}
 	var pairs []pair
 	for i, t := range entries {
@@ -132,12 +134,14 @@ func (x *traitsIndex) match(entries []*traits, least int) []model.Key {
 			sharing := x.byValue[value]
 			for _, other := range sharing[max(len(sharing)-maxCompared, 0):] {
 				if score := t.score(other, isUnique); score >= least && !other.isTaken {
-					pairs = append(pairs, pair{i, score, other.key})
+					pairs = append(pairs, pair{i, score, t.apartFrom(other), other.key})
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Or(b.score-a.score, cmp.Compare(b.key, a.key)) })
+	slices.SortStableFunc(pairs, func(a, b pair) int {
+		return cmp.Or(b.score-a.score, cmp.Compare(a.apart, b.apart), cmp.Compare(b.key, a.key))
+	})
 	given := map[model.Key]bool{}
 	for _, p := range pairs {
 		if keys[p.entry] == 0 && !given[p.key] {
@@ -145,6 +149,15 @@ func (x *traitsIndex) match(entries []*traits, least int) []model.Key {
 		}
 	}
 	return keys
+}
+
+// apartFrom returns the seconds between two dates, or 0 unless both have one.
+func (t *traits) apartFrom(other *traits) store.Hash {
+	a, b := t.values[dateValue], other.values[dateValue]
+	if a == 0 || b == 0 {
+		return 0
+	}
+	return max(a, b) - min(a, b)
 }
 
 // score adds up the evidence that two entries are one. A value that either lacks is none.
@@ -165,10 +178,10 @@ func (t *traits) score(other *traits, isUnique func(store.Hash) bool) int {
 		return weight
 	}
 	title, date := weigh(titleValue, dateValue, uniqueValue, otherValue), weigh(dateValue, firstName, uniqueValue, otherDate)
-	// A reader that cannot read a date takes the time of its poll. An entry that it has not seen would be later,
-	// so such a date supports an equal title.
-	if date < 0 && t.isPrivate != other.isPrivate && t.isPrivate == (t.values[dateValue] > other.values[dateValue]) {
-		date = min(max(title, 0), commonValue)
+	// A reader that cannot read a date takes the time of its poll. An entry that it has not seen would be later.
+	mayBeMadeUp := date < 0 && t.isPrivate != other.isPrivate && t.isPrivate == (t.values[dateValue] > other.values[dateValue])
+	if mayBeMadeUp {
+		date = 0
 	}
 	score := title + date + weigh(linkValue, titleValue, uniqueValue, otherValue) + weigh(firstName, valueCount, uniqueName, otherValue)
 	if t.text != 0 && t.text == other.text {
@@ -176,6 +189,9 @@ func (t *traits) score(other *traits, isUnique func(store.Hash) bool) int {
 	}
 	if title < 0 && date < 0 { // the next item of a feed that reuses its id and link
 		return 0
+	}
+	if mayBeMadeUp && title > 0 && score == title { // the title is all that both have
+		return backlogScore
 	}
 	return score
 }
