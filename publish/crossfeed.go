@@ -50,7 +50,7 @@ func (b *build) newEntryIndex() entryIndex {
 	for _, d := range b.drafts {
 		for i := range d.rows {
 			if r := &d.rows[i]; r.entry != nil && (r.former == nil || r.Change != match.Unchanged) {
-				x.add(indexedRow{entry: r.entry, content: &r.Entry, current: true})
+				x.add(indexedRow{entry: r.entry, content: r.Entry, current: true})
 			}
 		}
 	}

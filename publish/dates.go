@@ -25,13 +25,13 @@ func datesOf(e *feed.Entry, fallback time.Time) dates {
 // present would put it above all the others.
 func (d *draft) fallbackDates() []time.Time {
 	fallbacks := slices.Repeat([]time.Time{d.Now}, len(d.rows))
-	firstDated := slices.IndexFunc(d.rows, func(r draftRow) bool { return !ownDate(&r.Entry).IsZero() })
+	firstDated := slices.IndexFunc(d.rows, func(r draftRow) bool { return !ownDate(r.Entry).IsZero() })
 	if !d.first || firstDated < 0 {
 		return fallbacks
 	}
 	var neighbour time.Time
 	for i := range d.rows {
-		neighbour = datesOf(&d.rows[max(i, firstDated)].Entry, neighbour).published
+		neighbour = datesOf(d.rows[max(i, firstDated)].Entry, neighbour).published
 		fallbacks[i] = neighbour
 	}
 	return fallbacks

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,7 +60,15 @@ type decoder struct {
 	feeds   map[string]*ledgerFeed
 	// place is the feed or entry being read.
 	place string
+	last  decodedRow
 	err   error
+}
+
+// decodedRow is the content that some fields gave to an atom:entry.
+type decodedRow struct {
+	base    *feed.Entry
+	fields  []feed.Element
+	content *feed.Entry
 }
 
 func (d *decoder) fail(format string, args ...any) {
@@ -233,18 +242,11 @@ func (d *decoder) listing(e *entry, el *feed.Element, stored *feed.Entry) {
 		if child.Attr("further") != "true" {
 			l.served = i
 		}
-		r := row{Entry: *stored, overruled: override(child.Attr("overruled"))}
-		for j := range child.Children {
-			if err := decodeField(&child.Children[j], &r.Entry); err != nil {
-				d.fail("%v", err)
-			}
-			// Version 1 had the podcast namespace's elements among the extensions.
-			if d.version == "1" && child.Children[j].Attr("name") == "extra" {
-				r.Podcast = nil
-				r.DecodeExtra()
-			}
+		// Most feeds of a site give an entry alike.
+		if d.last.base != stored || !reflect.DeepEqual(d.last.fields, child.Children) {
+			d.last = decodedRow{stored, child.Children, d.row(child.Children, stored)}
 		}
-		l.rows = append(l.rows, r)
+		l.rows = append(l.rows, row{Entry: d.last.content, overruled: override(child.Attr("overruled"))})
 	}
 	switch {
 	case l.feed == nil || e.listing(l.feed) != nil:
@@ -254,4 +256,20 @@ func (d *decoder) listing(e *entry, el *feed.Element, stored *feed.Entry) {
 	default:
 		e.listings, l.feed.listings = append(e.listings, l), append(l.feed.listings, l)
 	}
+}
+
+// row returns an atom:entry with the fields of an idem:row.
+func (d *decoder) row(fields []feed.Element, stored *feed.Entry) *feed.Entry {
+	content := *stored
+	for i := range fields {
+		if err := decodeField(&fields[i], &content); err != nil {
+			d.fail("%v", err)
+		}
+		// Version 1 had the podcast namespace's elements among the extensions.
+		if d.version == "1" && fields[i].Attr("name") == "extra" {
+			content.Podcast = nil
+			content.DecodeExtra()
+		}
+	}
+	return &content
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,7 +84,8 @@ func (l *ledger) encode() ([]byte, error) {
 		}
 	}
 	var out bytes.Buffer
-	if _, err := feed.Write(&out, doc, feed.Atom10); err != nil {
+	// Write would read the document back to list its losses, which decodeLedger makes needless.
+	if err := feed.WriteStream(&out, doc, feed.Atom10, func(func(feed.Entry, error) bool) {}); err != nil {
 		return nil, err
 	}
 	if _, err := decodeLedger(out.Bytes()); err != nil {
@@ -130,10 +132,13 @@ func (e *entry) encode() (feed.Entry, error) {
 	if e.mergedInto != nil {
 		own = append(own, element("merged", "into", e.mergedInto.iri))
 	}
-	for _, l := range e.listings {
+	for i, l := range e.listings {
 		el, err := l.encode(&stored)
 		if err != nil {
 			return feed.Entry{}, err
+		}
+		if i > 0 && reflect.DeepEqual(el.Children, own[len(own)-1].Children) { // as in most feeds of a site; this saves memory
+			el.Children = own[len(own)-1].Children
 		}
 		own = append(own, el)
 	}
@@ -157,7 +162,7 @@ func (l *listing) encode(stored *feed.Entry) (feed.Element, error) {
 		r := &l.rows[i]
 		child := element("row", "further", flag(i != l.served), "overruled", string(r.overruled))
 		var err error
-		if child.Children, err = encodeFields(&r.Entry, stored); err != nil {
+		if child.Children, err = encodeFields(r.Entry, stored); err != nil {
 			return el, err
 		}
 		el.Children = append(el.Children, child)

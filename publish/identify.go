@@ -36,7 +36,7 @@ func (d *draft) matchRows() {
 	d.rows = make([]draftRow, len(decisions))
 	for i, decision := range decisions {
 		r := &d.rows[i]
-		r.Entry, r.Decision = d.doc.Entries[i], decision
+		r.Entry, r.Decision = &d.doc.Entries[i], decision
 		if k, ok := known[decision.Key]; ok {
 			r.entry, r.former, r.overruled = k.entry, k.row, k.overruled
 		}
@@ -50,7 +50,7 @@ func (d *draft) snapshot() (match.Snapshot, map[match.Key]knownRow) {
 	known, unlisted := map[match.Key]knownRow{}, map[*entry][]match.Known{}
 	for _, l := range d.feed.listings {
 		for i := range l.rows {
-			k := match.Known{Key: match.Key(len(known) + 1), Latest: l.rows[i].Entry, FirstSeen: l.seen}
+			k := match.Known{Key: match.Key(len(known) + 1), Latest: *l.rows[i].Entry, FirstSeen: l.seen}
 			if i == l.served {
 				k.Aliases = l.entry.ids()
 			}

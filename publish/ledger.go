@@ -83,7 +83,8 @@ type listing struct {
 
 // row is one entry element, as the generator wrote it.
 type row struct {
-	feed.Entry
+	// Entry is shared with the draft or with other listings, and never changed.
+	*feed.Entry
 	overruled override
 }
 
@@ -171,7 +172,7 @@ func recordingOf(e *feed.Entry) string {
 	return ""
 }
 
-func (l *listing) content() *feed.Entry { return &l.rows[l.served].Entry }
+func (l *listing) content() *feed.Entry { return l.rows[l.served].Entry }
 
 // tombstone returns nil unless the entry is deleted, or withdrawn from this feed.
 func (l *listing) tombstone() *feed.Tombstone {

@@ -51,7 +51,7 @@ func (d *draft) assignEntries(index entryIndex, taken map[string]bool) {
 		if r.entry = byKey[r.Key]; r.entry != nil {
 			continue
 		}
-		r.entry = index.find(&r.Entry, func(candidate indexedRow) bool {
+		r.entry = index.find(r.Entry, func(candidate indexedRow) bool {
 			// The matcher has ruled out the feed's own entries, but a withdrawn one
 			// may return rewritten, and another feed may have recognised the row.
 			l := candidate.entry.listing(d.feed)
@@ -60,11 +60,11 @@ func (d *draft) assignEntries(index entryIndex, taken map[string]bool) {
 		if r.entry != nil {
 			r.Reason = ""
 		} else {
-			id, note := d.idFor(&r.Entry, taken)
+			id, note := d.idFor(r.Entry, taken)
 			r.entry = &entry{id: id, iri: iriOf(d.ledger.scope, id)}
 			r.Reason, added = sentences(r.Reason, note), append(added, r.entry)
 			taken[id], taken[r.entry.iri] = true, true
-			index.add(indexedRow{entry: r.entry, content: &r.Entry, current: true})
+			index.add(indexedRow{entry: r.entry, content: r.Entry, current: true})
 		}
 		byKey[r.Key], listed[r.entry], taken[r.ID] = r.entry, true, true
 	}
@@ -175,7 +175,7 @@ func (d *draft) warnOfIDs(decisions []Decision) {
 		switch {
 		case !d.first && decision.Change == New && !decision.Served:
 			hidden++
-		case !mayBeLive, decision.ID == readerID(&r.Entry), r.ID == "" && decision.ID == r.Link:
+		case !mayBeLive, decision.ID == readerID(r.Entry), r.ID == "" && decision.ID == r.Link:
 		case r.ID == "" && r.entry.id != r.Link:
 			missing++
 		// Nor has another format at an address of its own.

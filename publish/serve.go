@@ -170,7 +170,7 @@ func (d *draft) decisions(window []*listing) []Decision {
 		} else if firstRow[e] = i; o.change != Deleted && e.tombstone != nil {
 			o = outcome{change: Unchanged, reason: "it stays deleted"}
 		}
-		add(i, e, &d.rows[i].Entry, o)
+		add(i, e, d.rows[i].Entry, o)
 	}
 	for _, e := range slices.SortedFunc(maps.Keys(d.outcomes), func(a, b *entry) int { return b.index - a.index }) {
 		if _, drafted := firstRow[e]; !drafted {

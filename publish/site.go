@@ -93,7 +93,7 @@ func RecordSite(ledger []byte, site Site, options SiteOptions) (*SiteResult, err
 	for _, name := range site.paths() {
 		result.Feeds = append(result.Feeds, served[name])
 	}
-	b.drafts = nil // Encoding needs the most memory.
+	b.drafts = nil // Checking the encoded ledger needs the most memory.
 	if result.Ledger, err = b.ledger.encode(); err != nil {
 		return nil, fmt.Errorf("cannot record the site: %w", err)
 	}

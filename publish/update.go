@@ -86,7 +86,7 @@ func (d *draft) findChanges(updates []*update) (changes []*textChange) {
 	known := filter(updates, func(u *update) bool { return u.listing != nil })
 	redatings := 0
 	for _, u := range known {
-		before, after := u.listing.content(), &u.served.Entry
+		before, after := u.listing.content(), u.served.Entry
 		if inPrevious[u.entry] && u.listing.withdrawn.IsZero() {
 			u.text = newTextChange(u.entry.iri, before, after)
 			changes = append(changes, u.text)
