@@ -99,7 +99,22 @@ func (l *List) readDocument(r io.Reader, size int64) ([]byte, error) {
 	case size > l.MaxSize:
 		return nil, ErrTooLarge
 	}
-	return data.Bytes(), nil
+	return data.Bytes(), refuseContainer(data.Bytes())
+}
+
+// tarMagicOffset is where a tar file has its mark (POSIX, ustar Interchange Format).
+const tarMagicOffset = 257
+
+// refuseContainer fails for a file that holds others as they are. The tolerant
+// parser would take the first feed in it, and pass over the rest.
+func refuseContainer(data []byte) error {
+	switch {
+	case bytes.HasPrefix(data[min(len(data), tarMagicOffset):], []byte("ustar")) && data[tarMagicOffset-1] == 0:
+		return errors.New("it is a tar file; unpack it, and give the folder")
+	case bytes.HasPrefix(data, []byte("filedesc://")):
+		return errors.New("it is an ARC file; convert it to WARC")
+	}
+	return nil
 }
 
 // failing returns a Version.Read for a version that is known to be unusable.

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"archive/tar"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -149,5 +150,19 @@ func TestTimesInNames(t *testing.T) {
 		if got := timeInName(name).Format(time.RFC3339); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
+	}
+}
+
+func TestAFileThatHoldsOthersIsNotTakenForOneVersion(t *testing.T) {
+	var packed bytes.Buffer
+	w, document := tar.NewWriter(&packed), rss("one")
+	header := w.WriteHeader(&tar.Header{Name: "1.xml", Size: int64(len(document))})
+	_, body := w.Write([]byte(document))
+	if err := errors.Join(header, body, w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	got := describe(t, listOf(t, packed.String(), zipped(packed.String()), "filedesc://a.arc 0.0.0.0\n"+document))
+	if diff := cmp.Diff([]string{"error", "error", "error"}, got); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -131,10 +131,15 @@ func (in *ingestRun) report(name, argument string, poll model.Poll) {
 		return
 	}
 	if in.list.HasArchive { // most of its versions have the same faults
-		poll.Problems = slices.DeleteFunc(poll.Problems, func(p feed.Problem) bool { return in.warned[p.Message] || len(in.warned) >= maxWarnings })
+		poll.Problems = slices.DeleteFunc(poll.Problems, func(p feed.Problem) bool {
+			if in.warned[p.Message] || len(in.warned) >= maxWarnings {
+				return true
+			}
+			in.warned[p.Message] = true
+			return false
+		})
 	}
-	for _, problem := range poll.Problems[:min(len(poll.Problems), maxProblemsShown)] {
-		in.warned[problem.Message] = true
+	if len(poll.Problems) > 0 {
 		in.progress.clear()
 	}
 	in.warnOfProblems(name, poll.Problems)

@@ -239,12 +239,26 @@ func isRemoval(change publish.Change) bool {
 	return change == publish.Withdrawn || change == publish.Deleted
 }
 
-// noteRemovals names the entries that subscribers lose or get back.
+// noteRemovals names the entries that subscribers lose or get back, and those that the author may have meant to remove.
 func (p *publishCommand) noteRemovals(decisions []publish.Decision) {
+	var absent []publish.Decision
+	added := 0
 	for _, d := range decisions {
-		if isRemoval(d.Change) || d.Change == publish.Restored {
+		switch {
+		case isRemoval(d.Change) || d.Change == publish.Restored:
 			p.notef("%s: %s (%s)", d.Change, cmp.Or(d.Title, "(untitled)"), d.ID)
+		case d.Change == publish.Absent && d.Served:
+			absent = append(absent, d)
+		case d.Change == publish.New:
+			added++
 		}
+	}
+	// With as many new entries the window has rolled on, and with many absent ones it has shrunk.
+	if added >= len(absent) || len(absent) > publish.DefaultMaxWithdrawals {
+		return
+	}
+	for _, d := range absent {
+		p.notef("still served: %s, since nothing older remains; to withdraw it, add --delete %s", cmp.Or(d.Title, "(untitled)"), d.ID)
 	}
 }
 
