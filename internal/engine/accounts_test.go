@@ -94,7 +94,7 @@ func TestNewCredentialsGiveAnAccountItsOwnFeedWithItsMarks(t *testing.T) {
 	address := origin.Serve("/feed", atom("", posts("blog.example", 0, 2)...))
 	shared := owner.add(address).Subscription.ID
 	other.add(address)
-	origin.Serve("/feed", atom("", posts("blog.example", 1, 3)...))
+	origin.Serve("/feed", atom("", post("blog.example", 2), edited(post("blog.example", 1), "Corrected.")))
 	owner.sync()
 	other.mark(library.Read, 2)
 	other.mark(library.Star, 3)
@@ -106,6 +106,7 @@ func TestNewCredentialsGiveAnAccountItsOwnFeedWithItsMarks(t *testing.T) {
 	equal(t, "listed under it", other.list(model.Filter{Feed: own.ID}), keys{1, 4, 5})
 	equal(t, "unread", other.unread(), keys{1, 5})
 	equal(t, "starred", other.list(model.Filter{Starred: true}), keys{5})
+	equal(t, "revisions", len(other.history(4)), 2)
 	equal(t, "the owner's unread", owner.unread(), keys{1, 2, 3})
 
 	third := owner.as("third")

@@ -122,7 +122,7 @@ func replaceSubscription(tx *store.AccountTx, from, into model.FeedID) error {
 
 // detach returns a subscription whose feed the account may change. If another
 // account follows the feed or once did, that is a new feed. It starts with copies
-// of the entries that the old one lists, and they take over the account's marks.
+// of the entries that the old one lists, and they take over the account's marks, articles and history.
 // Older entries stay as they are. The caller saves the subscription.
 func (l *Library) detach(tx *store.AccountTx, s store.Subscription) (store.Subscription, error) {
 	if shared, err := tx.SharesFeed(s.ID); err != nil || !shared {
@@ -147,15 +147,21 @@ func (l *Library) detach(tx *store.AccountTx, s store.Subscription) (store.Subsc
 	if _, err := applyChanges(tx); err != nil {
 		return s, err
 	}
+	histories := tx.NewHistories()
 	for from, to := range copied {
-		if err := moveMarks(tx, from, to); err != nil {
+		revisions, err := histories.Of(from, old.ID)
+		if err == nil {
+			err = l.replaceEntry(tx, from, to, revisions)
+		}
+		if err != nil {
 			return s, err
 		}
 	}
 	return s, replaceSubscription(tx, old.ID, id)
 }
 
-func moveMarks(tx *store.AccountTx, from, to model.Key) error {
+// replaceEntry moves all that the account has of an entry, with those revisions, to its copy in another feed.
+func (l *Library) replaceEntry(tx *store.AccountTx, from, to model.Key, revisions []model.Revision) error {
 	marks, err := tx.Marks(from)
 	if errors.Is(err, model.ErrNotFound) {
 		return nil
@@ -163,8 +169,9 @@ func moveMarks(tx *store.AccountTx, from, to model.Key) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(tx.SetMarks(to, marks), tx.MoveArticle(from, to)); err != nil {
+	former, err := ingest.PrivateRevisions(revisions, l.parts.Now())
+	if err != nil {
 		return err
 	}
-	return tx.SetMarks(from, store.Marks{})
+	return errors.Join(addFormerRevisions(tx, to, former), tx.MoveArticle(from, to), tx.SetMarks(to, marks), tx.SetMarks(from, store.Marks{}))
 }

@@ -2,7 +2,9 @@ package server
 
 import (
 	"cmp"
+	"compress/gzip"
 	"encoding/json"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -59,6 +61,11 @@ func (v prober) probe(p probe) answer {
 		body = ""
 	}
 	a := v.send(p.request, strings.ReplaceAll(body, "$PRIVATE", v.private), headers...)
+	if unpacked, err := gzip.NewReader(strings.NewReader(a.body)); err == nil { // an export
+		text, err := io.ReadAll(unpacked)
+		must(v.t, err)
+		a.body = string(text)
+	}
 	a.body = varying.ReplaceAllString(a.body, "*")
 	return a
 }
