@@ -11,6 +11,7 @@ import (
 	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/importer"
 	"github.com/idemfeed/idem/internal/library"
+	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -74,6 +75,11 @@ func TestAMoveKeepsTheRevisionsOfListedEntriesPrivate(t *testing.T) {
 			third.importFrom(ann.exported())
 			third.sync()
 			expect(t, "the history after a second move", third.history("Tides"), want)
+
+			origin.Serve("/feed", enginetest.Atom("", ferry))
+			ann.sync()
+			must(e.Maintenance.Prune(ctx, maintenance.Pruning{Before: time.Now().Add(time.Hour), Unread: true}))
+			expect(t, "text after pruning", strings.Contains(fmt.Sprint(ann.history("Tides")), "<p>"), false)
 
 			ann.ok(e.Accounts.Remove(ctx, ann.Account().ID))
 			expect(t, "the owner's revisions after the removal", len(owner.history("Tides")), 1)
