@@ -110,19 +110,15 @@ func (t *AccountTx) SaveFullText(a FullText) error {
 	if err != nil {
 		return err
 	}
-	if a.HTML == "" { // without an article, the column base holds the failure
-		a.Base = a.Failure
-	}
 	if a.Blocks == nil && a.HTML == "" {
-		return t.Shared.Exec(`INSERT INTO articles (account_id, key, feed_id, base, selector) VALUES (?, ?, ?, ?, ?)
-			ON CONFLICT (account_id, key) DO UPDATE SET tries = ?, next_try_at = ?,
-				base = CASE WHEN articles.html IS NULL THEN excluded.base ELSE articles.base END`,
-			t.account, a.Key, a.Feed, a.Base, a.Selector, a.Tries, a.NextTry)
+		return t.Shared.Exec(`INSERT INTO articles (account_id, key, feed_id, failure, selector) VALUES (?, ?, ?, ?, ?)
+			ON CONFLICT (account_id, key) DO UPDATE SET tries = ?, next_try_at = ?, failure = excluded.failure`,
+			t.account, a.Key, a.Feed, a.Failure, a.Selector, a.Tries, a.NextTry)
 	}
-	return t.Shared.Exec(`INSERT INTO articles (account_id, key, feed_id, html, base, selector, blocks) VALUES (?, ?, ?, ?, ?, ?, ?)
+	return t.Shared.Exec(`INSERT INTO articles (account_id, key, feed_id, html, base, selector, blocks, failure) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (account_id, key) DO UPDATE SET html = excluded.html, base = excluded.base, selector = excluded.selector,
-			blocks = excluded.blocks, next_try_at = 0 WHERE NOT articles.imported`,
-		t.account, a.Key, a.Feed, compressText(a.HTML), a.Base, a.Selector, string(blocks))
+			blocks = excluded.blocks, failure = excluded.failure, next_try_at = 0 WHERE NOT articles.imported`,
+		t.account, a.Key, a.Feed, compressText(a.HTML), a.Base, a.Selector, string(blocks), a.Failure)
 }
 
 // SaveArticle stores an imported article, which no fetch replaces. The account
@@ -160,19 +156,20 @@ func (r *AccountReader) addArticles(keys []model.Key, entries map[model.Key]*mod
 	return r.Shared.each(func(rows *sql.Rows) error {
 		var key model.Key
 		var imported bool
+		var failure string
 		article := new(model.Article)
-		err := rows.Scan(&key, compressedText{&article.HTML}, &article.Base, &imported)
+		err := rows.Scan(&key, compressedText{&article.HTML}, &article.Base, &imported, &failure)
 		switch entry := entries[key]; {
 		case entry == nil:
 		case article.HTML == "":
-			entry.ArticleError = article.Base
+			entry.ArticleError = failure
 		case !imported && entry.Revision > 1 && content.Size(article.Text()) <= content.Size(content.Text(entry.Content)):
 			entry.ArticleError = "the feed now gives more than the page did"
 		default:
 			entry.Article = article
 		}
 		return err
-	}, `SELECT key, html, base, imported FROM articles WHERE account_id = ? AND key IN ?*`, r.account, list(keys))
+	}, `SELECT key, html, base, imported, failure FROM articles WHERE account_id = ? AND key IN ?*`, r.account, list(keys))
 }
 
 // AccountArticle is one account's article of an entry.

@@ -229,6 +229,7 @@ CREATE TABLE articles (
     selector    TEXT NOT NULL DEFAULT '',
     blocks      TEXT NOT NULL DEFAULT 'null',
     imported    BOOLEAN NOT NULL DEFAULT FALSE,
+    failure     TEXT NOT NULL DEFAULT '',
     tries       BIGINT  NOT NULL DEFAULT 0,
     next_try_at BIGINT  NOT NULL DEFAULT 0,
     PRIMARY KEY (account_id, key)

@@ -295,6 +295,8 @@ CREATE TABLE articles (
     -- The hashes of its blocks as they were fetched, as JSON.
     blocks      TEXT NOT NULL DEFAULT 'null',
     imported    BOOLEAN NOT NULL DEFAULT FALSE,
+    -- Why the page last gave no article.
+    failure     TEXT NOT NULL DEFAULT '',
     tries       INTEGER NOT NULL DEFAULT 0,
     next_try_at INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (account_id, key)
