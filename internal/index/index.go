@@ -48,6 +48,21 @@ func (x *Indexer) Update(ctx context.Context, progress func(done, total int)) er
 			progress(int(min(at, end)-start), int(end-start))
 		}
 	}
+	if err != nil || end-start <= max(start, batchSize) {
+		return err
+	}
+	return x.merge(ctx)
+}
+
+// merge joins the parts that the batches have left, which makes the index smaller and
+// searches faster. It rewrites the whole index, so it is done only when that has doubled.
+func (x *Indexer) merge(ctx context.Context) (err error) {
+	for step, more := 0, true; more && err == nil; step++ {
+		err = x.store.WriteIn(ctx, store.Indexing, func(tx *store.Tx) (err error) {
+			more, err = tx.MergeIndex(step)
+			return err
+		})
+	}
 	return err
 }
 

@@ -62,6 +62,9 @@ type Document struct {
 // Index stores the words of entries, in place of any that they had.
 func (t *Tx) Index(documents []Document) error { return t.dialect.Index(t, documents) }
 
+// MergeIndex is Dialect.MergeIndex.
+func (t *Tx) MergeIndex(step int) (more bool, err error) { return t.dialect.MergeIndex(t, step) }
+
 // and adds a condition.
 func (s *statement) and(condition string, args ...any) {
 	if s.text != "" {

@@ -86,6 +86,23 @@ func (sqliteDialect) Index(tx *Tx, documents []Document) error {
 	return nil
 }
 
+// MergeIndex uses the FTS5 command "merge". A negative number of pages starts a merge
+// of all segments, and a positive one continues it. With no work left, it changes under two rows.
+func (sqliteDialect) MergeIndex(tx *Tx, step int) (more bool, err error) {
+	pages := 500
+	if step == 0 {
+		pages = -pages
+	}
+	before, err := scalar[int](&tx.Reader, `SELECT total_changes()`)
+	if err != nil {
+		return false, err
+	}
+	if err := tx.Exec(`INSERT INTO search (search, rank) VALUES ('merge', ?)`, pages); err != nil {
+		return false, err
+	}
+	return scalar[bool](&tx.Reader, `SELECT total_changes() - ? >= 2`, before)
+}
+
 func (sqliteDialect) Matching(key string, groups [][]Phrase) (condition string, args []any) {
 	all := make([]string, len(groups))
 	for i, group := range groups {

@@ -46,6 +46,9 @@ type Dialect interface {
 	Insert(tx *Tx, into, suffix string, rows [][]any) error
 	// Index stores the words of entries, in place of any that they had.
 	Index(tx *Tx, documents []Document) error
+	// MergeIndex does one short step of merging the parts of the search index, and
+	// reports whether more are left. The steps are numbered from 0.
+	MergeIndex(tx *Tx, step int) (more bool, err error)
 	// Matching returns a condition on a column of keys, which holds for the
 	// entries that have at least one phrase of every group.
 	Matching(key string, groups [][]Phrase) (condition string, args []any)

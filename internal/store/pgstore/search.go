@@ -22,6 +22,9 @@ func (dialect) Index(tx *store.Tx, documents []store.Document) error {
 		ON CONFLICT (key) DO UPDATE SET words = excluded.words`, keys, words)
 }
 
+// MergeIndex has nothing to do, since autovacuum looks after a GIN index.
+func (dialect) MergeIndex(*store.Tx, int) (more bool, err error) { return false, nil }
+
 // spaced puts a space on both sides of every word.
 func spaced(words []string) string { return " " + strings.Join(words, " ") + " " }
 
