@@ -1,12 +1,12 @@
 package importer
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"iter"
 	"net/url"
@@ -96,17 +96,17 @@ func (n *newsboat) readURLs(paths []string) error {
 			return model.Invalidf("%w", err)
 		}
 		defer func() { _ = file.Close() }()
-		lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+		text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+		if err != nil {
+			return model.Invalidf("cannot read %s: %w", path, err)
+		}
 		cached := map[string]int{}
 		for i := range n.source.Feeds {
 			cached[n.source.Feeds[i].ID], n.source.Feeds[i].Removed = i, true
 		}
 		listed := false
-		for lines.Scan() {
-			listed = n.addLine(splitURLLine(lines.Text()), cached) || listed
-		}
-		if err := lines.Err(); err != nil {
-			return model.Invalidf("cannot read %s: %w", path, err)
+		for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
+			listed = n.addLine(splitURLLine(line), cached) || listed
 		}
 		if listed {
 			return nil

@@ -43,7 +43,7 @@ func TestNewsboat(t *testing.T) {
 	if err := db.Close(); err != nil {
 		t.Fatal(err)
 	}
-	write(urls, lines...)
+	write(urls, strings.Join(lines[:3], "\r")+"\r", lines[3], lines[4]) // with all three kinds of line end
 	origin.Serve("/harbour", enginetest.Atom("", news, ferry, tides, purged))
 	before := must(os.ReadFile(cache))
 
