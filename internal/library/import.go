@@ -295,7 +295,7 @@ func (r *importRun) addRules(ctx context.Context, muting bool) error {
 	if err != nil {
 		return err
 	}
-	feeds, err := reader.AllSubscriptions()
+	feeds, err := reader.FeedSummaries()
 	if err != nil {
 		return err
 	}

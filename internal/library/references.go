@@ -94,16 +94,7 @@ func feedsNamed(feeds []store.FeedSummary, value string) []model.FeedID {
 
 // bindQuery returns a query in the form in which it is stored. One that cannot be
 // parsed, or would become too long, stays as it is.
-func (d Data) bindQuery(feeds []store.Subscription, text string) string {
-	summaries := make([]store.FeedSummary, len(feeds))
-	for i := range feeds {
-		summaries[i] = feeds[i].Summary()
-	}
-	return d.bindToFeeds(summaries, text)
-}
-
-// bindToFeeds is bindQuery for a caller that has only the feeds' summaries.
-func (d Data) bindToFeeds(feeds []store.FeedSummary, text string) string {
+func (d Data) bindQuery(feeds []store.FeedSummary, text string) string {
 	bound, err := query.Rewrite(text, func(field query.Field, value string) string {
 		if field == query.Folder {
 			return folderNamed(folderNames(feeds), value)
@@ -156,10 +147,10 @@ func (p *searchParser) display(text string) (string, error) {
 // bindTyped is bindQuery for a query that is about to be saved.
 func (d Data) bindTyped(reader *store.AccountReader, text string) (string, error) {
 	feeds, err := reader.FeedSummaries()
-	return d.bindToFeeds(feeds, text), err
+	return d.bindQuery(feeds, text), err
 }
 
 // bindSavedQueries binds the views and rules to the feeds that they select now.
 func (d Data) bindSavedQueries(tx *store.AccountTx, feeds []store.FeedSummary) error {
-	return tx.UpdateQueries(func(text string) string { return d.bindToFeeds(feeds, text) })
+	return tx.UpdateQueries(func(text string) string { return d.bindQuery(feeds, text) })
 }

@@ -48,7 +48,7 @@ func (s *Service) upgradeQueries(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := tx.UpdateQueries(func(text string) string { return owner.bindToFeeds(feeds, query.Upgrade(text)) }); err != nil {
+		if err := tx.UpdateQueries(func(text string) string { return owner.bindQuery(feeds, query.Upgrade(text)) }); err != nil {
 			return err
 		}
 		return tx.Shared.Set(store.UnboundQueries, "")
