@@ -27,9 +27,8 @@ type committer struct {
 
 	newEntries []newEntry
 	changes    []store.Change
-	// spared counts the rows that a reader without a matcher would show again.
-	spared   int
-	restored map[model.Key]bool
+	totals     store.PollTotals
+	restored   map[model.Key]bool
 }
 
 // newEntry is an entry that is new in this poll.
@@ -57,7 +56,7 @@ func commit(tx *store.Tx, d *matchedDocument, now time.Time) (model.Poll, error)
 	if err != nil {
 		return model.Poll{}, err
 	}
-	if err := tx.SaveDescription(d.Source.ID, description, c.spared); err != nil {
+	if err := tx.SaveDescription(d.Source.ID, description, c.totals); err != nil {
 		return model.Poll{}, err
 	}
 	return c.logAndReport(description.Title)
@@ -119,7 +118,8 @@ func (c *committer) advanceSeen() error {
 		isReplaced, isListed := replaced[key]
 		return isListed && !isReplaced
 	})
-	return c.tx.AdvanceSeen(c.Source.ID, c.At, ended)
+	c.totals.Seen = c.At
+	return c.tx.EndRevisions(c.Source.ID, ended)
 }
 
 func (c *committer) addDictionary() error {
@@ -153,6 +153,7 @@ func (c *committer) addNew() error {
 			Content: s.content, Key: s.key, ID: s.entry.ID,
 			Date: c.newEntries[i].date, FirstSeen: c.At,
 		}
+		c.totals.Newest = entries[i].Date // they are in order of date
 		assignCleanID(&entries[i], c.Source.Address, redactor, s.idReused)
 		row := c.newEntries[i].first
 		c.log(model.Change{
@@ -234,7 +235,7 @@ func (c *committer) updateEntry(row int, before store.FeedEntry) error {
 		}
 	}
 	if cmp.Or(entry.ID, change.Link, change.Title) != cmp.Or(before.ID, before.Link, before.Title) {
-		c.spared++
+		c.totals.Spared++
 	}
 	return c.logUpdate(change, decision.Edited)
 }

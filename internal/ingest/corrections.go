@@ -120,6 +120,9 @@ func (c correction) addSplit(from store.FeedEntry, taken model.Revision) (model.
 	entry := store.NewEntry{Content: content, Key: key, ID: taken.Content.ID, Date: dateOf(&taken.Content, taken.At), FirstSeen: taken.At}
 	assignCleanID(&entry, from.Feed, clean.NewRedactor(from.Link, from.Feed), entry.ID == from.FirstID)
 	entry.Seed += int64(key) // from may have been seeded with this very revision
+	if err := c.tx.RaiseLastEntry(from.FeedID, entry.Date); err != nil {
+		return 0, err
+	}
 	if err := c.tx.AddEntries(from.FeedID, []store.NewEntry{entry}, c.now); err != nil {
 		return 0, err
 	}

@@ -69,6 +69,9 @@ func commitOlder(tx *store.Tx, doc Document, before olderState, now time.Time) (
 			return poll, after, err
 		}
 	}
+	if err := tx.RaiseLastEntry(doc.Source.ID, c.totals.Newest); err != nil {
+		return poll, after, err
+	}
 	if err := c.applyOlderDeletions(inLatestPoll); err != nil {
 		return poll, after, err
 	}

@@ -39,13 +39,9 @@ func (t *Tx) AddEntries(feed model.FeedID, entries []NewEntry, now time.Time) er
 	}
 	var named []NewEntry
 	var replies []reply
-	var newest time.Time
 	for _, e := range entries {
 		if e.ID != "" {
 			named = append(named, e)
-		}
-		if e.Date.After(newest) {
-			newest = e.Date
 		}
 		replies = appendReplies(replies, e.Key, e.Parents)
 	}
@@ -57,10 +53,7 @@ func (t *Tx) AddEntries(feed model.FeedID, entries []NewEntry, now time.Time) er
 	}); err != nil {
 		return err
 	}
-	if err := t.insertReplies(replies); err != nil {
-		return err
-	}
-	return t.Exec(`UPDATE feeds SET last_entry_at = ? WHERE id = ? AND last_entry_at < ?`, newest, feed, newest)
+	return t.insertReplies(replies)
 }
 
 func (t *Tx) insertEntries(feed model.FeedID, entries []NewEntry, now time.Time) error {

@@ -110,14 +110,34 @@ func (t *Tx) Postpone(id model.FeedID, now, until time.Time) error {
 	return t.Exec(`UPDATE feeds SET next_poll_at = ? WHERE id = ? AND next_poll_at <= ?`, until, id, now)
 }
 
-// SaveDescription stores what a document said about its feed, and adds to the
-// count of spared duplicates. A missing title or site keeps its old value.
-func (t *Tx) SaveDescription(id model.FeedID, d Description, spared int) error {
+// PollTotals is what a poll's entries add to the row of their feed.
+type PollTotals struct {
+	// Spared counts the rows that a reader without a matcher would have shown again.
+	Spared int
+	// Seen is the time of the poll, or zero if it had no entries.
+	Seen time.Time
+	// Newest is the latest date of a new entry, or zero.
+	Newest time.Time
+}
+
+// SaveDescription stores what a document said about its feed, together with the
+// totals of its poll. A missing title or site keeps its old value.
+func (t *Tx) SaveDescription(id model.FeedID, d Description, totals PollTotals) error {
 	learned, err := json.Marshal(d.Learned)
 	if err != nil {
 		return err
 	}
 	return t.Exec(`UPDATE feeds SET title = coalesce(nullif(?, ''), title), site = coalesce(nullif(?, ''), site),
-			icon = ?, artwork = ?, own_id = ?, offered_move = ?, hints = ?, learned = ?, spared = spared + ?, awaits_first_poll = FALSE
-		WHERE id = ?`, d.Title, d.Site, d.Icon, d.Artwork, d.OwnID, d.OfferedMove, string(d.Hints), string(learned), spared, id)
+			icon = ?, artwork = ?, own_id = ?, offered_move = ?, hints = ?, learned = ?, awaits_first_poll = FALSE,
+			spared = spared + ?, seen_at = coalesce(nullif(CAST(? AS BIGINT), 0), seen_at), `+raiseLastEntry+`
+		WHERE id = ?`, d.Title, d.Site, d.Icon, d.Artwork, d.OwnID, d.OfferedMove, string(d.Hints), string(learned),
+		totals.Spared, totals.Seen, totals.Newest, totals.Newest, id)
+}
+
+// raiseLastEntry is an assignment that takes an entry's date twice.
+const raiseLastEntry = `last_entry_at = CASE WHEN last_entry_at < ? THEN ? ELSE last_entry_at END`
+
+// RaiseLastEntry records the date of an entry that a feed has gained by a split or an older poll.
+func (t *Tx) RaiseLastEntry(id model.FeedID, date time.Time) error {
+	return t.Exec(`UPDATE feeds SET `+raiseLastEntry+` WHERE id = ?`, date, date, id)
 }

@@ -19,16 +19,13 @@ func (r *Reader) time(query string, args ...any) (time.Time, error) {
 	return one(r, nil, func(at *time.Time) []any { return []any{timestamp{at}} }, query, args...)
 }
 
-// AdvanceSeen moves a feed's SeenAt to a new poll. ended has the entries of the
-// last document whose current revisions this poll no longer has.
-func (t *Tx) AdvanceSeen(id model.FeedID, at time.Time, ended []model.Key) error {
-	if len(ended) > 0 {
-		if err := t.Exec(`UPDATE revisions SET last_seen = (SELECT seen_at FROM feeds WHERE id = ?)
-			WHERE (key, number) IN (SELECT key, revision FROM entries WHERE key IN ?*)`, id, list(ended)); err != nil {
-			return err
-		}
+// EndRevisions records that the current revisions of entries were last seen at their feed's SeenAt.
+func (t *Tx) EndRevisions(id model.FeedID, keys []model.Key) error {
+	if len(keys) == 0 {
+		return nil
 	}
-	return t.Exec(`UPDATE feeds SET seen_at = ? WHERE id = ?`, at, id)
+	return t.Exec(`UPDATE revisions SET last_seen = (SELECT seen_at FROM feeds WHERE id = ?)
+		WHERE (key, number) IN (SELECT key, revision FROM entries WHERE key IN ?*)`, id, list(keys))
 }
 
 // MarkSeen records that the revision with that number of each entry was seen at a time.
