@@ -11,8 +11,8 @@ import (
 
 // Add subscribes to a feed and makes its first poll. Given a web page, it takes
 // the first feed that the page links. If there is no feed to be had, the error is
-// ErrUnreachable and nothing changes. Adding a feed twice does no harm, and one
-// that was removed comes back with what was read.
+// ErrUnreachable and nothing changes. Adding a feed again changes its settings, and
+// fails where Edit does. One that was removed comes back with what was read.
 func (e *Engine) Add(ctx context.Context, address string, settings Settings) (Subscription, error) {
 	added, err := e.library.Add(ctx, address, settings.internal())
 	return subscriptionOf(added.Subscription), err

@@ -62,9 +62,14 @@ func (s settings) parse() (model.Settings, error) {
 	return parsed, nil
 }
 
-type subscribeInput struct {
+type previewInput struct {
 	Address string `json:"feed" doc:"The address of a feed, or of a page that links one."`
 	settings
+}
+
+type subscribeInput struct {
+	confirmation
+	previewInput
 }
 
 type subscribed struct {
@@ -78,7 +83,7 @@ func (c call) subscribe(in subscribeInput) (subscribed, error) {
 	if err != nil {
 		return subscribed{}, err
 	}
-	added, err := c.library.Add(c.ctx, in.Address, settings)
+	added, err := in.library(c).Add(c.ctx, in.Address, settings)
 	return subscribed{added.Subscription, added.Already, added.Others}, err
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-func (c call) previewFeed(in subscribeInput) (library.Preview, error) {
+func (c call) previewFeed(in previewInput) (library.Preview, error) {
 	settings, err := in.parse()
 	if err != nil {
 		return library.Preview{}, err

@@ -21,7 +21,8 @@ func (a *app) addCommand() *cobra.Command {
 		Short: "Subscribe to feeds",
 		Long: `Add subscribes to each feed and makes its first poll. Given a web page, it finds
 the page's feed, and names any others. An address that yields no feed is not
-subscribed to. A feed that was removed comes back with what you had read.
+subscribed to. A feed that was removed comes back with what you had read. For a
+feed that you follow already, the options change its settings.
 
 A page without a feed can be followed with --items. Try the selector with
 --preview first.
@@ -31,11 +32,12 @@ A page without a feed can be followed with --items. Try the selector with
   idem add --folder News example.org
   idem add --preview --items 'article' https://example.org/news
   idem add --user ada https://example.org/members.xml`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takesArgs(1, unlimited),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	flags, asJSON := a.newSettingFlags(cmd), addJSONFlag(cmd, "subscription")
 	preview := cmd.Flags().Bool("preview", false, "show the entries that it would bring, and subscribe to nothing")
+	confirmer := a.newConfirmer(cmd)
 	a.addFetchFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, addresses []string) error {
 		ctx := cmd.Context()
@@ -48,7 +50,7 @@ A page without a feed can be followed with --items. Try the selector with
 		if err != nil {
 			return err
 		}
-		run := &addRun{app: a, addresses: addresses, settings: settings, asJSON: *asJSON}
+		run := &addRun{app: a, confirmer: confirmer, addresses: addresses, settings: settings, asJSON: *asJSON}
 		if *preview {
 			err = a.useDatabase(ctx, useScratch, func(db *database) error { return run.preview(ctx, db) })
 		} else {
@@ -62,6 +64,7 @@ A page without a feed can be followed with --items. Try the selector with
 // addRun is one run of add. It goes on past an address that yields no feed, and fails at the end.
 type addRun struct {
 	*app
+	confirmer *confirmer
 	// addresses are those that have not been processed yet.
 	addresses []string
 	settings  model.Settings
@@ -103,12 +106,20 @@ func (r *addRun) next() (address string) {
 
 func (r *addRun) addRest(ctx context.Context, db *database) (err error) {
 	for len(r.addresses) > 0 && err == nil {
-		err = r.report(db.Add(ctx, r.next(), r.settings))
+		err = r.report(r.subscribe(ctx, db, r.next()))
 	}
 	if err != nil {
 		return err
 	}
 	return r.fetchArticles(ctx, db)
+}
+
+func (r *addRun) subscribe(ctx context.Context, db *database, address string) (added library.Added, err error) {
+	err = r.confirmer.run(ctx, db, func(lib *library.Library) (err error) {
+		added, err = lib.Add(ctx, address, r.settings)
+		return err
+	})
+	return added, err
 }
 
 // reportUnreachable prints the error, and returns true, if it means that an address yields no feed.

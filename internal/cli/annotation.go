@@ -17,7 +17,7 @@ import (
 
 func addGitHubFlag(cmd *cobra.Command) *bool {
 	github := cmd.Flags().Bool("github", false, "print the findings as annotations for GitHub Actions")
-	cmd.MarkFlagsMutuallyExclusive("github", "json")
+	markConflicting(cmd, "github", "json")
 	return github
 }
 

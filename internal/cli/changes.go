@@ -61,27 +61,28 @@ func (a *app) changesCommand() *cobra.Command {
 reidentified, deleted, restored, split, merged or removed; a script should ignore
 kinds that it does not know.
 
-With --cursor, Idem remembers under that name how far it got, and goes on from
+With --cursor, Idem remembers under that name how far it got, and continues from
 there the next time. A new name starts at the beginning.
 
 --exec runs a shell command for each change, and moves the cursor each time that
 the command succeeds. The command gets the change as JSON on standard input, and
 in IDEM_SEQ, IDEM_KEY, IDEM_CHANGE, IDEM_FEED, IDEM_TITLE and IDEM_LINK.
-Without --exec the cursor moves when the output is written, whatever becomes of it.`,
+Without --exec the cursor moves once the output is written, even if a later
+program of the pipeline fails.`,
 		Example: `  idem changes --after 120
   idem changes --cursor mailer --news --exec 'mail -s "$IDEM_TITLE" me@example.org'
   idem changes --after end --follow`,
-		Args:              cobra.NoArgs,
+		Args:              takesArgs(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	f := &changesRun{app: a, asJSON: addJSONFlag(cmd, "change"), titles: map[model.FeedID]string{}}
 	cmd.Flags().Var(&f.after, "after", `begin after the change with this number, or after the "end"`)
-	cursor := cmd.Flags().String("cursor", "", "begin at the cursor with this `name`, and move it on")
+	cursor := cmd.Flags().String("cursor", "", "begin at the cursor with this `name`, and advance it")
 	command := cmd.Flags().String("exec", "", "run this shell `command` for each change, and stop if it fails")
 	cmd.Flags().BoolVar(&f.news, "news", false, "only new entries that are neither backlog nor copies")
 	cmd.Flags().StringVar(&f.query, "query", "", "only the changes of entries that match this search `query`")
 	cmd.Flags().BoolVarP(&f.follow, "follow", "f", false, "wait for more changes, until interrupted")
-	cmd.MarkFlagsMutuallyExclusive("after", "cursor")
+	markConflicting(cmd, "after", "cursor")
 	completeFlag(cmd, "cursor", a.completeFrom(cursorChoices))
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, missing := cmd.Context(), treatAsEmpty
@@ -212,14 +213,14 @@ func (a *app) cursorCommand() *cobra.Command {
 		Short: "Put a cursor at a change, to repeat or skip some",
 		Example: `  idem cursor set mailer end
   idem cursor set mailer 120`,
-		Args:              cobra.ExactArgs(2),
+		Args:              takesArgs(2, 2),
 		ValidArgsFunction: firstOnly(a.completeFrom(cursorChoices)),
 		RunE:              a.withDatabase(refuse, setCursor),
 	}, &cobra.Command{
 		Use:               "remove NAME",
 		Short:             "Remove a cursor",
 		Example:           "  idem cursor remove mailer",
-		Args:              cobra.ExactArgs(1),
+		Args:              takesArgs(1, 1),
 		ValidArgsFunction: firstOnly(a.completeFrom(cursorChoices)),
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			return ifNotFound(db.RemoveCursor(ctx, args[0]), "'idem cursor' lists the cursors")

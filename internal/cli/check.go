@@ -36,7 +36,7 @@ a warning.`,
 		Example: `  idem check public/feed.xml
   idem check --strict public
   idem check --profile podcast --online https://example.org/podcast.xml`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takesArgs(1, unlimited),
 	}
 	cmd.Flags().BoolVar(&options.json, "json", false, "print one JSON object for each document")
 	cmd.Flags().BoolVar(&options.strict, "strict", false, "fail on warnings too")

@@ -21,7 +21,7 @@ rss-2.0, atom-0.3, atom-1.0, json-1.0 and json-1.1; rss, atom and json mean the
 latest. In a feed's own format nothing is lost, and ill-formed XML is repaired.`,
 		Example: `  idem convert --to atom-1.0 feed.rss > feed.atom
   idem convert --to json https://example.org/feed.xml`,
-		Args: cobra.ExactArgs(1),
+		Args: takesArgs(1, 1),
 	}
 	cmd.Flags().StringVar(&to, "to", "", "the `format` to write")
 	_ = cmd.MarkFlagRequired("to") // It fails only for an undefined flag.

@@ -37,10 +37,10 @@ feed in it with the same path in OLD, which is a folder or the live site's addre
 
 The exit status is 1 if an id changed or was reused, a feed vanished, became empty
 or is cut short, enclosures were lost, or links now lead to a private address. An
-edit whose date did not move is a warning. A feed that is not live yet is no error.`,
+edit whose date did not move is a warning. A feed that is not live yet passes.`,
 		Example: `  idem diff https://example.org/feed.xml public/feed.xml
   idem diff --ledger ledger.atom https://example.org/ public`,
-		Args: cobra.ExactArgs(2),
+		Args: takesArgs(2, 2),
 	}
 	d := &diffCommand{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "entry and each fault")}
 	d.sites, d.github = a.newSiteLoader(cmd, d.reader.loader), addGitHubFlag(cmd)

@@ -20,13 +20,13 @@ func (a *app) dumpCommand() *cobra.Command {
 		Short: "Write the whole database in a form that restore reads",
 		Long: `Dump writes all that the database holds at one moment to a new file, or to
 standard output. Restore reads it into SQLite or PostgreSQL. Other commands and
-servers can go on meanwhile.
+servers can keep running.
 
 A dump holds the passwords of feeds and the secrets of shares and hooks.`,
 		Example: `  idem dump idem.dump
   idem dump | gzip > idem.dump.gz
   idem dump | idem restore --db postgres://idem@localhost/idem -`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takesArgs(0, 1),
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			bar := a.newProgress("Dumping")
 			defer bar.clear()
@@ -52,7 +52,7 @@ It refuses a database that is not empty, and stores nothing of a dump that is
 cut off or damaged.`,
 		Example: `  idem restore --db postgres://idem@localhost/idem idem.dump
   gunzip < idem.dump.gz | idem restore --db new.db -`,
-		Args: cobra.ExactArgs(1),
+		Args: takesArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "-" {
 				return a.restore(cmd.Context(), "standard input", a.stdin)

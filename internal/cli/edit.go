@@ -25,7 +25,7 @@ removes one header, and --header '' all.
 		Example: `  idem edit 3 --title "Bees" --add-folder Garden
   idem edit 3 --interval 30m --hidden
   idem edit https://example.org/feed.xml --strict`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takesArgs(1, unlimited),
 		ValidArgsFunction: a.completeFrom(feedChoices),
 	}
 	flags, confirmer := a.newSettingFlags(cmd), a.newConfirmer(cmd)
@@ -33,7 +33,7 @@ removes one header, and --header '' all.
 	removeFolders := cmd.Flags().StringArray("remove-folder", nil, "take it out of this `folder`")
 	for _, flag := range []string{"add-folder", "remove-folder"} {
 		completeFlag(cmd, flag, a.completeFrom(folderChoices))
-		cmd.MarkFlagsMutuallyExclusive("folder", flag)
+		markConflicting(cmd, flag, "folder")
 	}
 	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 		feeds, err := findFeeds(ctx, db, args)
@@ -86,7 +86,7 @@ the page's feed.
 If you already follow the new address, it asks before it merges the two
 subscriptions. A permanent redirect moves a feed by itself.`,
 		Example:           "  idem move https://example.org/rss https://example.net/feed.xml",
-		Args:              cobra.RangeArgs(1, 2),
+		Args:              takesArgs(1, 2),
 		ValidArgsFunction: firstOnly(a.completeFrom(feedChoices)),
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			f, err := findFeed(ctx, db, args[0])
@@ -133,7 +133,7 @@ func (a *app) removeCommand() *cobra.Command {
 entries stay. If you add the feed again, what you had read is still read.`,
 		Example: `  idem remove https://example.org/feed.xml
   idem remove 3 "Harbour Bees"`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takesArgs(1, unlimited),
 		ValidArgsFunction: a.completeFrom(feedChoices),
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			feeds, err := findFeeds(ctx, db, args)

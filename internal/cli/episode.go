@@ -22,19 +22,19 @@ type shownEpisode struct {
 func (a *app) episodeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "episode KEY",
-		Short: "Show a recording's duration and chapters, or set where it goes on",
+		Short: "Show a recording's duration and chapters, or set your position in it",
 		Long: `Episode prints what an entry says about its audio or video: duration, artwork,
 transcripts and chapters, and how far you have played it. It fetches the
 chapters if the feed only links to them.
 
-With --played it sets the time at which the web reader goes on playing.`,
+With --played it sets the time at which the web reader resumes playing.`,
 		Example: `  idem episode 17
   idem episode 17 --played 12:30`,
-		Args:              cobra.ExactArgs(1),
+		Args:              takesArgs(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	asJSON := addJSONFlag(cmd, "episode")
-	played := cmd.Flags().String("played", "", "go on at this `time`, such as 12:30; 0 is the start")
+	played := cmd.Flags().String("played", "", "resume at this `time`, such as 12:30; 0 is the start")
 	cmd.RunE = a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
 		if !cmd.Flags().Changed("played") {
 			return a.showEpisode(ctx, db, keys[0], *asJSON)

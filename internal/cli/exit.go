@@ -43,7 +43,7 @@ func (a *app) classifyErrors(cmd *cobra.Command) {
 			if err := check(cmd, args); err != nil {
 				return fmt.Errorf("%w\nUsage: %s", err, cmd.UseLine())
 			}
-			return nil
+			return checkFlags(cmd)
 		}
 	}
 	if run := cmd.RunE; run != nil {

@@ -17,7 +17,7 @@ func (a *app) explainCommand() *cobra.Command {
 evidence, and what has been learned about its feed. 'idem split' and
 'idem merge' overrule a decision.`,
 		Example:           "  idem explain 17",
-		Args:              cobra.ExactArgs(1),
+		Args:              takesArgs(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print one JSON object")
@@ -74,7 +74,7 @@ and all after it get a key of their own, and later polls keep the two entries
 apart. 'idem history' shows the revisions with their numbers.`,
 		Example: `  idem split 17
   idem split 17 2`,
-		Args:              cobra.RangeArgs(1, 2),
+		Args:              takesArgs(1, 2),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			keys, err := existingKeys(ctx, db, args[:1])
@@ -102,7 +102,7 @@ func (a *app) mergeCommand() *cobra.Command {
 that. The other key still leads to the entry. It has the revisions and ids of
 both, and is read or starred if either was.`,
 		Example:           "  idem merge 17 42",
-		Args:              cobra.ExactArgs(2),
+		Args:              takesArgs(2, 2),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
 			merged, err := db.Merge(ctx, keys[0], keys[1])

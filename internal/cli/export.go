@@ -29,11 +29,11 @@ the times when it was first and last seen.`,
 		Example: `  idem export > subscriptions.opml
   idem export --all account.jsonl.gz
   idem export --revisions > revisions.jsonl`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takesArgs(0, 1),
 	}
 	all := cmd.Flags().Bool("all", false, "write feeds, entries, marks, rules and views")
 	revisions := cmd.Flags().Bool("revisions", false, "write every revision of every entry, as JSON")
-	cmd.MarkFlagsMutuallyExclusive("all", "revisions")
+	markConflicting(cmd, "all", "revisions")
 	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 		switch {
 		case !*all && len(args) > 0:

@@ -32,7 +32,7 @@ func (a *app) extractCommand() *cobra.Command {
 article as 'idem edit --full-text' would find it. Use it to try a selector.`,
 		Example: `  idem extract https://example.org/a-post
   idem extract --selector 'div.story' --json page.html`,
-		Args: cobra.ExactArgs(1),
+		Args: takesArgs(1, 1),
 	}
 	loader, asJSON := a.newLoader(cmd), addJSONFlag(cmd, "page, with its title, text and sanitised HTML")
 	base := cmd.Flags().String("base", "", "resolve relative addresses against this `URL` (default: where the page was fetched from)")

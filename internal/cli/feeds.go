@@ -17,8 +17,8 @@ func (a *app) feedsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "feeds [FEED...]",
 		Short: "List the subscriptions, their errors and what was learned",
-		Long: `Feeds lists the subscriptions. Under a feed stand its last error, a new address
-that it announces, and what the matcher has learned about it.
+		Long: `Feeds lists the subscriptions. Below each feed it prints its last error, a new
+address that it announces, and what the matcher has learned about it.
 
 Given feeds, it prints all that is known of each. Here and in every command, a
 FEED is an address, a title, or the number in the first column.`,

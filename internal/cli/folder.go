@@ -41,7 +41,7 @@ func (a *app) folderRenameCommand() *cobra.Command {
 		Use:               "rename OLD NEW",
 		Short:             "Rename a folder, with those below it",
 		Example:           "  idem folder rename Tech Work/Tech",
-		Args:              cobra.ExactArgs(2),
+		Args:              takesArgs(2, 2),
 		ValidArgsFunction: a.completeFrom(folderChoices),
 	}
 	confirmer := a.newConfirmer(cmd)
@@ -59,7 +59,7 @@ func (a *app) folderRemoveCommand() *cobra.Command {
 		Use:               "remove NAME",
 		Short:             "Remove a folder, and keep its feeds",
 		Example:           "  idem folder remove Tech",
-		Args:              cobra.ExactArgs(1),
+		Args:              takesArgs(1, 1),
 		ValidArgsFunction: firstOnly(a.completeFrom(folderChoices)),
 	}
 	confirmer := a.newConfirmer(cmd)

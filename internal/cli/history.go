@@ -29,7 +29,7 @@ func (a *app) historyCommand() *cobra.Command {
 		Long: `History prints an entry's first revision, and for each later one the paragraphs
 that differ from the one before: [-removed words-] and {+added words+}.`,
 		Example:           "  idem history 17",
-		Args:              cobra.ExactArgs(1),
+		Args:              takesArgs(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	asJSON := addJSONFlag(cmd, "revision")

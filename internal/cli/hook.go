@@ -100,8 +100,8 @@ func (a *app) hookAddCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add [--feed FEED] [--folder FOLDER] [--view VIEW] [--template NAME|FILE] URL",
 		Short: "Add a hook, and print the secret that signs its deliveries",
-		Long: `Add has the changes from now on sent to an address. It prints the hook's secret,
-which is not shown again. The signatures follow Standard Webhooks.
+		Long: `Add makes a hook, which sends future changes to an address. It prints the hook's
+secret, which is not shown again. The signatures follow Standard Webhooks.
 
 With --template, each new entry is sent in the form that a service takes:
 ` + strings.Join(webhook.TemplateNames(), ", ") + `.
@@ -109,7 +109,7 @@ Or name a file with a body of your own, such as {"url": "{{.Link}}"}.`,
 		Example: `  idem hook add --folder News https://example.org/incoming
   idem hook add --template gotify --header 'X-Gotify-Key: TOKEN' https://gotify.example.org/message
   idem hook add --on starred --template later.json https://example.org/api/bookmarks`,
-		Args:              cobra.ExactArgs(1),
+		Args:              takesArgs(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var spec webhook.Spec
@@ -176,7 +176,7 @@ func (a *app) hookDeliverCommand() *cobra.Command {
 		Long: `Deliver sends each hook its changes until it has caught up or keeps failing. Use
 it when 'idem serve' is not running. The exit status is 1 if a hook is left failing.`,
 		Example:           "  idem sync && idem hook deliver",
-		Args:              cobra.NoArgs,
+		Args:              takesArgs(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	cmd.Flags().Var((*timeLimit)(&a.options.Fetch.Timeout), "timeout", "give up on a request after this long")

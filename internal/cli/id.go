@@ -38,7 +38,7 @@ command gives another id tomorrow.`,
 		Example: `  idem id new
   idem id new --authority example.org posts/hello
   idem id new --authority ann@example.org --date 2024 posts/hello`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takesArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !cmd.Flags().Changed("authority") {
 				if len(args) > 0 || date != "" {
@@ -73,7 +73,7 @@ func (a *app) idNormalizeCommand() *cobra.Command {
 
 Leave a published id as it is: to readers, the normalized form is another id.`,
 		Example: "  idem id normalize HTTP://Example.org:80/a/../%7eann",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takesArgs(1, unlimited),
 		RunE: func(_ *cobra.Command, ids []string) error {
 			for _, id := range ids {
 				normal, err := feedid.Normalize(id)
@@ -97,7 +97,7 @@ warning if it is a malformed tag or URN, is not normalized, or holds a session
 or tracking parameter. The exit status is 1 if there is an error, or with
 --strict a warning.`,
 		Example: "  idem id check tag:example.org,2024:posts/hello 'https://example.org/?p=17&utm_source=feed'",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takesArgs(1, unlimited),
 		RunE: func(_ *cobra.Command, ids []string) error {
 			var verdict error
 			for _, id := range ids {
@@ -130,7 +130,7 @@ func (a *app) idCompareCommand() *cobra.Command {
 		Long: `Compare two ids as readers must: character by character (RFC 4287, 4.2.6.1).
 The exit status is 0 if they are the same and 1 if they differ.`,
 		Example: "  idem id compare http://example.org/~ann http://example.org/%7Eann",
-		Args:    cobra.ExactArgs(2),
+		Args:    takesArgs(2, 2),
 		RunE: func(_ *cobra.Command, ids []string) error {
 			c := feedid.Compare(ids[0], ids[1])
 			if c.Equal {

@@ -38,13 +38,13 @@ Without --from, SOURCE is OPML or the output of 'idem export --all': a file, a
 URL, or "-" for standard input.
 
 Import changes nothing in the other reader, and polls no feed: 'idem sync' does.
-It names at its end what it could not carry over. Run it again to go on after an
+At the end it lists what it could not import. Run it again to resume after an
 interruption, or to bring what has changed.`,
 		Example: `  idem import --from miniflux --user ann https://miniflux.example.org
   idem import --from greader --user ann https://example.org/api/greader.php
   idem import --from newsboat ~/.newsboat/cache.db
   idem import subscriptions.opml && idem sync`,
-		Args: cobra.ExactArgs(1),
+		Args: takesArgs(1, 1),
 	}
 	var flags importFlags
 	cmd.Flags().StringVar(&flags.from, "from", "", "the `reader` to import from: miniflux, greader or newsboat")

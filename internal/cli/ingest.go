@@ -19,7 +19,7 @@ import (
 const (
 	// maxProblemsShown is how many faults of one document get a warning each.
 	maxProblemsShown = 3
-	// maxWarnings limits the documents that are named as passed over, and the faults of an archive that are named.
+	// maxWarnings limits the documents that are named as skipped, and the faults of an archive that are named.
 	maxWarnings = 10
 )
 
@@ -39,7 +39,7 @@ type ingestRun struct {
 	// warned has the messages of the faults that were shown.
 	warned map[string]bool
 	// These count documents.
-	done, repeated, older, passedOver int
+	done, repeated, older, skipped int
 }
 
 func (a *app) ingestCommand() *cobra.Command {
@@ -52,7 +52,7 @@ takes archives, from old to new: a folder, a WARC file, or with --git a file's
 history in a repository. Any file may be compressed with gzip.
 
 A poll from before the feed's latest adds to its entries' histories. One that was
-taken before is not taken again, and one that is no feed is passed over.
+taken before is not taken again, and one that is not a feed is skipped.
 
 --feed says which feed that is. An address is subscribed to, and 'idem sync'
 polls it from then on. A plain name is never polled; the default is "ingested".
@@ -61,7 +61,7 @@ A WARC file names its feeds itself, and --feed picks one of them.`,
   idem ingest --feed https://example.org/feed.xml --at 2019-03-04 old.xml.gz
   idem ingest --git ~/feeds news/feed.xml
   idem ingest crawl.warc.gz`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takesArgs(1, unlimited),
 	}
 	in := &ingestRun{
 		app: a, loader: a.newLoader(cmd), asJSON: addJSONFlag(cmd, "entry of each file"),
@@ -112,8 +112,8 @@ func (in *ingestRun) run(ctx context.Context, db *database, sources []string) er
 	}
 	if !*in.asJSON {
 		in.printSummary()
-	} else if in.passedOver > 0 {
-		in.warnf("%s passed over", count(in.passedOver, "document was", "documents were"))
+	} else if in.skipped > 0 {
+		in.warnf("%s skipped", count(in.skipped, "document was", "documents were"))
 	}
 	return nil
 }
@@ -121,12 +121,12 @@ func (in *ingestRun) run(ctx context.Context, db *database, sources []string) er
 // report prints what became of a document. A failed write is reported at the end: it is no reason to drop polls.
 func (in *ingestRun) report(name, argument string, poll model.Poll) {
 	if poll.Err != nil {
-		if in.passedOver++; in.passedOver <= maxWarnings {
+		if in.skipped++; in.skipped <= maxWarnings {
 			in.progress.clear()
 			if errors.Is(poll.Err, archive.ErrTooLarge) {
 				poll.Err = in.loader.tooLarge("it")
 			}
-			in.warnf("%s was passed over: %v", name, poll.Err)
+			in.warnf("%s was skipped: %v", name, poll.Err)
 		}
 		return
 	}
@@ -160,15 +160,15 @@ func (in *ingestRun) report(name, argument string, poll model.Poll) {
 }
 
 func (in *ingestRun) printSummary() {
-	in.printf("%s, %s: %s.\n", count(in.done-in.passedOver, "poll", "polls"), count(len(in.entries), "entry", "entries"), describeSummary(in.summary))
+	in.printf("%s, %s: %s.\n", count(in.done-in.skipped, "poll", "polls"), count(len(in.entries), "entry", "entries"), describeSummary(in.summary))
 	if in.repeated > 0 {
 		in.printf("%s ingested before.\n", count(in.repeated, "poll was", "polls were"))
 	}
 	if in.older > 0 {
 		in.printf("%s from before the feed's latest, and added to its history.\n", count(in.older, "poll was", "polls were"))
 	}
-	if in.passedOver > 0 {
-		in.printf("%s passed over.\n", count(in.passedOver, "document was", "documents were"))
+	if in.skipped > 0 {
+		in.printf("%s skipped.\n", count(in.skipped, "document was", "documents were"))
 	}
 }
 

@@ -28,7 +28,7 @@ an id that never changes.`,
   idem list --folder News --limit 10
   idem list --all --json | jq -r .link
   idem list --all --folder News --format atom > news.xml`,
-		Args:              cobra.NoArgs,
+		Args:              takesArgs(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var filter model.Filter
@@ -67,7 +67,7 @@ func (a *app) newListing(cmd *cobra.Command) *listing {
 		return err
 	})
 	completeFlag(cmd, "format", cobra.FixedCompletions([]string{"atom", "rss", "json"}, cobra.ShellCompDirectiveNoFileComp))
-	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	markConflicting(cmd, "json", "format")
 	return l
 }
 

@@ -16,10 +16,10 @@ func (a *app) backupCommand() *cobra.Command {
 		Use:   "backup FILE",
 		Short: "Copy the database, even while it is in use",
 		Long: `Backup writes a consistent copy of the database to a new SQLite file, while syncs
-or the server go on. The copy is a database like any other: name it with --db.
+or the server run. The copy is a database like any other: name it with --db.
 It holds the passwords of feeds, so only you can read it.`,
 		Example: "  idem backup idem-backup.db",
-		Args:    cobra.ExactArgs(1),
+		Args:    takesArgs(1, 1),
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			if args[0] == "-" || args[0] == "" {
 				return usagef("a backup needs the name of a file")
@@ -48,7 +48,7 @@ With --auto, the server and 'idem sync' do so once a day from then on, until
 		Example: `  idem prune --before 6m --dry-run
   idem prune --before 2025-01-01 --unread
   idem prune --auto 6m`,
-		Args:              cobra.NoArgs,
+		Args:              takesArgs(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var pruning maintenance.Pruning
@@ -62,9 +62,7 @@ With --auto, the server and 'idem sync' do so once a day from then on, until
 		}
 		return nil
 	}
-	for _, other := range []string{"before", "unread", "dry-run"} {
-		cmd.MarkFlagsMutuallyExclusive("auto", other)
-	}
+	markConflicting(cmd, "auto", "before", "unread", "dry-run")
 	cmd.RunE = a.withDatabase(refuse, func(ctx context.Context, db *database, _ []string) error {
 		if cmd.Flags().Changed("auto") {
 			return a.setAutoPruning(ctx, db, *auto)

@@ -58,7 +58,7 @@ func (a *app) markCommand(name string, mark library.Mark, short, done string) *c
 		Use:               name + " KEY...",
 		Short:             short,
 		Example:           "  idem " + name + " 17 18",
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takesArgs(1, unlimited),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withKeys(func(ctx context.Context, db *database, keys []model.Key) error {
 			keys = slices.Compact(slices.Sorted(slices.Values(keys)))
@@ -76,11 +76,11 @@ func (a *app) unreadCommand() *cobra.Command {
 }
 
 func (a *app) starCommand() *cobra.Command {
-	return a.markCommand("star", library.Star, "Star entries, which keeps them for good", "Starred %s.")
+	return a.markCommand("star", library.Star, "Star entries, which keeps them permanently", "Starred %s.")
 }
 
 func (a *app) unstarCommand() *cobra.Command {
-	return a.markCommand("unstar", library.Unstar, "Take the star off entries", "Unstarred %s.")
+	return a.markCommand("unstar", library.Unstar, "Remove the star from entries", "Unstarred %s.")
 }
 
 func (a *app) readCommand() *cobra.Command {

@@ -18,10 +18,10 @@ func (a *app) parseCommand() *cobra.Command {
 		Short: "Print a feed as one JSON object",
 		Long: `Parse reads a file, a URL or standard input ("-") in any version of RSS, Atom or
 JSON Feed, and prints it in one model. Absent values are left out. Faults that
-were read past are listed under "problems", each with its line and column.`,
+were tolerated are listed under "problems", each with its line and column.`,
 		Example: `  idem parse feed.xml
   idem parse https://example.org/feed.xml | jq -r '.entries[].link'`,
-		Args: cobra.ExactArgs(1),
+		Args: takesArgs(1, 1),
 	}
 	reader := a.newFeedReader(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

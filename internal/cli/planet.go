@@ -24,7 +24,7 @@ with --template.`,
 		Example: `  idem planet --folder Blogs --title "Planet Bees" site
   idem planet --copy-template theme
   idem planet --folder Blogs --template theme --base-url https://planet.example.org site`,
-		Args: cobra.ExactArgs(1),
+		Args: takesArgs(1, 1),
 	}
 	var site planet.Site
 	scope, flags := a.newScope(cmd), cmd.Flags()
@@ -35,7 +35,7 @@ with --template.`,
 	flags.IntVar(&site.PerPage, "per-page", 20, "put `N` entries on a page")
 	flags.StringVar(&site.Template, "template", "", "take the pages' template from this `path`: a directory, or a file for index.html")
 	copyTemplate := flags.Bool("copy-template", false, "write the built-in template to the directory, and no site")
-	cmd.MarkFlagsMutuallyExclusive("template", "copy-template")
+	markConflicting(cmd, "template", "copy-template")
 	write := a.withIndex(refuse, func(ctx context.Context, db *database, args []string) error {
 		shown, err := scope.parseForSharing(ctx, db, cmd)
 		if err != nil {

@@ -52,7 +52,7 @@ index in the draft, which --same and --new take to overrule it.`,
 		Example: `  idem publish --ledger ledger.atom --site public --adopt https://example.org/
   idem publish --ledger ledger.atom --site public --redirects public/_redirects
   idem publish --ledger ledger.atom --to rss draft.xml > feed.xml`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takesArgs(0, 1),
 	}
 	p := &publishCommand{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "decision; needs --site, --output or --dry-run")}
 	p.sites = a.newSiteLoader(cmd, p.reader.loader)

@@ -97,6 +97,7 @@ or text has changed, so it shows each entry once and loses none.`,
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(describeFlagError)
 	root.SetVersionTemplate("idem {{.Version}}\n")
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", ".FlagUsagesWrapped "+decimal(a.textWidth())+" "))
 	root.PersistentFlags().StringVar(&a.db, "db", "",
@@ -127,6 +128,7 @@ func addBuiltins(root *cobra.Command, group string) {
 	for _, cmd := range root.Commands() {
 		switch cmd.Name() {
 		case "help":
+			cmd.Long = "Help prints the options of a command, with an example."
 			cmd.Example = "  idem help sync"
 			cmd.Args = func(_ *cobra.Command, args []string) error {
 				_, _, err := root.Find(args)
@@ -155,7 +157,7 @@ func (a *app) versionCommand() *cobra.Command {
 		Use:     "version",
 		Short:   "Print the version",
 		Example: "  idem version",
-		Args:    cobra.NoArgs,
+		Args:    takesArgs(0, 0),
 		Run: func(*cobra.Command, []string) {
 			a.printf("idem %s\n", version.String())
 		},

@@ -28,7 +28,7 @@ func (a *app) ruleCommand() *cobra.Command {
 		Use:               "add mute|read|star QUERY...",
 		Short:             "Add a rule",
 		Example:           "  idem rule add read 'folder:News before:1w' --existing",
-		Args:              cobra.MinimumNArgs(2),
+		Args:              takesArgs(2, unlimited),
 		ValidArgsFunction: firstOnly(cobra.FixedCompletions([]string{"mute", "read", "star"}, cobra.ShellCompDirectiveNoFileComp)),
 	}
 	adder := a.newRuleAdder(add)
@@ -59,7 +59,7 @@ searches and 'idem list --all' still have them. 'idem rule' has the other action
 		Use:               "add QUERY...",
 		Short:             "Keep what a query selects out of the unread list",
 		Example:           "  idem mute add sponsored OR advertisement",
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takesArgs(1, unlimited),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	adder := a.newRuleAdder(add)
@@ -83,7 +83,7 @@ func (a *app) attachRules(cmd, add *cobra.Command, many string, load func(contex
 		Use:     "remove RULE",
 		Short:   "Remove a rule, and bring back what it muted",
 		Example: "  " + name + " remove 1",
-		Args:    cobra.ExactArgs(1),
+		Args:    takesArgs(1, 1),
 		ValidArgsFunction: firstOnly(a.completeFrom(func(ctx context.Context, db *database, _ string) ([]choice, error) {
 			rules, err := load(ctx, db)
 			return choicesOf(rules, func(r model.Rule) choice { return choice{decimal(r.ID), r.Query} }), err

@@ -35,7 +35,7 @@ func (a *app) searchCommand() *cobra.Command {
 Put -- before a query that starts with a minus sign.`,
 		Example: `  idem search '"low tide" after:2w'
   idem search 東京 is:unread`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takesArgs(1, unlimited),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	copies := cmd.Flags().Bool("all", false, "list every copy of an article")
@@ -72,7 +72,7 @@ func (a *app) viewCommand() *cobra.Command {
 		Use:               "add NAME QUERY...",
 		Short:             "Save a query under a name, in place of any that had it",
 		Example:           "  idem view add Harbour 'ferry OR ferries after:2w'",
-		Args:              cobra.MinimumNArgs(2),
+		Args:              takesArgs(2, unlimited),
 		ValidArgsFunction: firstOnly(a.completeFrom(viewChoices)),
 		RunE: a.withDatabase(create, func(ctx context.Context, db *database, args []string) error {
 			return db.SaveView(ctx, model.View{Name: args[0], Query: queryOf(args[1:])})
@@ -81,7 +81,7 @@ func (a *app) viewCommand() *cobra.Command {
 		Use:               "remove NAME",
 		Short:             "Remove a view",
 		Example:           "  idem view remove Harbour",
-		Args:              cobra.ExactArgs(1),
+		Args:              takesArgs(1, 1),
 		ValidArgsFunction: firstOnly(a.completeFrom(viewChoices)),
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			return ifNotFound(db.RemoveView(ctx, args[0]), viewAdvice)

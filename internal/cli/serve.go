@@ -47,7 +47,7 @@ users can see flags.`,
 		Example: `  idem serve
   IDEM_PASSWORD=... idem serve --listen :8080
   IDEM_PASSWORD=... idem serve --base-url https://example.org/idem`,
-		Args: cobra.NoArgs,
+		Args: takesArgs(0, 0),
 	}
 	var flags serveFlags
 	cmd.Flags().StringVar(&flags.listen, "listen", defaultListen, "listen on this `address`")

@@ -79,7 +79,7 @@ func (a *app) shareAddCommand(locate func(model.Share) shareRow) *cobra.Command 
 		Long:  "Add shares a feed, a folder or a view, or without any of them every feed.",
 		Example: `  idem share add --feed "Harbour Bees"
   idem share add --view rust --title "Rust news" --base-url https://example.org/idem`,
-		Args:              cobra.NoArgs,
+		Args:              takesArgs(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	scope, asJSON := a.newScope(cmd), addJSONFlag(cmd, "share")
@@ -175,7 +175,7 @@ func (a *app) numberedCommand(thing, verb, short string, act func(context.Contex
 		Use:               verb + " NUMBER",
 		Short:             short,
 		Example:           fmt.Sprintf("  idem %s %s 1", thing, verb),
-		Args:              cobra.ExactArgs(1),
+		Args:              takesArgs(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			advice := fmt.Sprintf("'idem %s' lists them", thing)

@@ -34,7 +34,7 @@ func (a *app) showCommand() *cobra.Command {
 it is part of, and its copies in other feeds. It marks nothing unless asked to.`,
 		Example: `  idem show 17
   idem show --read 17 18 | less`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              takesArgs(1, unlimited),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	asJSON := addJSONFlag(cmd, "entry, with its content as published")

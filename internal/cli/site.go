@@ -36,7 +36,7 @@ type siteLoader struct {
 // newSiteLoader returns a siteLoader, and adds its --exclude flag to cmd.
 func (a *app) newSiteLoader(cmd *cobra.Command, l *loader) *siteLoader {
 	s := &siteLoader{loader: l, app: a}
-	cmd.Flags().StringArrayVar(&s.exclude, "exclude", nil, "pass over the files and folders of a site whose path matches this `pattern`, such as 'tags' or '*/comments.xml'")
+	cmd.Flags().StringArrayVar(&s.exclude, "exclude", nil, "skip the files and folders of a site whose path matches this `pattern`, such as 'tags' or '*/comments.xml'")
 	return s
 }
 

@@ -28,7 +28,7 @@ link. Their entries arrive as backlog, which hooks do not announce.`,
 	}
 	all := cmd.Flags().Bool("all", false, "poll every feed now, due or not")
 	older := cmd.Flags().Bool("older", false, "also fetch the older pages of the given feeds")
-	cmd.MarkFlagsMutuallyExclusive("all", "older")
+	markConflicting(cmd, "all", "older")
 	asJSON := addJSONFlag(cmd, "change")
 	a.addFetchFlags(cmd)
 	cmd.RunE = a.withDatabase(treatAsEmpty, func(ctx context.Context, db *database, args []string) error {
@@ -132,7 +132,7 @@ func (a *app) warnOfPoll(poll model.Poll) {
 		a.warnf("%s: %s", polledFeed(poll), poll.Warning)
 	}
 	if poll.MovedFrom != "" {
-		a.notef("%s has moved for good to %s", clean.RedactAddress(poll.MovedFrom), polledFeed(poll))
+		a.notef("%s has moved permanently to %s", clean.RedactAddress(poll.MovedFrom), polledFeed(poll))
 	}
 }
 

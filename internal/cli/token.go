@@ -42,7 +42,7 @@ func (a *app) tokenAddCommand() *cobra.Command {
 		Use:     "add NAME",
 		Short:   "Make a token, and print it this once",
 		Example: `  TOKEN=$(idem token add backup-script --days 90)`,
-		Args:    cobra.ExactArgs(1),
+		Args:    takesArgs(1, 1),
 	}
 	days := cmd.Flags().Uint16("days", 0, "let it expire after this many `days` (default: never)")
 	cmd.RunE = a.withDatabase(create, func(ctx context.Context, db *database, args []string) error {
@@ -63,7 +63,7 @@ func (a *app) tokenRevokeCommand() *cobra.Command {
 		Short:   "End a token or a login, at once and on every node",
 		Example: "  idem token revoke 1",
 		Aliases: []string{"remove"},
-		Args:    cobra.ExactArgs(1),
+		Args:    takesArgs(1, 1),
 		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
 			id, err := parseNumber[model.TokenID](args[0], "token")
 			if err == nil {

@@ -50,7 +50,7 @@ func (a *app) userAddCommand() *cobra.Command {
 		Long:  "Add makes an account that has no feeds yet.\n\n" + newPasswordHelp,
 		Example: `  idem user add ann
   idem user add bob --admin < password.txt`,
-		Args: cobra.ExactArgs(1),
+		Args: takesArgs(1, 1),
 	}
 	admin := cmd.Flags().Bool("admin", false, "let it manage accounts, follow private addresses and exceed the limits")
 	noPassword := cmd.Flags().Bool("no-password", false, "let it log in only through OpenID Connect or a proxy")
@@ -105,7 +105,7 @@ func (a *app) userPasswordCommand() *cobra.Command {
 		Short:   "Set an account's password, and end its logins",
 		Long:    "Password sets the password of an account, or of the owner. The account's logins\nend, and its tokens stay.\n\n" + newPasswordHelp,
 		Example: "  idem user password ann",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    takesArgs(0, 1),
 	}, create, "Set the password of %s, and ended its logins.", func(ctx context.Context, accounts *account.Service, u model.Account) error {
 		password, err := a.readNewPassword(ctx, u.Name)
 		if err != nil {
@@ -120,7 +120,7 @@ func (a *app) userDisableCommand() *cobra.Command {
 		Use:     "disable NAME",
 		Short:   "Stop an account's logins, tokens, shares and hooks, and keep its data",
 		Example: "  idem user disable ann",
-		Args:    cobra.ExactArgs(1),
+		Args:    takesArgs(1, 1),
 	}, refuse, "Disabled %s; 'idem user enable' undoes that.", func(ctx context.Context, accounts *account.Service, u model.Account) error {
 		return accounts.SetDisabled(ctx, u.ID, true)
 	})
@@ -131,7 +131,7 @@ func (a *app) userEnableCommand() *cobra.Command {
 		Use:     "enable NAME",
 		Short:   "Let a disabled account be used again",
 		Example: "  idem user enable ann",
-		Args:    cobra.ExactArgs(1),
+		Args:    takesArgs(1, 1),
 	}, refuse, "Enabled %s.", func(ctx context.Context, accounts *account.Service, u model.Account) error {
 		return accounts.SetDisabled(ctx, u.ID, false)
 	})
@@ -144,7 +144,7 @@ func (a *app) userRemoveCommand() *cobra.Command {
 		Long: `Remove deletes an account, and the feeds and entries that no other account has.
 This cannot be undone; 'idem user disable' can.`,
 		Example: "  idem user remove ann",
-		Args:    cobra.ExactArgs(1),
+		Args:    takesArgs(1, 1),
 	}, refuse, "Removed %s with all its data.", func(ctx context.Context, accounts *account.Service, u model.Account) error {
 		return accounts.Remove(ctx, u.ID)
 	})

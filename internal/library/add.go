@@ -34,7 +34,8 @@ type Added struct {
 // and nothing is changed. Folders add to those that the feed has.
 //
 // A feed that was removed comes back with its entries and marks, by any address
-// that it has had, even if it no longer answers.
+// that it has had, even if it no longer answers. For a feed that is followed
+// already, Add needs a confirmation where Edit does.
 func (l *Library) Add(ctx context.Context, address string, settings model.Settings) (Added, error) {
 	c, err := l.newCandidate(ctx, address, settings)
 	if err != nil {

@@ -35,29 +35,32 @@ type reorganization struct {
 // reorganize makes a change in one transaction. Unless the library is Confirmed, it
 // rolls the change back if that has consequences, or lets a share or a hook send more.
 func (l *Library) reorganize(ctx context.Context, change func(*store.AccountTx, *reorganization) error) error {
-	return l.data.Write(ctx, func(tx *store.AccountTx) error {
-		before, err := l.data.loadConsumers(tx, true)
-		if err != nil {
-			return err
+	return l.data.Write(ctx, func(tx *store.AccountTx) error { return l.reorganizeIn(tx, change) })
+}
+
+// reorganizeIn is reorganize within a transaction. After a ConfirmationError, the caller must undo the change.
+func (l *Library) reorganizeIn(tx *store.AccountTx, change func(*store.AccountTx, *reorganization) error) error {
+	before, err := l.data.loadConsumers(tx, true)
+	if err != nil {
+		return err
+	}
+	var r reorganization
+	if err := change(tx, &r); err != nil || l.confirmed {
+		return err
+	}
+	after, err := l.data.loadConsumers(tx, false)
+	if err != nil {
+		return err
+	}
+	for i, c := range before.all {
+		if gained := gainedFeeds(before, after, i, r.intended); len(gained) > 0 && (!c.isRule || r.checkRules) {
+			r.Consequences = append(r.Consequences, c.describeGain(gained))
 		}
-		var r reorganization
-		if err := change(tx, &r); err != nil || l.confirmed {
-			return err
-		}
-		after, err := l.data.loadConsumers(tx, false)
-		if err != nil {
-			return err
-		}
-		for i, c := range before.all {
-			if gained := gainedFeeds(before, after, i, r.intended); len(gained) > 0 && (!c.isRule || r.checkRules) {
-				r.Consequences = append(r.Consequences, c.describeGain(gained))
-			}
-		}
-		if len(r.Consequences) > 0 {
-			return &r.ConfirmationError
-		}
-		return nil
-	})
+	}
+	if len(r.Consequences) > 0 {
+		return &r.ConfirmationError
+	}
+	return nil
 }
 
 // consumer is a share, a hook or a rule.

@@ -168,13 +168,17 @@ func (r *importRun) addFeed(tx *store.AccountTx, f importer.Feed) (*importedFeed
 	case found && isKnown:
 		return &importedFeed{Feed: f, subscription: s.Subscription, isSkipped: true}, nil
 	default:
-		if found && s.CustomTitle != "" && s.State != model.FeedRemoved {
+		if found && s.State != model.FeedRemoved && (s.CustomTitle != "" || settings.Title != nil && *settings.Title == s.Title) {
 			settings.Title = nil
 		}
 		if f.Removed { // so that it is not polled before finishFeeds removes it
 			settings.Paused = new(true)
 		}
 		result, err := r.subscribeByAnyAddress(tx, address, settings)
+		if needed, ok := errors.AsType[*model.ConfirmationError](err); ok {
+			problems = append(problems, "its title was not taken. "+strings.Join(needed.Consequences, " "))
+			result.Subscription, err = r.saveSettings(tx, result.Subscription, model.Settings{Title: new("")}, result.Feed.FeedSettings)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -116,6 +116,7 @@ type subscribed struct {
 }
 
 // subscribe follows the feed whose present address that is, and fetches nothing.
+// For a feed that is followed already, it needs a confirmation where Edit does.
 func (l *Library) subscribe(tx *store.AccountTx, address string, settings model.Settings) (result subscribed, err error) {
 	s, err := l.subscriptionFor(tx.AccountReader, address, settings)
 	if err != nil {
@@ -130,7 +131,17 @@ func (l *Library) subscribe(tx *store.AccountTx, address string, settings model.
 	if settings.Folders != nil {
 		settings.Folders = new(slices.Concat(s.Folders, *settings.Folders))
 	}
-	result.Subscription, err = l.saveSettings(tx, s, settings, wanted)
+	save := func(tx *store.AccountTx, r *reorganization) (err error) {
+		result.Subscription, err = l.saveSettings(tx, s, settings, wanted)
+		r.describeEdit(s.ID, result.Subscription)
+		return err
+	}
+	// Of what subscribing again can change, only a title lets a share or a hook send more unasked.
+	if result.already && settings.Title != nil && *settings.Title != s.CustomTitle {
+		err = l.reorganizeIn(tx, save)
+	} else {
+		err = save(tx, &reorganization{})
+	}
 	return result, err
 }
 
