@@ -18,7 +18,7 @@ type Kind string
 const (
 	New          Kind = "new"
 	Updated      Kind = "updated"      // the content changed, whatever the id did
-	Reidentified Kind = "reidentified" // only the id changed
+	Reidentified Kind = "reidentified" // the id changed, and at most the addresses with it
 	Deleted      Kind = "deleted"      // the publisher deleted it
 	Restored     Kind = "restored"     // it is back after being deleted or removed
 	Split        Kind = "split"        // it was taken out of the entry Change.From
