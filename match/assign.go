@@ -27,7 +27,7 @@ func (m *matcher) assign(pairs []*pair, judge scoring.Judge) {
 	slices.SortStableFunc(accepted, func(a, b *pair) int { return cmp.Compare(b.rank, a.rank) })
 	for _, p := range accepted {
 		if m.isOpen(p.row) && !m.isTaken(p.c) {
-			m.take(p.row, p.c.Key, p.c.slot, byScore)
+			m.take(p.row, p.c.Key, p.c.lastIndex, byScore)
 			m.rows[p.row].pair = p
 		}
 	}

@@ -15,8 +15,8 @@ const maxPerSignal = 4
 type candidate struct {
 	Known
 	profile
-	// slot is the entry's first unclaimed place in the last window, or -1.
-	slot int
+	// lastIndex is the entry's first unclaimed place in the last document, or -1.
+	lastIndex int
 	// latestDigest is that of the row in which the entry was last seen.
 	latestDigest Digest
 	// pruned reports that the archive may have dropped the text.
@@ -40,7 +40,7 @@ func (c *candidate) mayCompare() bool {
 }
 
 func newCandidate(known Known, hash *digester) *candidate {
-	c := &candidate{Known: known, slot: -1}
+	c := &candidate{Known: known, lastIndex: -1}
 	c.entry = &c.Latest
 	c.latestDigest = hash.digest(c.entry)
 	if c.Latest.Summary.Value == "" && c.Latest.Content.Value == "" && c.latestDigest != c.currentDigest() {
@@ -78,13 +78,13 @@ func (c *candidate) revisionWith(digest Digest) int {
 // document, and those that the archive has under the signals of the open rows.
 func (m *matcher) loadCandidates(archive Archive) error {
 	var keys []Key
-	for at, s := range m.memory.window {
+	for at, s := range m.memory.lastDocument {
 		if !m.claimed[at] {
 			keys = append(keys, s.key)
 		}
 	}
 	for i := range m.rows {
-		if m.rows[i].basis == inGroup {
+		if m.rows[i].matchedBy == inGroup {
 			keys = append(keys, m.rows[i].key)
 		}
 	}
@@ -123,7 +123,7 @@ func (m *matcher) wantedSignals() []Signal {
 		if m.poll.Strict {
 			continue
 		}
-		for _, f := range filedFacets {
+		for _, f := range filedKinds {
 			signals = append(signals, r.signal(f))
 		}
 	}
@@ -132,7 +132,7 @@ func (m *matcher) wantedSignals() []Signal {
 }
 
 // addCandidates makes candidates of the loaded entries, in an order that does not
-// depend on the archive's: those of the window, then the others, newest first.
+// depend on the archive's: those of the last document, then the others, newest first.
 func (m *matcher) addCandidates(loaded []Known) {
 	var hash digester
 	m.byKey = make(map[Key]*candidate, len(loaded))
@@ -140,16 +140,16 @@ func (m *matcher) addCandidates(loaded []Known) {
 		m.byKey[known.Key] = newCandidate(known, &hash)
 	}
 	m.candidates = make([]*candidate, 0, len(loaded))
-	for at, s := range m.memory.window {
-		if c := m.byKey[s.key]; c != nil && !m.claimed[at] && c.slot < 0 {
-			c.slot = at
+	for at, s := range m.memory.lastDocument {
+		if c := m.byKey[s.key]; c != nil && !m.claimed[at] && c.lastIndex < 0 {
+			c.lastIndex = at
 			c.pruned = c.pruned && c.latestDigest != s.digest
 			m.candidates = append(m.candidates, c)
 		}
 	}
 	var absent []Key
 	for key, c := range m.byKey {
-		if c.slot < 0 {
+		if c.lastIndex < 0 {
 			absent = append(absent, key)
 		}
 	}
@@ -167,7 +167,7 @@ func (m *matcher) filedUnder(signal Signal, c *candidate) bool {
 // fileVanished files the entries that the last document had and this one lacks.
 func (m *matcher) fileVanished() {
 	for _, c := range m.candidates {
-		if c.slot >= 0 && !m.isTaken(c) {
+		if c.lastIndex >= 0 && !m.isTaken(c) {
 			m.filings = append(m.filings, filingsFor(c, m.habits)...)
 		}
 	}

@@ -27,6 +27,8 @@ type pair struct {
 	later bool
 	// sameTime reports a unique date that is more precise than the hour, perhaps in another zone.
 	sameTime bool
+	// datedAtPoll reports a row that bears the time of the poll.
+	datedAtPoll bool
 	// otherLinkNumbers reports links with other numbers, and nextLink that only those differ.
 	otherLinkNumbers, nextLink bool
 	// otherVersion reports titles that differ in their numbers, of which one is like "1.4".
@@ -73,6 +75,11 @@ func (p *pair) hasOwnText() bool {
 	return p.text.isUnique(equal) || p.text.likeness >= nearlyEqual && p.textSize >= ownText && p.text.variation != otherNumbers
 }
 
+// hasOwnTitle reports a title that agrees but for corrections, and that no other entry has.
+func (p *pair) hasOwnTitle() bool {
+	return p.title.unique && p.title.likeness >= nearlyEqual && p.title.variation < otherWords
+}
+
 // isBackdated reports the same title with an earlier date, which the next item of a series does not have.
 func (p *pair) isBackdated() bool { return p.shift < 0 && p.title.agreement == equal }
 
@@ -103,28 +110,37 @@ func (m *matcher) compare(i int, c *candidate) *pair {
 		slices.ContainsFunc(r.title().tokens(), func(t token) bool { return t.number && strings.Contains(t.text, ".") })
 	m.compareTexts(p)
 	m.compareDates(p)
-	if ours, theirs := r.addresses().link, c.addresses().link; p.link.agreement == different || p.link.agreement == similar {
-		p.otherLinkNumbers = bothDiffer(numbersIn(ours), numbersIn(theirs))
-		p.nextLink = p.link.agreement == different && p.otherLinkNumbers && withoutDigits(ours.String()) == withoutDigits(theirs.String())
-	}
+	p.compareLinkNumbers(r.addresses().link, c.addresses().link)
 	return p
+}
+
+func (p *pair) compareLinkNumbers(ours, theirs content.Link) {
+	if p.link.agreement != different && p.link.agreement != similar {
+		return
+	}
+	sameText := p.text.agreement == absent || p.hasOwnText() && p.textSize >= ownText
+	if p.link.agreement == similar && p.hasOwnTitle() && sameText && !p.otherAuthor {
+		ours.Fragment, theirs.Fragment = "", "" // it counts replies, as in "#reply4"
+	}
+	p.otherLinkNumbers = bothDiffer(numbersIn(ours), numbersIn(theirs))
+	p.nextLink = p.link.agreement == different && p.otherLinkNumbers && withoutDigits(ours.String()) == withoutDigits(theirs.String())
 }
 
 // step is one level of detail at which two addresses may agree.
 type step struct {
-	facet     facet
-	agreement agreement
+	signalKind signalKind
+	agreement  agreement
 }
 
 // compareAddress finds the first step at which the two agree. A part of an
 // address counts only if it is unique.
 func (m *matcher) compareAddress(r *row, c *candidate, steps ...step) field {
-	if r.signal(steps[0].facet) == 0 || c.signal(steps[0].facet) == 0 {
+	if r.signal(steps[0].signalKind) == 0 || c.signal(steps[0].signalKind) == 0 {
 		return field{}
 	}
 	for _, s := range steps {
-		if signal := r.signal(s.facet); signal != 0 && signal == c.signal(s.facet) {
-			if unique := m.isUnique(s.facet, &r.profile); unique || s.agreement > similar {
+		if signal := r.signal(s.signalKind); signal != 0 && signal == c.signal(s.signalKind) {
+			if unique := m.isUnique(s.signalKind, &r.profile); unique || s.agreement > similar {
 				return field{agreement: s.agreement, unique: unique}
 			}
 		}
@@ -169,7 +185,7 @@ func (m *matcher) compareTitles(i int, c *candidate) field {
 }
 
 // titleLikeness is from 0 for unrelated titles to 1 for equal ones.
-func titleLikeness(a, b *passage) float64 {
+func titleLikeness(a, b *parsedText) float64 {
 	const byChance = 0.3
 	return max((content.EditSimilarity(a.folded, b.folded)-byChance)/(1-byChance), a.shingles().Similarity(b.shingles()))
 }
@@ -219,7 +235,7 @@ const (
 
 // textLikeness compares two texts without what the other rows have too, and
 // returns the size of the smaller remainder.
-func textLikeness(a, b *passage, others []*row) (likeness float64, size int) {
+func textLikeness(a, b *parsedText, others []*row) (likeness float64, size int) {
 	ours, theirs := a.shingles(), b.shingles()
 	if ours.Overlap(theirs) == 0 {
 		return 0, min(len(ours), len(theirs))
@@ -247,6 +263,7 @@ func (m *matcher) compareDates(p *pair) {
 		theirs = ours // a change of format, after which another date is given
 	}
 	p.date = field{agreement: equal, unique: m.isUnique(byDate, &r.profile)}
+	p.datedAtPoll = m.poll.Time.Sub(ours).Abs() <= generatedSpread
 	precise := p.date.unique && ours.Minute()+ours.Second() > 0
 	if p.shift = ours.Sub(theirs); p.shift.Abs() < time.Second {
 		p.sameTime = precise

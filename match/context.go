@@ -1,7 +1,7 @@
 package match
 
-// context is what the rest of the poll, and the feed's habits, say about one pair.
-type context struct {
+// pairContext is what the rest of the poll, and the feed's habits, say about one pair.
+type pairContext struct {
 	// others tallies the anchors besides the pair's own row.
 	others [valueLimit]tally
 	// steady is for each value from 0, if the feed is changing it throughout, to 1.
@@ -12,7 +12,7 @@ type context struct {
 	// named reports the same id, or the same unique link without another id.
 	named bool
 	// growing reports a feed whose new entries get new names. Its names stand for
-	// entries, and not for slots that are filled anew.
+	// entries, and not for fixed pages that get new content.
 	growing bool
 	// later reports a date that could be a new entry's, in a feed that keeps its dates.
 	later bool
@@ -20,10 +20,10 @@ type context struct {
 	leftEarly bool
 }
 
-func (x *context) isSteady(v value) bool { return x.steady[v] > 0.5 }
+func (x *pairContext) isSteady(v value) bool { return x.steady[v] > 0.5 }
 
-func (m *matcher) contextOf(p *pair) context {
-	x := context{others: m.stats.tallies}
+func (m *matcher) contextOf(p *pair) pairContext {
+	x := pairContext{others: m.stats.tallies}
 	if own := m.stats.anchors[p.row]; own != nil && !own.isOwnEvidence(m.stats.generatedDates) {
 		own.countIn(&x.others, -1)
 	}
@@ -43,9 +43,9 @@ func (m *matcher) contextOf(p *pair) context {
 	x.named = x.sameID || p.link.isUnique(equal) && !x.otherID && !m.isLinkReused(p)
 	x.growing = m.isGrowing(p, &x)
 	if date := dateOf(p.c.entry); !date.IsZero() && x.isSteady(dateValue) {
-		x.leftEarly = p.c.slot >= 0 && !m.stats.oldest.IsZero() && date.After(m.stats.oldest)
+		x.leftEarly = p.c.lastIndex >= 0 && !m.stats.oldest.IsZero() && date.After(m.stats.oldest)
 	} else {
-		x.leftEarly = p.c.slot >= 0 && p.c.slot < m.stats.lastSlot
+		x.leftEarly = p.c.lastIndex >= 0 && p.c.lastIndex < m.stats.highestIndex
 	}
 	if p.c.FirstSeen.After(m.poll.Time) && !m.poll.Time.IsZero() { // in an older poll, it has yet to arrive
 		x.leftEarly = false
@@ -58,15 +58,19 @@ func (m *matcher) isLinkReused(p *pair) bool {
 	return m.habits.has(linksReused) || isID && m.habits.has(idsReused)
 }
 
-func (m *matcher) isGrowing(p *pair, x *context) bool {
-	seenToGrow := m.stats.newNames || m.habits.has(newNames) || p.c.isAdopted()
-	if x.sameID && p.c.hasNumberedID() || x.named && p.link.agreement == equal && p.c.hasNumberedLink() {
-		// A name with a number counts for some hours even before that.
-		stayed := x.others[titleValue].mostKept() || p.title.isUnique(equal) && p.date.agreement != absent
-		return seenToGrow || stayed && p.shift <= newsSpan
+// isGrowing reports whether the pair's name stands for one entry, and not for a
+// page that gets new content.
+func (m *matcher) isGrowing(p *pair, x *pairContext) bool {
+	seenToGrow := m.stats.newNames || m.stats.reordered || m.habits.has(newNames) || p.c.isAdopted()
+	numberedName := x.sameID && p.c.hasNumberedID() || x.named && p.c.hasNumberedLink()
+	if numberedName {
+		// It counts for some hours even before the feed is seen to grow.
+		return seenToGrow || x.others[titleValue].mostKept() && p.shift <= newsSpan
 	}
-	// A name without one may be a slot among the entries, such as "/walk-of-the-month".
-	refilled := x.later && p.shift > newsSpan && p.c.slot >= 0 &&
-		p.title.agreement == different && p.title.variation != otherNumbers && p.text.isUnrelated()
+	// A name without a number may be a fixed page among the entries, such as
+	// "/walk-of-the-month", or the address of a planet's member.
+	otherContent := p.title.agreement == different && p.title.variation != otherNumbers && p.text.isUnrelated()
+	genericName := (!p.ownIDs || !x.sameID) && !p.c.hasSpecificLink() && p.title.isUnrelated()
+	refilled := x.later && p.c.lastIndex >= 0 && otherContent && (p.shift > newsSpan || genericName)
 	return seenToGrow && !refilled
 }

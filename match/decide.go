@@ -17,10 +17,10 @@ func (m *matcher) decide() {
 	for i := range m.rows {
 		r := &m.rows[i]
 		r.key = m.rows[r.lead].key
-		if r.slot >= 0 {
-			r.recent = m.memory.window[r.slot].recent
+		if r.lastIndex >= 0 {
+			r.recent = m.memory.lastDocument[r.lastIndex].recent
 		}
-		if c := m.byKey[r.key]; c != nil && m.mainRow(i) == i && r.basis != inWindow && (r.digest != c.latestDigest || c.pruned) && !c.isAdopted() {
+		if c := m.byKey[r.key]; c != nil && m.mainRow(i) == i && r.matchedBy != inLastDocument && (r.digest != c.latestDigest || c.pruned) && !c.isAdopted() {
 			r.difference = m.differenceOf(r, c)
 		}
 	}
@@ -44,11 +44,11 @@ func (m *matcher) decide() {
 				d.Action = Add
 			}
 		case i != main:
-		case r.basis == inWindow && r.id == m.memory.window[r.slot].id:
+		case r.matchedBy == inLastDocument && r.id == m.memory.lastDocument[r.lastIndex].id:
 			d.Reason = reasonUnchanged
-		case r.basis == inWindow:
+		case r.matchedBy == inLastDocument:
 			d.Change, d.Reason = Reidentified, reasonOnlyID
-		case c == nil: // the archive has lost an entry of the window
+		case c == nil: // the archive has lost an entry of the last document
 			d.Change, d.Action = Updated, Add
 		default:
 			m.decideKnown(i, c, d)
@@ -72,11 +72,11 @@ func (m *matcher) mainRow(i int) int {
 // isReadDifferently reports changes that a better parser makes in an unchanged
 // entry: it resolves an address in another way, or keeps more words of a title.
 func isReadDifferently(r *row, c *candidate, changed partSet) bool {
-	lostWords, lostNumbers := surplus(c.title().tokens(), r.title().tokens())
+	lostWords, lostNumbers := extraTokens(c.title().tokens(), r.title().tokens())
 	return !changed[textPart] && !changed[picturesPart] && !changed[detailsPart] && lostWords == "" && lostNumbers == 0
 }
 
-// decideKnown decides about a row whose content is not that of its slot.
+// decideKnown decides about a row whose content is not what the last document had.
 func (m *matcher) decideKnown(i int, c *candidate, d *Decision) {
 	r := &m.rows[i]
 	changed, noise := m.classify(r.difference)
@@ -86,15 +86,15 @@ func (m *matcher) decideKnown(i int, c *candidate, d *Decision) {
 		revision = past.previous // that revision, with other dates or addresses
 	}
 	otherID := r.entry.ID != c.entry.ID
-	if r.basis == byOwner {
-		otherID = r.id != m.memory.window[r.slot].id
+	if r.matchedBy == byOwner {
+		otherID = r.id != m.memory.lastDocument[r.lastIndex].id
 	}
 
 	var note string
 	switch {
 	case c.isAdopted(): // its former store may have kept any part of it
 		d.Action, changed, otherID = Add, partSet{}, otherID && c.entry.ID != ""
-	case r.digest == c.latestDigest && !c.pruned, r.basis == byOwner && !m.isEditedRow(r):
+	case r.digest == c.latestDigest && !c.pruned, r.matchedBy == byOwner && !m.isEditedRow(r):
 		changed = partSet{}
 	case m.poll.Damaged && i == len(m.rows)-1 && revision == 0 && isCutShort(r.entry, c.entry):
 		d.Reason = reasonCutShort

@@ -32,8 +32,8 @@ type place uint64
 
 const firstTextPlace = place(partLimit)
 
-// spot is one difference between a row and its entry.
-type spot struct {
+// localChange is one difference between a row and its entry.
+type localChange struct {
 	part part
 	// It is noise if one of the starts and one of the ends is a noisy place.
 	starts, ends []place
@@ -43,7 +43,7 @@ type spot struct {
 
 // difference lists how a row departs from what its entry last was. Dates, markup,
 // tracking parameters and tokens in addresses do not count.
-type difference []spot
+type difference []localChange
 
 func (m *matcher) differenceOf(r *row, c *candidate) (d difference) {
 	d.addWords(titlePart, r.title(), c.title())
@@ -51,7 +51,7 @@ func (m *matcher) differenceOf(r *row, c *candidate) (d difference) {
 	switch textA, textB := content.Text(a), content.Text(b); {
 	case c.pruned && textA.Value != "":
 		if !m.filedUnder(r.signal(byText), c) {
-			d = append(d, spot{part: textPart})
+			d = append(d, localChange{part: textPart})
 		}
 	case textA != textB || a.Summary != b.Summary || !slices.Equal(filesOf(a), filesOf(b)):
 		if d.addWords(textPart, r.text(), c.text()); a.Summary.Value != "" && b.Summary.Value != "" && (r.summary() != r.text() || c.summary() != c.text()) {
@@ -70,20 +70,20 @@ func (m *matcher) differenceOf(r *row, c *candidate) (d difference) {
 func (d *difference) addIf(p part, differs bool) {
 	if differs {
 		places := []place{place(p)}
-		*d = append(*d, spot{part: p, starts: places, ends: places, slow: p != addressesPart && p != picturesPart})
+		*d = append(*d, localChange{part: p, starts: places, ends: places, slow: p != addressesPart && p != picturesPart})
 	}
 }
 
 const (
-	// maxNumberSpots is how many numbers may change before the text counts as rewritten.
-	maxNumberSpots = 32
+	// maxChangedNumbers is how many numbers may change before the text counts as rewritten.
+	maxChangedNumbers = 32
 	// maxQuickNoise is how many words may be noise in the first poll that changes them.
 	maxQuickNoise = 40
 )
 
-// addWords adds a spot for each number that changed, and one for the stretch
+// addWords adds a change for each number that changed, and one for the stretch
 // from the first other word that changed to the last.
-func (d *difference) addWords(p part, now, before *passage) {
+func (d *difference) addWords(p part, now, before *parsedText) {
 	if now.plain == before.plain {
 		return
 	}
@@ -95,8 +95,8 @@ func (d *difference) addWords(p part, now, before *passage) {
 			numbers = append(numbers, i)
 		}
 	}
-	if len(numbers) > maxNumberSpots {
-		*d = append(*d, spot{part: p})
+	if len(numbers) > maxChangedNumbers {
+		*d = append(*d, localChange{part: p})
 		return
 	}
 	if len(numbers) > 0 {
@@ -114,7 +114,7 @@ func (d *difference) addWords(p part, now, before *passage) {
 			if len(places) == 0 { // as in a row of figures
 				places = append(places, placeOf(p, "number from the end "+strconv.Itoa(len(a)-i), nil, 0, 0))
 			}
-			*d = append(*d, spot{part: p, starts: places, ends: places})
+			*d = append(*d, localChange{part: p, starts: places, ends: places})
 		}
 	}
 	added, removed := a[start:len(a)-end], b[start:len(b)-end]
@@ -122,11 +122,11 @@ func (d *difference) addWords(p part, now, before *passage) {
 		return
 	}
 	if start+end == 0 { // nothing is left of it
-		*d = append(*d, spot{part: p})
+		*d = append(*d, localChange{part: p})
 		return
 	}
 	replaced := min(len(added), len(removed))
-	s := spot{
+	s := localChange{
 		part: p, slow: max(len(added), len(removed)) > maxQuickNoise || replaced > start+end || replaced > 0 && p == titlePart,
 		starts: []place{placeOf(p, "words after", a, start-2, start)},
 		ends:   []place{placeOf(p, "words before", a, len(a)-end, len(a)-end+2)},

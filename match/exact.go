@@ -13,16 +13,16 @@ func (m *matcher) matchLastDocument() {
 		digest Digest
 		id     uint64
 	}
-	window := m.memory.window
+	lastDocument := m.memory.lastDocument
 	kept := claimEqual(m,
-		func(s *slot) digestAndID { return digestAndID{s.digest, s.id} },
+		func(s *savedRow) digestAndID { return digestAndID{s.digest, s.id} },
 		func(i int) (digestAndID, bool) { return digestAndID{m.rows[i].digest, m.rows[i].id}, true })
-	m.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(window), len(m.rows)) || m.keepsKnownIDs())
-	if m.poll.Strict || kept == len(m.rows) || kept == len(window) {
+	m.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(lastDocument), len(m.rows)) || m.keepsKnownIDs())
+	if m.poll.Strict || kept == len(m.rows) || kept == len(lastDocument) {
 		return
 	}
 	claimEqual(m,
-		func(s *slot) Digest { return s.digest },
+		func(s *savedRow) Digest { return s.digest },
 		func(i int) (Digest, bool) { return m.rows[i].digest, !m.needsID(i) })
 }
 
@@ -31,22 +31,22 @@ func (m *matcher) keepsKnownIDs() bool {
 	if !m.habits.has(newNames) || m.habits.has(idsReused) {
 		return false
 	}
-	former := make(map[uint64]bool, len(m.memory.window))
-	for _, s := range m.memory.window {
+	former := make(map[uint64]bool, len(m.memory.lastDocument))
+	for _, s := range m.memory.lastDocument {
 		former[s.id] = s.id != 0
 	}
 	return slices.ContainsFunc(m.rows, func(r row) bool { return former[r.id] })
 }
 
-// claimEqual gives each open row the first free slot with the same value, and
+// claimEqual gives each open row the first unclaimed saved row with the same value, and
 // returns how many it placed.
-func claimEqual[T comparable](m *matcher, ofSlot func(*slot) T, ofRow func(int) (T, bool)) int {
-	window := m.memory.window
-	// Slots with one value form a chain. Indexes count from 1, so that 0 ends it.
-	first, next := make(map[T]int, len(window)), make([]int, len(window))
-	for at := len(window) - 1; at >= 0; at-- {
+func claimEqual[T comparable](m *matcher, ofSaved func(*savedRow) T, ofRow func(int) (T, bool)) int {
+	lastDocument := m.memory.lastDocument
+	// Saved rows with one value form a chain. Indexes count from 1, so that 0 ends it.
+	first, next := make(map[T]int, len(lastDocument)), make([]int, len(lastDocument))
+	for at := len(lastDocument) - 1; at >= 0; at-- {
 		if !m.claimed[at] {
-			value := ofSlot(&window[at])
+			value := ofSaved(&lastDocument[at])
 			next[at], first[value] = first[value], at+1
 		}
 	}
@@ -58,7 +58,7 @@ func claimEqual[T comparable](m *matcher, ofSlot func(*slot) T, ofRow func(int) 
 		if value, ok := ofRow(i); ok && first[value] > 0 {
 			at := first[value] - 1
 			first[value], m.claimed[at] = next[at], true
-			m.take(i, window[at].key, at, inWindow)
+			m.take(i, lastDocument[at].key, at, inLastDocument)
 			placed++
 		}
 	}
@@ -102,11 +102,11 @@ func owners[T comparable](rows []row, valueOf func(*feed.Entry) T) map[T]Digest 
 }
 
 func (m *matcher) repeatsLastDocument() bool {
-	if len(m.rows) != len(m.memory.window) {
+	if len(m.rows) != len(m.memory.lastDocument) {
 		return false
 	}
 	for i := range m.rows {
-		if r := &m.rows[i]; r.slot != i || r.id != m.memory.window[i].id {
+		if r := &m.rows[i]; r.lastIndex != i || r.id != m.memory.lastDocument[i].id {
 			return false
 		}
 	}
@@ -136,7 +136,7 @@ func (m *matcher) matchRevisions() {
 			}
 			digest := m.rows[i].digest
 			if c := m.bestHolder(i, holders[digest]); c != nil && (!currentOnly || c.currentDigest() == digest) {
-				m.take(i, c.Key, c.slot, inRevisions)
+				m.take(i, c.Key, c.lastIndex, inRevisions)
 			}
 		}
 	}
@@ -166,7 +166,7 @@ func (m *matcher) matchIDs() {
 	}
 	for i := range m.rows {
 		if c := byID[m.rows[i].entry.ID]; c != nil && m.isOpen(i) {
-			m.take(i, c.Key, c.slot, byStrictID)
+			m.take(i, c.Key, c.lastIndex, byStrictID)
 		}
 	}
 }

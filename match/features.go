@@ -8,58 +8,71 @@ import (
 )
 
 // features describes a pair to the model. Package scoring says what each means.
-func (m *matcher) features(p *pair, x *context) scoring.Vector {
+func (m *matcher) features(p *pair, x *pairContext) scoring.Vector {
 	// differs weighs a difference by how few of the other entries show it too.
 	differs := func(v value) float64 { return indicator(p.field(v).agreement == different) * x.steady[v] }
 	textShare := func(size int) float64 { return p.text.likeness * min(1, float64(p.textSize)/float64(size)) }
-	// A place in the document means something only beside other evidence.
-	hasEvidence := indicator(x.named || p.support() > 0 || p.title.unique && p.title.likeness >= alike || p.title.agreement == equal || p.text.likeness >= alike)
-	isCounter := (p.sameTime || x.named && p.link.agreement == equal && p.c.hasSpecificLink()) && p.hasOwnText() && !p.otherVersion
-	sameWording := max(differs(linkValue), differs(fileValue), differs(dateValue)) < 0.5 &&
-		p.title.agreement != different && p.text.agreement != different && !p.otherPictures
+
+	sameAddress := x.sameID && p.c.hasNumberedID() || p.link.isUnique(similar) && p.c.hasSpecificLink() && (!x.otherID || !x.later)
+	hasCounter := (p.sameTime || x.named) && p.hasOwnText() && !p.otherVersion
+	differsAsOthers := max(differs(linkValue), differs(fileValue), differs(dateValue)) < 0.5
+	sameWording := differsAsOthers && p.title.agreement != different && p.text.agreement != different && !p.otherPictures
+	// An entry that differs only as all others do may have been away for any time.
+	mayReturn := differsAsOthers && p.title.isUnique(equal) && !x.otherID && p.file.agreement != different &&
+		(sameWording || p.text.variation == corrected)
+	// A place in the document means something only beside other evidence. A date
+	// alone is too little for an entry with another title and link.
+	weakDate := p.date.isUnique(similar) && p.title.isUnrelated() && differs(linkValue) > 0.5
+	hasEvidence := indicator(x.named || p.support() > count(weakDate) || p.hasSimilarWords())
 
 	return scoring.Vector{
 		scoring.Bias: 1,
 
 		scoring.NameInGrowingFeed: indicator(x.named && x.growing),
-		scoring.SpecificName:      indicator(x.sameID && p.c.hasNumberedID() || p.link.isUnique(similar) && !x.otherID && p.c.hasSpecificLink()),
-		scoring.SameLink:          indicator(p.link.isUnique(equal)),
+		scoring.SpecificName:      indicator(sameAddress),
 		scoring.OtherID:           differs(idValue) * indicator(p.ownIDs),
 		scoring.OtherLink:         differs(linkValue),
 		scoring.LinkNumbers:       x.steady[linkValue] * indicator(p.otherLinkNumbers && !p.sameTime && !p.isBackdated()),
 		scoring.SameFile:          indicator(p.file.isUnique(similar)),
 		scoring.OtherFile:         differs(fileValue),
 
-		scoring.SimilarTitle:  indicator(p.title.unique) * p.title.likeness,
-		scoring.OtherTitle:    differs(titleValue) * (1 - p.title.likeness),
-		scoring.TitleNumbers:  differs(titleValue) * indicator(p.title.variation == otherNumbers && !isCounter),
-		scoring.SimilarText:   textShare(ownText),
-		scoring.LongText:      textShare(longText),
-		scoring.OtherText:     differs(textValue) * (1 - p.text.likeness),
-		scoring.OtherWords:    indicator(p.textSize < longText && (p.title.variation == otherWords || p.text.variation == otherWords)),
-		scoring.OtherPictures: indicator(p.otherPictures),
-		scoring.OtherAuthor:   indicator(p.otherAuthor),
-		scoring.SameWording:   indicator(sameWording),
+		scoring.SimilarTitle: indicator(p.title.unique) * p.title.likeness,
+		scoring.OtherTitle:   differs(titleValue) * (1 - p.title.likeness),
+		scoring.TitleNumbers: differs(titleValue) * indicator(p.title.variation == otherNumbers && !hasCounter),
+		scoring.SimilarText:  textShare(ownText),
+		scoring.LongText:     textShare(longText),
+		scoring.OtherText:    differs(textValue) * (1 - p.text.likeness),
+		scoring.OtherWords:   indicator(p.textSize < longText && (p.title.variation == otherWords || p.text.variation == otherWords)),
+		scoring.OtherAuthor:  indicator(p.otherAuthor),
+		scoring.SameWording:  indicator(sameWording),
 
 		scoring.SameDate:       indicator(p.date.isUnique(equal) || p.sameTime),
 		scoring.LaterDate:      indicator(x.later),
-		scoring.Age:            indicator(!p.c.FirstSeen.IsZero() && p.date.agreement < similar) * logScale(m.poll.Time.Sub(p.c.FirstSeen)),
+		scoring.Age:            indicator(!p.c.FirstSeen.IsZero() && p.date.agreement < similar && !mayReturn) * logScale(m.poll.Time.Sub(p.c.FirstSeen)),
 		scoring.SameNeighbours: hasEvidence * m.sameNeighbours(p),
 		scoring.LeftEarly:      hasEvidence * indicator(x.leftEarly),
-		scoring.Absent:         indicator(p.c.slot < 0 && len(m.memory.window) > 0),
+		scoring.Absent:         indicator(p.c.lastIndex < 0 && !mayReturn && len(m.memory.lastDocument) > 0),
 	}
+}
+
+// hasSimilarWords reports a title or text that may be a correction of the other.
+// The feed's template does not count.
+func (p *pair) hasSimilarWords() bool {
+	similarTitle := p.title.agreement == equal || p.title.unique && p.title.likeness >= alike && p.title.variation < otherWords
+	similarText := p.text.likeness >= alike && (p.textSize > 0 || p.title.likeness >= nearlyEqual)
+	return similarTitle || similarText
 }
 
 // sameNeighbours is from 0 to 1: whether the rows before and after the pair's
 // row are the entries that stood before and after its candidate.
 func (m *matcher) sameNeighbours(p *pair) float64 {
-	if p.c.slot < 0 {
+	if p.c.lastIndex < 0 {
 		return 0
 	}
-	slots, last := m.stats.slots, len(m.memory.window)-1
-	before := p.row > 0 && p.c.slot > 0 && slots[p.row-1] == p.c.slot-1
-	after := p.row+1 < len(slots) && slots[p.row+1] == p.c.slot+1
-	atEnd := after && p.c.slot == 0 || before && p.c.slot == last
+	lastIndexes, last := m.stats.lastIndexes, len(m.memory.lastDocument)-1
+	before := p.row > 0 && p.c.lastIndex > 0 && lastIndexes[p.row-1] == p.c.lastIndex-1
+	after := p.row+1 < len(lastIndexes) && lastIndexes[p.row+1] == p.c.lastIndex+1
+	atEnd := after && p.c.lastIndex == 0 || before && p.c.lastIndex == last
 	return float64(count(before, after))/2 + indicator(atEnd)/4
 }
 

@@ -74,12 +74,12 @@ func (m *matcher) leadOf(i int) int {
 func (m *matcher) join(lead, other int) {
 	a, b := &m.rows[lead], &m.rows[other]
 	order := latestDate(b.entry).Compare(latestDate(a.entry))
-	if a.digest == b.digest && b.key != 0 || a.digest != b.digest && (order > 0 || order == 0 && a.slot >= 0) {
+	if a.digest == b.digest && b.key != 0 || a.digest != b.digest && (order > 0 || order == 0 && a.lastIndex >= 0) {
 		lead, a, b = other, b, a
 	}
 	b.lead = lead
 	if a.key == 0 && b.key != 0 {
-		a.key, a.basis = b.key, inGroup
+		a.key, a.matchedBy = b.key, inGroup
 		m.mainRows[a.key] = lead
 	}
 }
@@ -97,16 +97,23 @@ func titleAndDate(r *row) uint64 {
 }
 
 // isListedTwiceWithNoise finds a story that a feed lists once for each of its
-// sections, with that section's category or tracking parameters.
+// sections, with that section's category or tracking parameters, or without its text.
 func (m *matcher) isListedTwiceWithNoise(i, j int) bool {
 	a, b := &m.rows[i], &m.rows[j]
 	linkA, linkB := a.addresses().link, b.addresses().link
 	if hasWordySlug(linkA) && (linkA.Query == "" || linkB.Query == "") {
 		linkA.Query, linkB.Query = "", ""
 	}
+	if a.entry.Link == "" || linkA != linkB || a.signal(byFile) != b.signal(byFile) || authorsDiffer(a.entry, b.entry) {
+		return false
+	}
 	permalink := hasWordySlug(linkA) || a.hasNumberedLink() || a.hasSpecificLink() && dateOf(a.entry).Second() != 0
-	return a.entry.Link != "" && linkA == linkB && (a.id == b.id || permalink) && a.signal(byFile) == b.signal(byFile) && !authorsDiffer(a.entry, b.entry) &&
-		a.text().plain == b.text().plain && a.pictureNames() == b.pictureNames() && slices.Equal(content.Links(content.Text(a.entry)), content.Links(content.Text(b.entry)))
+	if (a.signal(byText) == 0) != (b.signal(byText) == 0) {
+		return permalink
+	}
+	sameText := a.text().plain == b.text().plain && a.pictureNames() == b.pictureNames() &&
+		slices.Equal(content.Links(content.Text(a.entry)), content.Links(content.Text(b.entry)))
+	return sameText && (permalink || a.id == b.id)
 }
 
 // areRevisions tells two versions of an entry from two entries that were given

@@ -87,8 +87,8 @@ func (m *matcher) learn() {
 	refilled := false
 	for i := range m.rows {
 		r := &m.rows[i]
-		switch r.basis {
-		case inWindow, inRevisions:
+		switch r.matchedBy {
+		case inLastDocument, inRevisions:
 			m.countUnchanged(r, &values)
 		case byScore:
 			r.pair.countIn(&values, 1)

@@ -32,7 +32,7 @@ func historyOf(entries []Known) *History {
 		known.addAlias(known.Latest.ID)
 		h.entries[known.Key] = &known
 		h.lastKey = max(h.lastKey, known.Key)
-		h.memory.window = append(h.memory.window, slot{key: known.Key, digest: digest, id: hashID(known.Latest.ID)})
+		h.memory.lastDocument = append(h.memory.lastDocument, savedRow{key: known.Key, digest: digest, id: hashID(known.Latest.ID)})
 	}
 	return h
 }

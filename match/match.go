@@ -85,13 +85,13 @@ type matcher struct {
 
 	rows      []row
 	decisions []Decision
-	claimed   []bool      // for each slot of the window, whether a row equals it
+	claimed   []bool      // for each row of the last document, whether one of this poll equals it
 	mainRows  map[Key]int // for each recognised entry, the one row that may change it
 
-	candidates []*candidate // those from the window first, in its order
+	candidates []*candidate // those from the last document first, in its order
 	byKey      map[Key]*candidate
 	found      map[Signal][]Key
-	counts     [facetLimit]map[Signal]valueCount
+	counts     [signalKindLimit]map[Signal]valueCount
 	linkOwners map[string]Digest
 	dateOwners map[int64]Digest
 	stats      pollStats
@@ -112,9 +112,9 @@ type row struct {
 	lead int
 	// key is the entry, or 0 while the row is not recognised.
 	key Key
-	// slot is the row's place in the last window, or -1.
-	slot  int
-	basis basis
+	// lastIndex is the row's place in the last document, or -1.
+	lastIndex int
+	matchedBy matchedBy
 	// pair is the comparison that decided, or for a new row the closest one.
 	pair *pair
 	// difference is set if the row may change a known entry.
@@ -122,15 +122,15 @@ type row struct {
 	recent     *recent
 }
 
-// basis is the step that recognised a row.
-type basis uint8
+// matchedBy is the step that recognised a row.
+type matchedBy uint8
 
 const (
-	unrecognised basis = iota
-	inWindow           // it equals its slot, perhaps but for the id
-	inRevisions        // it equals a revision
-	inGroup            // it was folded with a recognised row
-	byOwner            // it continues a row of an entry that the owner merged
+	unrecognised   matchedBy = iota
+	inLastDocument           // it equals a row of the last document, perhaps but for the id
+	inRevisions              // it equals a revision
+	inGroup                  // it was folded with a recognised row
+	byOwner                  // it continues a row of an entry that the owner merged
 	byStrictID
 	byScore
 )
@@ -144,13 +144,13 @@ func newMatcher(poll Poll, memory Memory) *matcher {
 		habits:    memory.habits,
 		rows:      make([]row, len(poll.Entries)),
 		decisions: make([]Decision, len(poll.Entries)),
-		claimed:   make([]bool, len(memory.window)),
-		mainRows:  make(map[Key]int, min(len(poll.Entries), len(memory.window))),
+		claimed:   make([]bool, len(memory.lastDocument)),
+		mainRows:  make(map[Key]int, min(len(poll.Entries), len(memory.lastDocument))),
 	}
 	var hash digester
 	for i := range poll.Entries {
 		entry := &poll.Entries[i]
-		m.rows[i] = row{profile: profile{entry: entry}, digest: hash.digest(entry), id: hashID(entry.ID), lead: i, slot: -1}
+		m.rows[i] = row{profile: profile{entry: entry}, digest: hash.digest(entry), id: hashID(entry.ID), lead: i, lastIndex: -1}
 	}
 	return m
 }
@@ -166,8 +166,8 @@ func (m *matcher) isTaken(c *candidate) bool {
 }
 
 // take makes row i the entry. The first row to take an entry is its main row.
-func (m *matcher) take(i int, key Key, slot int, step basis) {
-	m.rows[i].key, m.rows[i].slot, m.rows[i].basis = key, slot, step
+func (m *matcher) take(i int, key Key, lastIndex int, step matchedBy) {
+	m.rows[i].key, m.rows[i].lastIndex, m.rows[i].matchedBy = key, lastIndex, step
 	if _, taken := m.mainRows[key]; !taken {
 		m.mainRows[key] = i
 	}

@@ -11,10 +11,10 @@ import "time"
 // filings that came with it: entries of the last document are not filed, and
 // are found through the memory alone.
 type Memory struct {
-	window []slot
-	habits habits
-	noise  []noisyPlace
-	// newest is the latest date in the window as a Unix time, or 0.
+	lastDocument []savedRow
+	habits       habits
+	noise        []noisyPlace
+	// newest is the latest date in the last document as a Unix time, or 0.
 	newest int64
 	// filed reports that the archive may hold filings, and is worth asking.
 	filed bool
@@ -22,8 +22,8 @@ type Memory struct {
 	olderParser bool
 }
 
-// slot is one row of the last document.
-type slot struct {
+// savedRow is one row of the last document.
+type savedRow struct {
 	key    Key
 	digest Digest
 	id     uint64
@@ -59,9 +59,9 @@ func (r *recent) get() recent {
 // Keys returns the entries of the last document that had any, each once, in
 // document order.
 func (m Memory) Keys() []Key {
-	keys := make([]Key, 0, len(m.window))
-	seen := make(map[Key]bool, len(m.window))
-	for _, s := range m.window {
+	keys := make([]Key, 0, len(m.lastDocument))
+	seen := make(map[Key]bool, len(m.lastDocument))
+	for _, s := range m.lastDocument {
 		if !seen[s.key] {
 			seen[s.key] = true
 			keys = append(keys, s.key)

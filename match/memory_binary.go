@@ -7,10 +7,10 @@ import (
 )
 
 // memoryVersion is the first byte of an encoded Memory. Version 1 lacks the
-// noisy places, and has two more bytes in a slot's recent changes.
+// noisy places, and has two more bytes in a row's recent changes.
 const memoryVersion = 2
 
-// The flags that precede each slot.
+// The flags that precede each saved row.
 const (
 	flagID = 1 << iota
 	flagSecondary
@@ -23,13 +23,13 @@ var errDamagedMemory = errors.New("match: the stored memory of the feed is damag
 // MarshalBinary encodes the memory for storage. Later versions of this package
 // will read it. It never fails.
 func (m Memory) MarshalBinary() ([]byte, error) {
-	out := make([]byte, 0, 32+20*len(m.window))
+	out := make([]byte, 0, 32+20*len(m.lastDocument))
 	out = append(out, memoryVersion, flag(m.filed, 1))
 	out = append(out, m.habits[:]...)
 	out = binary.AppendVarint(out, m.newest)
-	out = binary.AppendVarint(out, int64(len(m.window)))
+	out = binary.AppendVarint(out, int64(len(m.lastDocument)))
 	var previous Key
-	for _, s := range m.window {
+	for _, s := range m.lastDocument {
 		r := s.recent.get()
 		out = append(out, flag(s.id != 0, flagID)|flag(s.secondary, flagSecondary)|flag(s.recent != nil, flagRecent)|flag(r.merged, flagMerged))
 		out = binary.AppendVarint(out, int64(s.key-previous))
@@ -77,11 +77,11 @@ func (m *Memory) UnmarshalBinary(data []byte) error {
 	decoded := Memory{filed: in.byte() != 0}
 	copy(decoded.habits[:], in.take(len(decoded.habits)))
 	decoded.newest = in.varint()
-	decoded.window = make([]slot, in.count())
+	decoded.lastDocument = make([]savedRow, in.count())
 	var previous Key
-	for i := range decoded.window {
-		decoded.window[i] = in.slot(previous)
-		previous = decoded.window[i].key
+	for i := range decoded.lastDocument {
+		decoded.lastDocument[i] = in.savedRow(previous)
+		previous = decoded.lastDocument[i].key
 	}
 	if decoded.olderParser = in.version == 1; decoded.olderParser {
 		// Version 1 had another habit in this byte. A feed that entries have left has had new ones.
@@ -105,9 +105,9 @@ type decoder struct {
 	short   bool
 }
 
-func (d *decoder) slot(previous Key) slot {
+func (d *decoder) savedRow(previous Key) savedRow {
 	flags := d.byte()
-	s := slot{key: previous + Key(d.varint()), digest: Digest(d.uint64()), secondary: flags&flagSecondary != 0}
+	s := savedRow{key: previous + Key(d.varint()), digest: Digest(d.uint64()), secondary: flags&flagSecondary != 0}
 	if flags&flagID != 0 {
 		s.id = d.uint64()
 	}

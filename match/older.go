@@ -14,12 +14,12 @@ func (m Memory) File(entries []Known) (Memory, []Filing) {
 		known.Aliases, filed[known.Key] = []string{known.Latest.ID}, true
 		filings = append(filings, filingsFor(newCandidate(known, &hash), m.habits)...)
 	}
-	m.window, m.filed = slices.Clone(m.window), m.filed || len(filings) > 0
-	for i, s := range m.window {
+	m.lastDocument, m.filed = slices.Clone(m.lastDocument), m.filed || len(filings) > 0
+	for i, s := range m.lastDocument {
 		if s.recent != nil && filed[s.key] {
 			past := *s.recent
 			past.previous = 0
-			m.window[i].recent = &past
+			m.lastDocument[i].recent = &past
 		}
 	}
 	return m, filings

@@ -9,7 +9,7 @@ const maxNearby = 6
 // comparePairs compares each open row with the candidates that it might be.
 func (m *matcher) comparePairs() (pairs []*pair) {
 	var vanished []*candidate
-	index := make(map[Signal][]*candidate, len(m.candidates)*len(pairedFacets))
+	index := make(map[Signal][]*candidate, len(m.candidates)*len(pairedKinds))
 	add := func(signal Signal, c *candidate) {
 		if signal != 0 && len(index[signal]) <= maxPerSignal {
 			index[signal] = append(index[signal], c)
@@ -20,7 +20,7 @@ func (m *matcher) comparePairs() (pairs []*pair) {
 		if len(open) == 0 || m.isTaken(c) {
 			continue
 		}
-		for _, f := range pairedFacets {
+		for _, f := range pairedKinds {
 			add(c.signal(f), c)
 		}
 		for _, id := range c.Aliases {
@@ -28,7 +28,7 @@ func (m *matcher) comparePairs() (pairs []*pair) {
 				add(signalOf(byID, id), c)
 			}
 		}
-		if c.slot >= 0 {
+		if c.lastIndex >= 0 {
 			vanished = append(vanished, c)
 		}
 	}
@@ -62,7 +62,7 @@ func (m *matcher) openRows() (open []int) {
 // of those.
 func (m *matcher) lookUp(r *row, index map[Signal][]*candidate) []*candidate {
 	var rare, common []*candidate
-	for _, f := range pairedFacets {
+	for _, f := range pairedKinds {
 		if holders := index[r.signal(f)]; len(holders) <= maxPerSignal {
 			rare = appendNew(rare, holders...)
 		} else {
@@ -92,7 +92,7 @@ func appendNew(list []*candidate, more ...*candidate) []*candidate {
 // nearby returns the vanished entries that stood closest to the row's place and
 // have a similar title. That finds an entry of which every value changed a little.
 func (m *matcher) nearby(i int, vanished []*candidate) (found []*candidate) {
-	at, _ := slices.BinarySearchFunc(vanished, i, func(c *candidate, i int) int { return c.slot - i })
+	at, _ := slices.BinarySearchFunc(vanished, i, func(c *candidate, i int) int { return c.lastIndex - i })
 	from := max(0, min(at-maxNearby/2, len(vanished)-maxNearby))
 	title := m.rows[i].title()
 	for _, c := range vanished[from:min(from+maxNearby, len(vanished))] {

@@ -15,10 +15,10 @@ import (
 type profile struct {
 	entry *feed.Entry
 
-	parsedAddresses                        *addresses
-	parsedTitle, parsedText, parsedSummary *passage
-	parsedPictures                         []string
-	signals                                *[facetLimit]Signal
+	cachedAddresses                        *addresses
+	cachedTitle, cachedText, cachedSummary *parsedText
+	cachedPictures                         []string
+	signals                                *[signalKindLimit]Signal
 }
 
 type addresses struct {
@@ -29,8 +29,8 @@ type addresses struct {
 }
 
 func (p *profile) addresses() *addresses {
-	if p.parsedAddresses != nil {
-		return p.parsedAddresses
+	if p.cachedAddresses != nil {
+		return p.cachedAddresses
 	}
 	e := p.entry
 	a := &addresses{link: content.ParseLink(e.Link)}
@@ -45,7 +45,7 @@ func (p *profile) addresses() *addresses {
 	}
 	local := a.id.Local()
 	a.ownID = e.ID != "" && local != a.link.Local() && local != a.file.Local() && e.ID != e.Title.Value
-	p.parsedAddresses = a
+	p.cachedAddresses = a
 	return a
 }
 
@@ -59,43 +59,43 @@ func filesOf(e *feed.Entry) []content.File {
 	return slices.DeleteFunc(files, func(file content.File) bool { return file.Role != content.Enclosure })
 }
 
-func (p *profile) title() *passage {
-	if p.parsedTitle == nil {
-		p.parsedTitle = newPassage(p.entry.Title)
+func (p *profile) title() *parsedText {
+	if p.cachedTitle == nil {
+		p.cachedTitle = parseText(p.entry.Title)
 	}
-	return p.parsedTitle
+	return p.cachedTitle
 }
 
 // text returns the content, or the summary if there is none.
-func (p *profile) text() *passage {
-	if p.parsedText == nil {
-		p.parsedText = newPassage(content.Text(p.entry))
+func (p *profile) text() *parsedText {
+	if p.cachedText == nil {
+		p.cachedText = parseText(content.Text(p.entry))
 	}
-	return p.parsedText
+	return p.cachedText
 }
 
 // summary returns the summary, or the content if there is none.
-func (p *profile) summary() *passage {
+func (p *profile) summary() *parsedText {
 	if p.entry.Summary.Value == "" || p.entry.Content.Value == "" {
 		return p.text()
 	}
-	if p.parsedSummary == nil {
-		p.parsedSummary = newPassage(p.entry.Summary)
+	if p.cachedSummary == nil {
+		p.cachedSummary = parseText(p.entry.Summary)
 	}
-	return p.parsedSummary
+	return p.cachedSummary
 }
 
 // pictures returns the addresses of the pictures and players, in the text or beside it.
 func (p *profile) pictures() []string {
-	if p.parsedPictures == nil {
-		p.parsedPictures = append([]string{}, content.Embeds(content.Text(p.entry))...)
+	if p.cachedPictures == nil {
+		p.cachedPictures = append([]string{}, content.Embeds(content.Text(p.entry))...)
 		for _, file := range filesOf(p.entry) {
 			if file.Medium == content.Picture {
-				p.parsedPictures = append(p.parsedPictures, file.URL)
+				p.cachedPictures = append(p.cachedPictures, file.URL)
 			}
 		}
 	}
-	return p.parsedPictures
+	return p.cachedPictures
 }
 
 // pictureNames is equal for entries that show the same pictures, wherever those are kept.
@@ -109,35 +109,35 @@ func (p *profile) pictureNames() string {
 	return strings.Join(names, " ")
 }
 
-// passage is a title or a text.
-type passage struct {
+// parsedText is a title or a text.
+type parsedText struct {
 	plain  string // without markup
 	folded string // also without case, spaces and punctuation
 
-	parsedTokens   []token
-	parsedShingles content.Shingles
+	cachedTokens   []token
+	cachedShingles content.Shingles
 }
 
-func newPassage(text feed.Text) *passage {
+func parseText(text feed.Text) *parsedText {
 	plain := content.Normalize(text)
-	return &passage{plain: plain, folded: content.Fold(plain)}
+	return &parsedText{plain: plain, folded: content.Fold(plain)}
 }
 
 // maxShingled bounds the cost of comparing two texts to their openings.
 const maxShingled = 2048
 
-func (p *passage) shingles() content.Shingles {
-	if p.parsedShingles == nil {
-		p.parsedShingles = content.NewShingles(p.folded[:min(len(p.folded), maxShingled)])
+func (p *parsedText) shingles() content.Shingles {
+	if p.cachedShingles == nil {
+		p.cachedShingles = content.NewShingles(p.folded[:min(len(p.folded), maxShingled)])
 	}
-	return p.parsedShingles
+	return p.cachedShingles
 }
 
-func (p *passage) tokens() []token {
-	if p.parsedTokens == nil {
-		p.parsedTokens = tokenize(p.plain)
+func (p *parsedText) tokens() []token {
+	if p.cachedTokens == nil {
+		p.cachedTokens = tokenize(p.plain)
 	}
-	return p.parsedTokens
+	return p.cachedTokens
 }
 
 func hasNumeral(text string) bool { return strings.ContainsFunc(text, isNumeral) }

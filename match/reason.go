@@ -34,10 +34,10 @@ func (m *matcher) reasonForKnown(r *row, c *candidate, changed partSet, otherID 
 		move = "The feed gave it another id."
 	}
 	edits := sentence(" changed.", " changed.",
-		named(changed[titlePart], "title"), named(changed[textPart], "text"), named(changed[picturesPart], "pictures"),
-		named(changed[filePart], "attachment"), named(changed[detailsPart], "author or categories"),
-		named(changed[addressesPart] && !changed[linkPart] && !changed.isVisible(), "links in it"))
-	switch r.basis {
+		textIf(changed[titlePart], "title"), textIf(changed[textPart], "text"), textIf(changed[picturesPart], "pictures"),
+		textIf(changed[filePart], "attachment"), textIf(changed[detailsPart], "author or categories"),
+		textIf(changed[addressesPart] && !changed[linkPart] && !changed.isVisible(), "links in it"))
+	switch r.matchedBy {
 	case byScore:
 		evidence = r.pair.agreements(changed)
 	case byStrictID:
@@ -47,22 +47,22 @@ func (m *matcher) reasonForKnown(r *row, c *candidate, changed partSet, otherID 
 	case inGroup:
 		evidence = "The feed lists it beside its earlier version."
 	default:
-		evidence = named(note == "", "The feed has had it in these very words.")
+		evidence = textIf(note == "", "The feed has had it in these very words.")
 	}
 	return join(move, edits, evidence, note)
 }
 
 // agreements names what is the same in a pair, or failing that what is alike.
 func (p *pair) agreements(changed partSet) string {
-	is := func(f field, name string) string { return named(f.agreement == equal, name) }
+	is := func(f field, name string) string { return textIf(f.agreement == equal, name) }
 	same := sentence(" is the same.", " are the same.",
-		named(p.id.agreement == equal && p.ownIDs, "id"), named(!changed[linkPart], is(p.link, "link")), is(p.file, "attachment"),
-		named(!changed[titlePart], is(p.title, "title")), is(p.date, "date"), named(!changed[textPart], is(p.text, "text")))
+		textIf(p.id.agreement == equal && p.ownIDs, "id"), textIf(!changed[linkPart], is(p.link, "link")), is(p.file, "attachment"),
+		textIf(!changed[titlePart], is(p.title, "title")), is(p.date, "date"), textIf(!changed[textPart], is(p.text, "text")))
 	if p.id.agreement == equal || (p.link.isUnique(equal) || p.support() >= 2) && same != "" {
 		return cmp.Or(same, "The id is the same.")
 	}
 	isAlike := func(f field, name string) string {
-		return named(f.agreement != equal && (f.agreement >= similar || f.likeness >= alike), name)
+		return textIf(f.agreement != equal && (f.agreement >= similar || f.likeness >= alike), name)
 	}
 	almost := sentence(" is almost the same.", " are almost the same.",
 		isAlike(p.link, "link"), isAlike(p.title, "title"), isAlike(p.text, "text"))
@@ -78,9 +78,9 @@ func reasonForNew(p *pair) string {
 	if title := p.c.entry.Title.Plain(); title != "" {
 		other = "“" + clip(title) + "”"
 	}
-	differs := func(f field, name string) string { return named(f.agreement == different, name) }
+	differs := func(f field, name string) string { return textIf(f.agreement == different, name) }
 	why := sentence(" differs.", " differ.",
-		named(p.ownIDs, differs(p.id, "id")), differs(p.link, "link"), differs(p.file, "attachment"),
+		textIf(p.ownIDs, differs(p.id, "id")), differs(p.link, "link"), differs(p.file, "attachment"),
 		differs(p.title, "title"), differs(p.date, "date"), differs(p.text, "text"))
 	if p.rule == scoring.NextItem {
 		why = "This feed shows only its latest entries, and this is the next."
@@ -88,7 +88,7 @@ func reasonForNew(p *pair) string {
 	return join("It resembles "+other+", but is a new entry.", why)
 }
 
-func named(holds bool, name string) string {
+func textIf(holds bool, name string) string {
 	if holds {
 		return name
 	}

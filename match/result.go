@@ -10,7 +10,7 @@ type Result struct {
 	// Decisions holds one decision for each row of the poll, in its order.
 	Decisions []Decision
 
-	memory   Memory // the slots of new entries have no key yet
+	memory   Memory // the rows of new entries have no key yet
 	filings  []Filing
 	newCount int
 	// unchanged reports that there is nothing to store.
@@ -29,15 +29,15 @@ func (m *matcher) unchangedResult() *Result {
 func (m *matcher) result() *Result {
 	result := &Result{Decisions: m.decisions, filings: m.filings}
 	result.memory = Memory{
-		window: make([]slot, len(m.rows)),
-		habits: m.habits,
-		noise:  m.noise,
-		newest: newestDate(m.rows, m.poll.Time),
-		filed:  m.memory.filed || len(m.filings) > 0,
+		lastDocument: make([]savedRow, len(m.rows)),
+		habits:       m.habits,
+		noise:        m.noise,
+		newest:       newestDate(m.rows, m.poll.Time),
+		filed:        m.memory.filed || len(m.filings) > 0,
 	}
 	for i := range m.rows {
 		r := &m.rows[i]
-		result.memory.window[i] = slot{key: r.key, digest: r.digest, id: r.id, secondary: m.mainRow(i) != i, recent: r.recent}
+		result.memory.lastDocument[i] = savedRow{key: r.key, digest: r.digest, id: r.id, secondary: m.mainRow(i) != i, recent: r.recent}
 		if m.decisions[i].Change == New {
 			result.newCount++
 		}
@@ -59,16 +59,16 @@ func (r *Result) Settle(newKeys []Key) (Memory, []Filing) {
 	if r.newCount == 0 {
 		return memory, r.filings
 	}
-	memory.window = slices.Clone(memory.window)
+	memory.lastDocument = slices.Clone(memory.lastDocument)
 	for i := range r.Decisions {
 		d := &r.Decisions[i]
 		switch {
 		case d.Change == New:
 			d.Key, newKeys = newKeys[0], newKeys[1:]
-		case memory.window[i].key == 0:
+		case memory.lastDocument[i].key == 0:
 			d.Key = r.Decisions[d.First].Key
 		}
-		memory.window[i].key = d.Key
+		memory.lastDocument[i].key = d.Key
 	}
 	return memory, r.filings
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/idemfeed/idem/internal/content"
 )
 
-// facet is one kind of value by which an entry can be recognised. Its number
+// signalKind is one kind of value by which an entry can be recognised. Its number
 // seeds the hash of a Signal, and so is part of a stored format.
-type facet uint8
+type signalKind uint8
 
 const (
-	byDigest facet = iota + 1
+	byDigest signalKind = iota + 1
 	byID
 	byPath // the link without its host
 	byTitle
@@ -32,25 +32,25 @@ const (
 	byTitleAndDate
 	byWording
 	byTitleStem // the title without a rank before it and its last number
-	facetLimit
+	signalKindLimit
 )
 
 var (
-	// filedFacets are the ones that an archive keeps besides ids and digests.
+	// filedKinds are the ones that an archive keeps besides ids and digests.
 	// Each costs a row for every entry, so there are just enough to find an
 	// entry of which several values changed while it was away.
-	filedFacets = []facet{byPath, byTitle, byText, byFileName}
-	// pairedFacets pair rows with the entries that have been loaded.
-	pairedFacets = []facet{byID, byIDPath, byPath, byStem, byNumber, bySlug, byFileName, byTitle, byTitleStem, byDate, byTitleAndDate, byText, byOpening}
+	filedKinds = []signalKind{byPath, byTitle, byText, byFileName}
+	// pairedKinds pair rows with the entries that have been loaded.
+	pairedKinds = []signalKind{byID, byIDPath, byPath, byStem, byNumber, bySlug, byFileName, byTitle, byTitleStem, byDate, byTitleAndDate, byText, byOpening}
 )
 
 // openingBytes is how much of a text's start finds it after an edit further down.
 const openingBytes = 48
 
 // signal returns 0 if the entry has no such value.
-func (p *profile) signal(f facet) Signal {
+func (p *profile) signal(f signalKind) Signal {
 	if p.signals == nil {
-		p.signals = new([facetLimit]Signal)
+		p.signals = new([signalKindLimit]Signal)
 	}
 	if p.signals[f] == 0 {
 		p.signals[f] = signalOf(f, p.value(f))
@@ -58,7 +58,7 @@ func (p *profile) signal(f facet) Signal {
 	return p.signals[f]
 }
 
-func (p *profile) value(f facet) string {
+func (p *profile) value(f signalKind) string {
 	switch f {
 	case byID:
 		return p.entry.ID
@@ -102,7 +102,7 @@ func (p *profile) value(f facet) string {
 		}
 	case byWording: // all that a reader sees, but for dates and noise in addresses
 		return strings.Join([]string{p.value(byLink), p.value(byFileName), p.title().plain, p.text().plain, p.summary().plain, p.pictureNames()}, "\n")
-	case byDigest, facetLimit:
+	case byDigest, signalKindLimit:
 	}
 	return ""
 }
@@ -117,7 +117,7 @@ func pathOf(link content.Link) string {
 	return link.String()
 }
 
-func signalOf(f facet, value string) Signal {
+func signalOf(f signalKind, value string) Signal {
 	if value == "" {
 		return 0
 	}
@@ -130,7 +130,7 @@ func (d Digest) signal() Signal {
 	return Signal(xxh3.HashSeed(raw[:], uint64(byDigest)))
 }
 
-// filingsFor returns what lets an entry be found once it is out of the window.
+// filingsFor returns what lets an entry be found once it is out of the last document.
 // Ids that the feed changes on every poll are left out, as they never recur.
 func filingsFor(c *candidate, learned habits) []Filing {
 	var filings []Filing
@@ -145,7 +145,7 @@ func filingsFor(c *candidate, learned habits) []Filing {
 			file(signalOf(byID, id))
 		}
 	}
-	for _, f := range filedFacets {
+	for _, f := range filedKinds {
 		file(c.signal(f))
 	}
 	return filings
@@ -157,7 +157,7 @@ func filingsFor(c *candidate, learned habits) []Filing {
 type valueCount struct{ rows, former int }
 
 // isUnique reports whether the profile's value singles an entry out.
-func (m *matcher) isUnique(f facet, p *profile) bool {
+func (m *matcher) isUnique(f signalKind, p *profile) bool {
 	if m.counts[f] == nil {
 		m.counts[f] = m.countValues(f)
 	}
@@ -165,7 +165,7 @@ func (m *matcher) isUnique(f facet, p *profile) bool {
 	return max(count.rows, count.former) <= 1
 }
 
-func (m *matcher) countValues(f facet) map[Signal]valueCount {
+func (m *matcher) countValues(f signalKind) map[Signal]valueCount {
 	counts := make(map[Signal]valueCount, len(m.rows))
 	for i := range m.rows {
 		if m.rows[i].lead == i {
@@ -174,7 +174,7 @@ func (m *matcher) countValues(f facet) map[Signal]valueCount {
 		}
 	}
 	for _, c := range m.candidates {
-		if c.slot >= 0 {
+		if c.lastIndex >= 0 {
 			signal := countedSignal(f, &c.profile)
 			counts[signal] = valueCount{rows: counts[signal].rows, former: counts[signal].former + 1}
 		}
@@ -184,7 +184,7 @@ func (m *matcher) countValues(f facet) map[Signal]valueCount {
 
 // countedSignal takes texts as they are written, which spares reading the
 // markup of every unchanged row.
-func countedSignal(f facet, p *profile) Signal {
+func countedSignal(f signalKind, p *profile) Signal {
 	if f == byText {
 		if text := content.Text(p.entry).Value; text != "" {
 			return signalOf(f, text)

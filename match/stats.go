@@ -15,13 +15,15 @@ type pollStats struct {
 	tallies [valueLimit]tally
 	// anchors holds each row's evident pair, or nil.
 	anchors []*pair
-	// slots holds the place in the last window of each row that is an anchor, or -1.
-	slots []int
-	// lastSlot and oldest are the last place and the oldest date among the anchors.
-	lastSlot int
-	oldest   time.Time
+	// lastIndexes holds the place in the last document of each row that is an anchor, or -1.
+	lastIndexes []int
+	// highestIndex and oldest are the last place and the oldest date among the anchors.
+	highestIndex int
+	oldest       time.Time
 	// newNames reports a row that is like no known entry, and has a name of its own.
 	newNames bool
+	// reordered reports that the feed is a ranking.
+	reordered bool
 	// generatedDates reports that the rows are dated when the document was made.
 	generatedDates bool
 }
@@ -60,9 +62,7 @@ func (m *matcher) disregardCounters(pairs []*pair) {
 	for _, p := range pairs {
 		if stem := m.rows[p.row].signal(byTitleStem); p.title.agreement == different && stem != 0 && stem == p.c.signal(byTitleStem) {
 			counted = append(counted, p)
-			sameDate := p.date.agreement != different || m.habits.has(datesChange)
-			if p.c.slot >= 0 && sameDate && p.link.agreement != different && p.file.agreement != different && !p.text.isUnrelated() &&
-				(p.date.isUnique(equal) || m.isUnique(byTitleStem, &p.c.profile)) {
+			if m.differsOnlyInCounter(p) {
 				rows[p.row] = true
 			}
 		}
@@ -77,10 +77,21 @@ func (m *matcher) disregardCounters(pairs []*pair) {
 	}
 }
 
+// differsOnlyInCounter is for a pair whose titles differ in a rank or a count.
+func (m *matcher) differsOnlyInCounter(p *pair) bool {
+	// A scraper dates an old entry anew. The next reading of a gauge has a later
+	// date too, but it keeps its place and has no text of its own.
+	rescraped := p.link.isUnique(equal) && p.text.agreement != different && (p.row != p.c.lastIndex || p.textSize >= ownText)
+	dateFits := !p.later || rescraped
+	restFits := p.link.agreement != different && p.file.agreement != different && !p.text.isUnrelated()
+	unambiguous := p.date.isUnique(equal) || m.isUnique(byTitleStem, &p.c.profile)
+	return p.c.lastIndex >= 0 && dateFits && restFits && unambiguous
+}
+
 func (m *matcher) collectStats(pairs []*pair) pollStats {
 	s := pollStats{
-		anchors: make([]*pair, len(m.rows)), slots: slices.Repeat([]int{-1}, len(m.rows)), lastSlot: -1,
-		generatedDates: m.datesAreGenerated(pairs),
+		anchors: make([]*pair, len(m.rows)), lastIndexes: slices.Repeat([]int{-1}, len(m.rows)), highestIndex: -1,
+		generatedDates: m.datesAreGenerated(pairs), reordered: areReordered(pairs),
 	}
 	// A row that keeps its id and anything else of its own is not a lookalike of another entry.
 	keepsID, keptByID := make([]bool, len(m.rows)), map[*candidate]bool{}
@@ -91,11 +102,11 @@ func (m *matcher) collectStats(pairs []*pair) pollStats {
 	}
 	familiar := make([]bool, len(m.rows))
 	for _, p := range pairs {
-		if p.id.agreement != equal && (keepsID[p.row] || keptByID[p.c]) && p.support() < 2 {
+		if p.id.agreement != equal && (keepsID[p.row] || keptByID[p.c]) {
 			continue
 		}
 		familiar[p.row] = familiar[p.row] || p.id.agreement == equal || p.link.isUnique(similar) || p.support() >= 2
-		if best := s.anchors[p.row]; p.isAnchor(s.generatedDates) && (best == nil || p.support() > best.support()) {
+		if s.anchors[p.row] == nil && p.isAnchor(s.generatedDates) {
 			s.anchors[p.row] = p
 		}
 	}
@@ -103,39 +114,60 @@ func (m *matcher) collectStats(pairs []*pair) pollStats {
 		r := &m.rows[i]
 		switch p := s.anchors[i]; {
 		case p != nil:
-			s.slots[i] = p.c.slot
+			s.lastIndexes[i] = p.c.lastIndex
 			p.countIn(&s.tallies, 1)
-		case r.basis == inWindow || r.basis == inRevisions:
-			s.slots[i] = r.slot
+		case r.matchedBy == inLastDocument || r.matchedBy == inRevisions:
+			s.lastIndexes[i] = r.lastIndex
 			s.unchanged++
 			m.countUnchanged(r, &s.tallies)
 		case keepsID[i]:
 			s.tallies[idValue].kept++
-		case !s.newNames && m.isOpen(i) && !familiar[i] && len(m.rows) > 1 && len(m.memory.window) > 0:
+		case !s.newNames && m.isOpen(i) && !familiar[i] && len(m.rows) > 1 && len(m.memory.lastDocument) > 0:
 			s.newNames = r.id != 0 || r.entry.Link != "" && m.isUnique(byLink, &r.profile)
 		}
-		if date := dateOf(r.entry); s.slots[i] >= 0 && !date.IsZero() && (s.oldest.IsZero() || date.Before(s.oldest)) {
+		if date := dateOf(r.entry); s.lastIndexes[i] >= 0 && !date.IsZero() && (s.oldest.IsZero() || date.Before(s.oldest)) {
 			s.oldest = date
 		}
-		s.lastSlot = max(s.lastSlot, s.slots[i])
+		s.highestIndex = max(s.highestIndex, s.lastIndexes[i])
 	}
 	return s
 }
 
+// areReordered reports whether entries that kept their links and titles changed
+// their order. A ranking does that, and a set of fixed pages does not.
+func areReordered(pairs []*pair) bool {
+	last := -1
+	for _, p := range pairs {
+		if p.c.lastIndex >= 0 && p.link.isUnique(equal) && p.title.unique && p.title.variation != otherWords {
+			if p.c.lastIndex < last {
+				return true
+			}
+			last = p.c.lastIndex
+		}
+	}
+	return false
+}
+
 // isAnchor reports a pair that evidently is one entry.
 func (p *pair) isAnchor(generatedDates bool) bool {
-	switch sameTitle := p.title.isUnique(equal); {
+	samePage := p.link.isUnique(equal) && p.c.hasNumberedLink() && p.title.agreement == equal
+	switch {
 	case p.nextLink && !p.sameTime:
 		return false
 	case p.later: // it could be the next edition of a recurring item, such as a forecast
-		edited := sameTitle && p.link.isUnique(equal) && p.c.hasNumberedLink() && p.shift <= newsSpan
-		imported := sameTitle && p.hasOwnText() && p.textSize >= ownText && p.file.agreement != different
-		return edited || imported && p.link.agreement == different || generatedDates && (imported || p.hasSameWording())
+		sameTitleAndFile := p.hasOwnTitle() && p.file.agreement != different
+		sameArticle := sameTitleAndFile && p.hasOwnText() && p.textSize >= ownText
+		sameHeadline := sameTitleAndFile && p.text.agreement == absent
+
+		edited := samePage && p.shift <= newsSpan
+		imported := sameArticle && p.title.agreement == equal && p.link.agreement == different
+		rescraped := generatedDates && (sameArticle || sameHeadline && p.datedAtPoll || p.hasSameWording())
+		return edited || imported || rescraped
 	case p.title.variation == otherNumbers && !p.link.isUnique(similar) && !p.id.isUnique(equal):
 		return false
-	default:
-		return p.support() >= 2 || p.c.slot >= 0 && (p.date.isUnique(equal) || sameTitle && !p.text.isUnrelated() || p.hasOwnText())
 	}
+	sharesOneValue := p.date.isUnique(equal) || p.hasOwnTitle() && !p.text.isUnrelated()
+	return p.support() >= 2 || samePage || p.c.lastIndex >= 0 && sharesOneValue
 }
 
 // isOwnEvidence reports an anchor that counts for its own row too: only its id
@@ -164,8 +196,8 @@ func (p *pair) countIn(tallies *[valueLimit]tally, n int) {
 // as when two servers alternate, its link and date may still have changed.
 func (m *matcher) countUnchanged(r *row, tallies *[valueLimit]tally) {
 	latest, formerID := r.entry, uint64(0)
-	if r.basis == inWindow {
-		formerID = m.memory.window[r.slot].id
+	if r.matchedBy == inLastDocument {
+		formerID = m.memory.lastDocument[r.lastIndex].id
 	} else {
 		latest = m.byKey[r.key].entry
 		formerID = hashID(latest.ID)
@@ -190,9 +222,9 @@ const generatedSpread = 3 * time.Minute
 func (m *matcher) datesAreGenerated(pairs []*pair) bool {
 	var wording tally
 	for _, p := range pairs {
-		recurs := p.link.isUnique(equal) || p.c.slot >= 0 && p.title.isUnique(equal) && !p.nextLink || p.hasSameWording()
+		recurs := p.link.isUnique(equal) || p.c.lastIndex >= 0 && p.hasOwnTitle() && !p.nextLink || p.hasSameWording()
 		if date := dateOf(m.rows[p.row].entry); p.later && recurs {
-			edition := p.id.agreement == different && date.Minute()+date.Second() == 0 && m.poll.Time.Sub(date).Abs() > generatedSpread
+			edition := p.id.agreement == different && date.Minute()+date.Second() == 0 && !p.datedAtPoll
 			wording.add(edition || p.text.agreement == different && !p.hasOwnText(), 1)
 		}
 	}

@@ -48,7 +48,7 @@ func (t token) shape() string {
 
 // stem returns the folded words without a number at their start and without
 // their last number, where sites put a rank and a count. It is empty if there is no number.
-func (p *passage) stem() string {
+func (p *parsedText) stem() string {
 	if !hasNumeral(p.folded) {
 		return ""
 	}
@@ -82,7 +82,7 @@ func commonEnds(a, b []token) (start, end int) {
 	return start, end
 }
 
-// variation says how one passage departs from another that is much like it.
+// variation says how one title or text departs from another that is much like it.
 // Authors correct and extend what they wrote, whereas the next item of a series
 // has other words or numbers in the same frame.
 type variation uint8
@@ -97,15 +97,15 @@ const (
 // maxVaried is the length in bytes beyond which a text is not a filled-in frame.
 const maxVaried = 3000
 
-func variationOf(a, b *passage) variation {
+func variationOf(a, b *parsedText) variation {
 	if max(len(a.plain), len(b.plain)) > maxVaried {
 		return unvaried
 	}
 	if shorter := min(len(a.folded), len(b.folded)); a.folded[:shorter] == b.folded[:shorter] && !hasNumeral(a.folded[shorter:]+b.folded[shorter:]) {
 		return corrected // it was cut, perhaps within a word
 	}
-	added, addedNumbers := surplus(a.tokens(), b.tokens())
-	removed, removedNumbers := surplus(b.tokens(), a.tokens())
+	added, addedNumbers := extraTokens(a.tokens(), b.tokens())
+	removed, removedNumbers := extraTokens(b.tokens(), a.tokens())
 	const respelled = 0.55
 	switch {
 	case addedNumbers > 0 && removedNumbers > 0 && 4*min(len(added), len(removed)) < min(len(a.folded), len(b.folded))+8:
@@ -128,9 +128,9 @@ func isTypo(a, b string) bool {
 	return max(len(x), len(y)) <= 2
 }
 
-// surplus returns the folded words, and the count of numbers, that are in one
+// extraTokens returns the folded words, and the count of numbers, that are in one
 // list more often than in the other.
-func surplus(tokens, others []token) (words string, numbers int) {
+func extraTokens(tokens, others []token) (words string, numbers int) {
 	left := make(map[string]int, len(others))
 	for _, t := range others {
 		left[t.text]++

@@ -10,9 +10,9 @@ func (m Memory) Split(from, to Known) (Memory, []Filing) {
 	source, target := newCandidate(from, &hash), newCandidate(to, &hash)
 	has := func(c *candidate, digest Digest) bool { return digest == c.latestDigest || c.revisionWith(digest) != 0 }
 
-	m.window, m.filed = slices.Clone(m.window), true
-	for at := range m.window {
-		s := &m.window[at]
+	m.lastDocument, m.filed = slices.Clone(m.lastDocument), true
+	for at := range m.lastDocument {
+		s := &m.lastDocument[at]
 		if s.key != from.Key {
 			continue
 		}
@@ -34,9 +34,9 @@ func (m Memory) Merge(into, gone Known) (Memory, []Filing) {
 	var hash digester
 	joined, former := newCandidate(into, &hash), newCandidate(gone, &hash)
 
-	m.window, m.filed = slices.Clone(m.window), true
-	for at := range m.window {
-		s := &m.window[at]
+	m.lastDocument, m.filed = slices.Clone(m.lastDocument), true
+	for at := range m.lastDocument {
+		s := &m.lastDocument[at]
 		if s.key != into.Key && s.key != gone.Key {
 			continue
 		}
@@ -63,15 +63,15 @@ func allFilings(c *candidate) []Filing {
 // matchMerged follows each row of an entry that the owner merged by its own
 // wording, id or link, however unlike the entry's other rows it is.
 func (m *matcher) matchMerged() {
-	slots := make(map[Signal]int)
-	for at, s := range m.memory.window {
+	lastIndexes := make(map[Signal]int)
+	for at, s := range m.memory.lastDocument {
 		if r := s.recent.get(); r.merged && !m.claimed[at] && m.byKey[s.key] != nil {
-			slots[Signal(s.id)], slots[r.link], slots[r.wording] = at, at, at
+			lastIndexes[Signal(s.id)], lastIndexes[r.link], lastIndexes[r.wording] = at, at, at
 		}
 	}
-	delete(slots, 0)
+	delete(lastIndexes, 0)
 	for i := range m.rows {
-		if len(slots) == 0 || !m.isOpen(i) {
+		if len(lastIndexes) == 0 || !m.isOpen(i) {
 			continue
 		}
 		r := &m.rows[i]
@@ -83,9 +83,9 @@ func (m *matcher) matchMerged() {
 			values = append(values, r.signal(byLink))
 		}
 		for _, value := range values {
-			if at, ok := slots[value]; ok && !m.claimed[at] {
+			if at, ok := lastIndexes[value]; ok && !m.claimed[at] {
 				m.claimed[at] = true
-				if m.take(i, m.memory.window[at].key, at, byOwner); m.isEditedRow(r) {
+				if m.take(i, m.memory.lastDocument[at].key, at, byOwner); m.isEditedRow(r) {
 					m.mainRows[r.key] = i
 				}
 				break
@@ -96,7 +96,7 @@ func (m *matcher) matchMerged() {
 
 // isEditedRow reports whether a row of a merged entry reads otherwise than it did.
 func (m *matcher) isEditedRow(r *row) bool {
-	s := m.memory.window[r.slot]
+	s := m.memory.lastDocument[r.lastIndex]
 	if s.recent.wording == 0 {
 		return !s.secondary
 	}

@@ -13,30 +13,28 @@ const (
 
 	NameInGrowingFeed // the same name, in a feed whose new entries get new names
 	SpecificName      // the same id or a similar link, with a number or the title's words in it
-	SameLink          // the same link, and it is unique
 	OtherID           // the ids differ, and are more than copies of the links
 	OtherLink         // the links differ
 	LinkNumbers       // the links have other numbers, and the row is not dated earlier or to the same minute
 	SameFile          // the same enclosure, and it is unique
 	OtherFile         // the enclosures differ
 
-	SimilarTitle  // the likeness of the titles, if no other title is as like
-	OtherTitle    // 1 less that likeness
-	TitleNumbers  // the same title with other numbers, unless the other values show them to be a count
-	SimilarText   // the likeness of the texts, without what the neighbours have too
-	LongText      // that likeness again, for a long text
-	OtherText     // 1 less that likeness
-	OtherWords    // words stand in the place of others, in a title or short text
-	OtherPictures // a short text shows other pictures
-	OtherAuthor   // the bylines differ
-	SameWording   // nothing differs but the id, and what differs in the other entries too
+	SimilarTitle // the likeness of the titles, if no other title is as like
+	OtherTitle   // 1 less that likeness
+	TitleNumbers // the same title with other numbers, unless the other values show them to be a count
+	SimilarText  // the likeness of the texts, without what the neighbours have too
+	LongText     // that likeness again, for a long text
+	OtherText    // 1 less that likeness
+	OtherWords   // words stand in the place of others, in a title or short text
+	OtherAuthor  // the bylines differ
+	SameWording  // nothing differs but the id, and what differs in the other entries too
 
 	SameDate       // the same date, and it is unique
 	LaterDate      // the row is dated as a new entry would be
-	Age            // the logarithm of the time since the entry was new, if the dates do not agree
+	Age            // the logarithm of the time since the entry was new, unless the dates or the wording agree
 	SameNeighbours // the rows before and after are the entry's neighbours of the last document
 	LeftEarly      // the entry has vanished while older ones stayed
-	Absent         // the entry was not in the last document
+	Absent         // the entry was not in the last document, and its wording differs or is not unique
 
 	FeatureCount
 )
@@ -59,7 +57,6 @@ var Features = [FeatureCount]struct {
 	Bias:              {"Bias", Against},
 	NameInGrowingFeed: {"NameInGrowingFeed", For},
 	SpecificName:      {"SpecificName", For},
-	SameLink:          {"SameLink", For},
 	OtherID:           {"OtherID", Against},
 	OtherLink:         {"OtherLink", Against},
 	LinkNumbers:       {"LinkNumbers", Against},
@@ -72,7 +69,6 @@ var Features = [FeatureCount]struct {
 	LongText:          {"LongText", For},
 	OtherText:         {"OtherText", Against},
 	OtherWords:        {"OtherWords", Against},
-	OtherPictures:     {"OtherPictures", Against},
 	OtherAuthor:       {"OtherAuthor", Against},
 	SameWording:       {"SameWording", For},
 	SameDate:          {"SameDate", For},

@@ -22,7 +22,7 @@ func writeSet(t *testing.T) string {
 	}
 	for name, text := range map[string]string{
 		"SOURCES.tsv": "history\trepository\nblog\tsomeone/site\n",
-		"blog/1.xml":  "<rss><channel>" + item("101", "Winter timtable") + item("100", "Bells") + "</channel></rss>",
+		"blog/1.xml":  "<rss><channel>" + item("101", "Summer timetable") + item("100", "Bells") + "</channel></rss>",
 		"blog/2.xml":  "<rss><channel>" + item("101", "Winter timetable") + item("100", "Bells") + item("99", "Kiln") + "</channel></rss>",
 		"blog/truth.json": `{"polls":[{"file":"1.xml","at":"2025-03-01T08:00:00Z","entries":["b","a"]},
 			{"file":"2.xml","at":"2025-03-02T08:00:00Z","entries":["b","other",null]}]}`,

@@ -169,7 +169,7 @@ func (t *trial) collect() {
 	t.replay(func(poll int, pair *scoring.Pair, soFar *labelled.Scorer) (float64, bool) {
 		label, known := t.Polls[poll].Labels[pair.Row], soFar.Labels(match.Key(pair.Key))
 		if label == "" || len(known) == 0 {
-			return 0, label == "" && len(known) == 0 && pair.Features[scoring.SameLink] > 0
+			return 0, label == "" && len(known) == 0 && pair.Features[scoring.NameInGrowingFeed]+pair.Features[scoring.SpecificName] > 0
 		}
 		o := occurrence{example{features: pair.Features, rule: pair.Rule, same: known[label]}, [2]int64{int64(poll), int64(pair.Row)}, [2]int64{int64(poll), pair.Key}}
 		if all = append(all, o); o.same {
