@@ -115,7 +115,7 @@ func (e *Error) statusText(host string) string {
 		text += ": redirects are not followed, so give the address that it leads to"
 	case e.notFeed:
 	case e.Kind == Gone:
-		text += ": the feed has been taken down for good"
+		text += ": the feed has been removed permanently"
 	case e.Status == http.StatusUnauthorized:
 		text += ": check the feed's user name and password"
 	case e.Status == http.StatusNotFound:

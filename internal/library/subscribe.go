@@ -48,7 +48,7 @@ func (l *Library) addFound(ctx context.Context, address string, settings model.S
 }
 
 // subscribedAddress returns the address under which to look for the subscription
-// of a feed that was requested at one address and has moved for good to another.
+// of a feed that was requested at one address and has moved permanently to another.
 func subscribedAddress(reader *store.AccountReader, requested, moved string) (string, error) {
 	for _, address := range []string{requested, moved} {
 		if s, found, err := reader.SubscriptionAt(address); err != nil || found && s.Address == address {

@@ -35,7 +35,7 @@ type Found struct {
 	Others []model.LinkedFeed
 }
 
-// MovedTo returns the address to which the feed has moved for good, or "".
+// MovedTo returns the address to which the feed has moved permanently, or "".
 func (f Found) MovedTo() string { return f.response.PermanentURL }
 
 // Document returns what the feed has answered.

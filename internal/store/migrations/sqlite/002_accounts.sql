@@ -36,7 +36,7 @@ CREATE TABLE subscriptions (
     -- The site that an import named, for a feed that names none.
     site             TEXT    NOT NULL DEFAULT '',
     is_public        BOOLEAN NOT NULL DEFAULT FALSE,
-    -- Set for good once the feed has had a password, a cookie or another secret header.
+    -- Stays set once the feed has had a password, a cookie or another secret header.
     is_protected     BOOLEAN NOT NULL DEFAULT FALSE,
     paused           BOOLEAN NOT NULL DEFAULT FALSE,
     hidden           BOOLEAN NOT NULL DEFAULT FALSE,
