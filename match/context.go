@@ -42,15 +42,21 @@ func (m *matcher) contextOf(p *pair) pairContext {
 	x.otherID = p.id.agreement == different && p.ownIDs && x.isSteady(idValue)
 	x.named = x.sameID || p.link.isUnique(equal) && !x.otherID && !m.isLinkReused(p)
 	x.growing = m.isGrowing(p, &x)
-	if date := dateOf(p.c.entry); !date.IsZero() && x.isSteady(dateValue) {
-		x.leftEarly = p.c.lastIndex >= 0 && !m.stats.oldest.IsZero() && date.After(m.stats.oldest)
-	} else {
-		x.leftEarly = p.c.lastIndex >= 0 && p.c.lastIndex < m.stats.highestIndex
-	}
-	if p.c.FirstSeen.After(m.poll.Time) && !m.poll.Time.IsZero() { // in an older poll, it has yet to arrive
-		x.leftEarly = false
-	}
+	x.leftEarly = p.c.lastIndex >= 0 && m.leftEarly(p, &x)
 	return x
+}
+
+// leftEarly reports whether the earlier of the two vanished while older entries
+// stayed. That is the known entry, or in an older poll the row.
+func (m *matcher) leftEarly(p *pair, x *pairContext) bool {
+	earlier, isAboveOthers := p.c.entry, p.c.lastIndex < m.stats.highestIndex
+	if !m.poll.Time.IsZero() && p.c.FirstSeen.After(m.poll.Time) {
+		earlier, isAboveOthers = m.rows[p.row].entry, p.row < m.stats.highestRow
+	}
+	if date := dateOf(earlier); !date.IsZero() && x.isSteady(dateValue) {
+		return !m.stats.oldest.IsZero() && date.After(m.stats.oldest)
+	}
+	return isAboveOthers
 }
 
 func (m *matcher) isLinkReused(p *pair) bool {

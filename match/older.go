@@ -1,6 +1,9 @@
 package match
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // File returns the filings by which later polls find the given versions of
 // entries, and the memory to store with them. It is for a caller that matches
@@ -23,4 +26,20 @@ func (m Memory) File(entries []Known) (Memory, []Filing) {
 		}
 	}
 	return m, filings
+}
+
+// WithLastDocument returns the memory as if the last document had listed these
+// entries at that time. An older poll is best matched against the document nearest to
+// it in time. The entries of the real last document must have been filed with [Memory.File].
+func (m Memory) WithLastDocument(entries []Known, at time.Time) Memory {
+	var hash digester
+	rows := make([]row, len(entries))
+	m.lastDocument, m.filed = make([]savedRow, len(entries)), true
+	for i := range entries {
+		entry := &entries[i].Latest
+		rows[i].entry = entry
+		m.lastDocument[i] = savedRow{key: entries[i].Key, digest: hash.digest(entry), id: hashID(entry.ID)}
+	}
+	m.newest = newestDate(rows, at)
+	return m
 }

@@ -17,9 +17,10 @@ type pollStats struct {
 	anchors []*pair
 	// lastIndexes holds the place in the last document of each row that is an anchor, or -1.
 	lastIndexes []int
-	// highestIndex and oldest are the last place and the oldest date among the anchors.
-	highestIndex int
-	oldest       time.Time
+	// highestIndex and highestRow are the last place of an anchor in the last
+	// document and in this one, and oldest is the oldest date among them.
+	highestIndex, highestRow int
+	oldest                   time.Time
 	// newNames reports a row that is like no known entry, and has a name of its own.
 	newNames bool
 	// reordered reports that the feed is a ranking.
@@ -128,7 +129,9 @@ func (m *matcher) collectStats(pairs []*pair) pollStats {
 		if date := dateOf(r.entry); s.lastIndexes[i] >= 0 && !date.IsZero() && (s.oldest.IsZero() || date.Before(s.oldest)) {
 			s.oldest = date
 		}
-		s.highestIndex = max(s.highestIndex, s.lastIndexes[i])
+		if s.lastIndexes[i] >= 0 {
+			s.highestIndex, s.highestRow = max(s.highestIndex, s.lastIndexes[i]), i
+		}
 	}
 	return s
 }

@@ -97,6 +97,30 @@ func TestPollsGiveTheSameHistoriesInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestAnOlderPollIsMatchedAgainstTheNearestOne(t *testing.T) {
+	first := posts("blog.example", 0, 5)
+	for i := range first {
+		first[i].ID = ""
+	}
+	// Only its place, and that it leaves as the other comes, show that this is the same entry.
+	second := slices.Clone(first)
+	second[2].Link, second[2].Date = "https://blog.example/drafts/published", first[0].Date.Add(time.Minute)
+	documents := []library.Saved{
+		{Feed: blog, Data: atom("", first...), At: first[0].Date},
+		{Feed: blog, Data: atom("", second...), At: first[0].Date.Add(time.Hour)},
+		{Feed: blog, Data: atom("", posts("blog.example", 20, 25)...), At: first[0].Date.Add(100 * time.Hour)},
+	}
+	for _, order := range [][]int{{0, 1, 2}, {2, 1, 0}, {2, 0, 1}} {
+		t.Run(fmt.Sprint(order), func(t *testing.T) {
+			f := newFixture(t)
+			for _, n := range order {
+				f.ingestAll(documents[n])
+			}
+			equal(t, "entries", len(f.list(model.Filter{})), 10)
+		})
+	}
+}
+
 func TestAnOlderPollIsNoNewsAndKeepsWhatWasRead(t *testing.T) {
 	f := newFixture(t)
 	f.ingestAll(version(2, true))

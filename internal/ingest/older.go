@@ -13,21 +13,6 @@ import (
 
 const reasonOlder = "This is an earlier version of it, which belongs to its history."
 
-// olderState is what one older poll of a feed leaves for the next, so that a
-// series of them is matched as a series. The feed's stored memory stays that of its latest poll.
-type olderState struct {
-	memory match.Memory
-	// version is that of the stored memory. If that has changed, the state is out of date.
-	version store.Version
-	// seen has the revision that each entry of the poll had.
-	seen map[model.Key]seenRevision
-}
-
-type seenRevision struct {
-	number int
-	digest match.Digest
-}
-
 // commitOlder stores a poll from before the feed's latest. Its new entries are
 // backlog. Its text and its deletions hold only for entries that no later poll had.
 // It leaves the feed's description alone.
@@ -37,7 +22,12 @@ func commitOlder(tx *store.Tx, doc Document, before olderState, now time.Time) (
 		return poll, after, err
 	}
 	if before.version != version {
-		before = olderState{memory: latest}
+		if before, err = startOlder(tx, doc.Source.ID, latest, version); err != nil {
+			return poll, after, err
+		}
+	}
+	if before, err = before.nearestTo(tx, doc.Source.ID, doc.At); err != nil {
+		return poll, after, err
 	}
 	doc.Source.AwaitsFirstPoll = true
 	matched, err := matchAgainst(&tx.Reader, doc, before.memory, tx.ArchiveAt(doc.Source.ID, doc.At))
@@ -52,10 +42,10 @@ func commitOlder(tx *store.Tx, doc Document, before olderState, now time.Time) (
 	// No stored memory will have these rows, so they are found through the archive alone.
 	added := c.addedRows()
 	latestWithAdded, moreFilings := latest.File(added)
-	if err := tx.SaveMemory(doc.Source.ID, version, latestWithAdded, slices.Concat(filings, moreFilings)); err != nil {
+	if err := tx.SaveMemory(doc.Source.ID, before.version, latestWithAdded, slices.Concat(filings, moreFilings)); err != nil {
 		return poll, after, err
 	}
-	after.version = version + 1
+	after.version, after.at = before.version+1, doc.At
 	after.memory, _ = memory.File(added)
 	if err := c.addDictionary(); err != nil {
 		return poll, after, err

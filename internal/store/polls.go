@@ -35,6 +35,19 @@ func (r *Reader) PollKeys(id PollID) (keys []model.Key, found bool, err error) {
 	return rows[0], true, nil
 }
 
+// IngestedPoll is the time of an ingested document, with the key that each of its rows got.
+type IngestedPoll struct {
+	At   time.Time
+	Keys []model.Key
+}
+
+// PollsAround returns the last ingested document with entries up to a time and the first after it, where there are such.
+func (r *Reader) PollsAround(feed model.FeedID, at time.Time) ([]IngestedPoll, error) {
+	const polls = `SELECT * FROM (SELECT at, keys FROM polls WHERE feed_id = ? AND keys IS NOT NULL AND `
+	return collect(r, func(p *IngestedPoll) []any { return []any{timestamp{&p.At}, (*pollKeys)(&p.Keys)} },
+		polls+`at <= ? ORDER BY at DESC LIMIT 1) AS earlier UNION ALL `+polls+`at > ? ORDER BY at LIMIT 1) AS later ORDER BY at`, feed, at, feed, at)
+}
+
 // pollKeys scans what SavePoll encoded.
 type pollKeys []model.Key
 
