@@ -19,6 +19,8 @@ type copyQuery struct {
 	key     model.Key
 	entry   *feed.Entry
 	content *store.Content
+	// candidates are the keys of the entries to compare it with.
+	candidates []model.Key
 	// idReused is set by the search if a different entry has had this one's id.
 	idReused bool
 }
@@ -30,7 +32,8 @@ type copySearch struct {
 	feed     store.Feed
 
 	byID, byLink, byTitle map[store.Hash][]model.Key
-	candidates            map[model.Key]*store.CopyCandidate
+	// candidates has the loaded entries, and nil for one that was merged into another.
+	candidates map[model.Key]*store.CopyCandidate
 	// articles has those of the candidates. A feed cannot have two copies of one:
 	// within a feed, only the matcher says what is the same.
 	articles map[store.Article]store.ArticleInfo
@@ -45,7 +48,10 @@ func linkCopies(tx *store.Tx, f store.Feed, queries []*copyQuery) error {
 	if len(queries) == 0 {
 		return nil
 	}
-	search := &copySearch{reader: &tx.Reader, contents: tx.NewContentCache(), feed: f, articles: map[store.Article]store.ArticleInfo{}}
+	search := &copySearch{
+		reader: &tx.Reader, contents: tx.NewContentCache(), feed: f,
+		candidates: map[model.Key]*store.CopyCandidate{}, articles: map[store.Article]store.ArticleInfo{},
+	}
 	if err := search.lookUp(queries); err != nil {
 		return err
 	}
@@ -100,23 +106,61 @@ func (c *copySearch) lookUp(queries []*copyQuery) (err error) {
 	if c.byTitle, err = c.reader.WithTitle(hashes(func(s *copyQuery) store.Hash { return s.content.TitleHash }), MaxCandidates); err != nil {
 		return err
 	}
-	var keys []model.Key
+	return c.preload(queries)
+}
+
+// preload loads, in a few statements, the candidates that place is likely to need.
+// Where an entry's first candidate is an exact copy, that is the only one.
+func (c *copySearch) preload(queries []*copyQuery) error {
+	var first, others []model.Key
 	for _, s := range queries {
-		keys = append(keys, c.candidatesOf(s)...)
+		s.candidates = c.candidatesOf(s)
+		first = append(append(first, c.byID[store.HashOf(s.entry.ID)]...), s.candidates[:min(len(s.candidates), 1)]...)
 	}
-	if c.candidates, err = c.reader.CopyCandidates(keys); err != nil || len(c.candidates) == 0 {
+	if err := c.load(first); err != nil {
+		return err
+	}
+	for _, s := range queries {
+		if len(s.candidates) > 1 && !isExactCopy(s, c.eligible(s.candidates[0])) {
+			others = append(others, s.candidates...)
+		}
+	}
+	return c.load(others)
+}
+
+// load loads those of the entries that it has not loaded yet, with their articles.
+func (c *copySearch) load(keys []model.Key) error {
+	var missing []model.Key
+	for _, key := range keys {
+		if _, loaded := c.candidates[key]; !loaded {
+			missing, c.candidates[key] = append(missing, key), nil
+		}
+	}
+	found, err := c.reader.CopyCandidates(missing)
+	if err != nil {
 		return err
 	}
 	articles := map[store.Article]bool{}
-	for _, candidate := range c.candidates {
-		articles[candidate.Article] = true
+	for key, candidate := range found {
+		c.candidates[key] = candidate
+		if _, loaded := c.articles[candidate.Article]; !loaded && candidate.Article != 0 {
+			articles[candidate.Article] = true
+		}
 	}
-	delete(articles, 0)
 	infos, err := c.reader.Articles(c.feed.ID, slices.Collect(maps.Keys(articles)))
 	for _, info := range infos {
 		c.articles[info.Article] = info
 	}
 	return err
+}
+
+// eligible returns a loaded candidate, or nil if no entry of the feed can be its copy.
+func (c *copySearch) eligible(key model.Key) *store.CopyCandidate {
+	other := c.candidates[key]
+	if other == nil || other.FeedID == c.feed.ID || c.articles[other.Article].InFeed {
+		return nil
+	}
+	return other
 }
 
 // candidatesOf returns the keys to compare an entry with, the latest first.
@@ -131,9 +175,14 @@ func (c *copySearch) candidatesOf(s *copyQuery) []model.Key {
 func (c *copySearch) place(s *copyQuery) error {
 	c.contents.Put(s.key, s.entry)
 	var article store.Article
-	for _, key := range c.candidatesOf(s) {
-		other := c.candidates[key]
-		if other == nil || other.FeedID == c.feed.ID || c.articles[other.Article].InFeed {
+	for i, key := range s.candidates {
+		if i == 1 {
+			if err := c.load(s.candidates); err != nil {
+				return err
+			}
+		}
+		other := c.eligible(key)
+		if other == nil {
 			continue
 		}
 		if same, err := c.same(s, other); err != nil {
@@ -164,14 +213,20 @@ func (c *copySearch) place(s *copyQuery) error {
 
 // same is copies.Same, which it spares for the many copies that have the same link and text.
 func (c *copySearch) same(s *copyQuery, other *store.CopyCandidate) (bool, error) {
-	switch {
-	case !copies.SimilarTitles(s.content.Title, other.Title):
-		return false, nil
-	case s.content.TextHash != 0 && s.content.TextHash == other.TextHash && s.content.Link != "" && s.content.Link == other.Link:
+	if isExactCopy(s, other) {
 		return true, nil
+	}
+	if !copies.SimilarTitles(s.content.Title, other.Title) {
+		return false, nil
 	}
 	ours, theirs, err := c.contents.Pair(s.key, other.Key)
 	return err == nil && copies.Same(copies.Entry{Entry: ours, Feed: c.feed.Address}, copies.Entry{Entry: theirs, Feed: other.Feed}), err
+}
+
+// isExactCopy reports the same link and text, and a similar title. other may be nil.
+func isExactCopy(s *copyQuery, other *store.CopyCandidate) bool {
+	return other != nil && s.content.TextHash != 0 && s.content.TextHash == other.TextHash &&
+		s.content.Link != "" && s.content.Link == other.Link && copies.SimilarTitles(s.content.Title, other.Title)
 }
 
 // join adds an entry to the article of its copy, which it starts if need be.
