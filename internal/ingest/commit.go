@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/internal/clean"
@@ -68,8 +69,11 @@ func (c *committer) logAndReport(title string) (model.Poll, error) {
 		return model.Poll{}, err
 	}
 	poll := EmptyPoll(c.Source)
-	poll.Title, poll.Rows, poll.Problems = cmp.Or(title, poll.Title), c.reportedRows(), c.Problems
+	// The strings are cloned, or the report would keep the whole document in memory.
+	poll.Title, poll.Rows, poll.Problems = cmp.Or(strings.Clone(title), poll.Title), c.reportedRows(), c.Problems
+	poll.Changes = slices.Grow(poll.Changes, len(c.changes))
 	for _, change := range c.changes {
+		change.Title, change.Link = strings.Clone(change.Title), strings.Clone(change.Link)
 		poll.Changes = append(poll.Changes, change.Change)
 	}
 	return poll, nil

@@ -31,7 +31,7 @@ type Ingester struct {
 
 // New returns an Ingester that refuses documents of more than maxSize bytes.
 func New(s *store.Store, maxSize int64, now func() time.Time) *Ingester {
-	return &Ingester{store: s, maxSize: maxSize, now: now, cpu: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0) + 1))}
+	return &Ingester{store: s, maxSize: maxSize, now: now, cpu: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))}
 }
 
 // Document is one parsed poll of a feed.

@@ -28,31 +28,45 @@ type Poller struct {
 	now      func() time.Time
 	// slots limits the background polls.
 	slots *semaphore.Weighted
+	// queued counts the bytes of the documents that wait to be stored without a slot.
+	queued *semaphore.Weighted
 	// callbackPrefix is nil unless WebSub is enabled.
 	callbackPrefix atomic.Pointer[string]
 }
 
 // New returns a Poller.
 func New(s *store.Store, client *fetch.Client, ingester *ingest.Ingester, now func() time.Time) *Poller {
-	return &Poller{store: s, client: client, ingester: ingester, now: now, slots: semaphore.NewWeighted(pollSlots)}
+	return &Poller{
+		store: s, client: client, ingester: ingester, now: now,
+		slots: semaphore.NewWeighted(pollSlots), queued: semaphore.NewWeighted(maxQueuedBytes),
+	}
 }
 
 // Poll polls one feed now. A failure of the feed is in the Poll, and the error is
 // for a failure of the database. onCommit may be nil.
 func (p *Poller) Poll(ctx context.Context, f store.Feed, onCommit ingest.OnCommit) (model.Poll, error) {
-	return p.poll(ctx, f, onCommit, func() {})
+	return p.poll(ctx, f, onCommit, pollStages{answered: func() {}, parsed: func(int, int) {}})
+}
+
+// pollStages are called as a poll goes on.
+type pollStages struct {
+	// answered is called when the poll no longer waits for the server.
+	answered func()
+	// parsed is called if there is a document to store, with its length and its number of entries.
+	parsed func(length, entries int)
 }
 
 // poll requests a feed and stores the outcome, be it a document or a failure.
-// It calls answered when it no longer waits for the server.
-func (p *Poller) poll(ctx context.Context, f store.Feed, onCommit ingest.OnCommit, answered func()) (model.Poll, error) {
+func (p *Poller) poll(ctx context.Context, f store.Feed, onCommit ingest.OnCommit, stages pollStages) (model.Poll, error) {
 	fetched, err := p.request(ctx, f)
-	answered()
+	stages.answered()
 	if err != nil && !errors.As(err, new(*fetch.Error)) {
 		return model.Poll{}, err // the pacer's, and no failure of the feed
 	}
 	if err == nil {
-		err = p.parse(ctx, f, &fetched)
+		if err = p.parse(ctx, f, &fetched); err == nil && fetched.document != nil {
+			stages.parsed(len(fetched.response.Body), len(fetched.document.Entries))
+		}
 		fetched.response.Release()
 	}
 	if ctx.Err() != nil {

@@ -20,8 +20,13 @@ import (
 
 const (
 	// pollSlots is how many polls are under way at once while servers answer promptly.
-	// More of them share a commit, and so its writes to the indexes; each holds a document.
 	pollSlots = 64
+	// Beyond those, parsed documents of maxQueuedBytes may wait to be stored. The more polls
+	// share a commit, the less often the same pages of the indexes are written.
+	maxQueuedBytes = 48 << 20
+	// A document counts as its length and entryOverhead for each entry, and at least as minQueuedBytes.
+	entryOverhead  = 1 << 10
+	minQueuedBytes = 128 << 10
 	// A poll whose server has taken this long releases its slot, so that slow
 	// servers delay no other feed.
 	slowResponse = 300 * time.Millisecond
@@ -89,12 +94,23 @@ func interleaveHosts(feeds []store.Feed) []*store.Feed {
 	return ordered
 }
 
-// pollInSlot polls a feed, and releases its slot early if the server is slow. A
-// poll that waits for the processor or the database holds a document, and keeps its slot.
+// pollInSlot polls a feed, and releases its slot early if the server is slow, or
+// if its document fits into maxQueuedBytes. So the slots also bound the memory for documents.
 func (p *Poller) pollInSlot(ctx context.Context, f store.Feed, onCommit ingest.OnCommit, release func()) (poll model.Poll, err error) {
 	slow := time.AfterFunc(slowResponse, release)
+	var queued int64
+	defer func() { p.queued.Release(queued) }()
+	stages := pollStages{
+		answered: func() { slow.Stop() },
+		parsed: func(length, entries int) {
+			if size := int64(max(length+entries*entryOverhead, minQueuedBytes)); p.queued.TryAcquire(size) {
+				queued = size
+				release()
+			}
+		},
+	}
 	err = background.Recover(func() (err error) {
-		poll, err = p.poll(ctx, f, onCommit, func() { slow.Stop() })
+		poll, err = p.poll(ctx, f, onCommit, stages)
 		return err
 	})
 	return poll, err

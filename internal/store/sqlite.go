@@ -62,7 +62,7 @@ func openSQLite(ctx context.Context, path string, version int64) (*Store, error)
 	// The writer has no busy timeout: SQLite's sleeps up to 100 ms at a time,
 	// and would miss the pauses that other processes make.
 	writer, err := sql.Open("sqlite", sqliteDSN(path, "synchronous(FULL)", "temp_store(MEMORY)",
-		"cache_size(-32768)", "wal_autocheckpoint(8192)", "journal_size_limit(67108864)"))
+		"cache_size(-32768)", "wal_autocheckpoint(16384)", "journal_size_limit(67108864)"))
 	if err != nil {
 		return nil, errors.Join(err, readers.Close())
 	}

@@ -14,7 +14,7 @@ import (
 
 const (
 	// maxGroup bounds the writes that share a commit, and so the wait for it.
-	maxGroup = 64
+	maxGroup = 256
 	// After writing for maxUninterrupted without a break, a process
 	// pauses, so that other processes can get the write lock.
 	maxUninterrupted = 250 * time.Millisecond
