@@ -18,7 +18,7 @@ func TestTheIndexIsMergedWhenItHasDoubled(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer db.Close()
+	defer func() { _ = db.Close() }()
 	first := 0
 	for i, step := range []struct{ entries, segments int }{{450, 1}, {460, 2}, {1000, 1}} {
 		items := enginetest.Posts("blog.example", first, step.entries)
