@@ -199,9 +199,40 @@ func (r *Reader) matching(groups [][]Phrase) statement {
 	return sqlOf(condition, args...)
 }
 
+// maxSorted is the most entries that are looked up by key and then sorted. Where
+// more match, reading the list in its order soon fills a page.
+const maxSorted = 5000
+
+// hasFewKeys reports whether a selection's keys or words leave at most maxSorted entries.
+func (r *Reader) hasFewKeys(s Selection) (bool, error) {
+	few := s.Keys != nil && len(s.Keys) <= maxSorted
+	var wanted [][]Phrase
+	for _, term := range s.Terms {
+		few = few || !term.Not && term.Test == InKeys && len(term.Keys) <= maxSorted
+		if phrases := alternativePhrases(term); phrases != nil && !term.Not {
+			wanted = append(wanted, phrases)
+		}
+	}
+	if few || len(wanted) == 0 {
+		return few, nil
+	}
+	condition, args := r.dialect.Matching(`e.key`, wanted)
+	matches, err := scalar[int](r, `SELECT count(*) FROM (SELECT 1 FROM entries e WHERE `+condition+` LIMIT ?) AS found`, append(args, maxSorted+1)...)
+	return matches <= maxSorted, err
+}
+
 // listing returns the clauses, from WHERE on, that list a selection from states s.
-func (r *AccountReader) listing(s Selection) statement {
-	clauses := r.conditions(s, "s")
+func (r *AccountReader) listing(s Selection) (clauses statement, err error) {
+	dated := `s.dated`
+	if r.Shared.dialect.Embedded() {
+		// SQLite does not know how many keys there are, and would read the whole index of dates to save sorting a few.
+		if few, err := r.Shared.hasFewKeys(s); err != nil {
+			return clauses, err
+		} else if few {
+			dated = `+s.dated`
+		}
+	}
+	clauses = r.conditions(s, "s")
 	if !s.Copies {
 		// A copy is left out only if this same list has one that ranks before it.
 		other := r.conditions(s, "o")
@@ -216,28 +247,34 @@ func (r *AccountReader) listing(s Selection) statement {
 	byDate := s.Order == model.NewestFirst || s.Order == model.OldestFirst
 	switch {
 	case s.After.Key != 0 && byDate:
-		clauses.and(`(s.dated, s.key) `+operator+` (?, ?)`, s.After.Date, s.After.Key)
+		clauses.and(`(`+dated+`, s.key) `+operator+` (?, ?)`, s.After.Date, s.After.Key)
 	case s.After.Key != 0:
 		clauses.and(`s.key `+operator+` ?`, s.After.Key)
 	}
 	clauses.text = ` WHERE ` + clauses.text + ` ORDER BY `
 	if byDate {
-		clauses.text += `s.dated` + direction + `, `
+		clauses.text += dated + direction + `, `
 	}
 	clauses.text += `s.key` + direction + ` LIMIT ?`
 	clauses.args = append(clauses.args, s.Limit)
-	return clauses
+	return clauses, nil
 }
 
 // Select returns the positions of a selection's entries, in its order. Its limit must be set.
 func (r *AccountReader) Select(s Selection) ([]model.Position, error) {
-	clauses := r.listing(s)
+	clauses, err := r.listing(s)
+	if err != nil {
+		return nil, err
+	}
 	return collect(r.Shared, func(p *model.Position) []any { return []any{timestamp{&p.Date}, &p.Key} },
 		`SELECT s.dated, s.key FROM states s`+clauses.text, clauses.args...)
 }
 
 // Count returns the number of entries in a selection, up to its limit.
 func (r *AccountReader) Count(s Selection) (int, error) {
-	clauses := r.listing(s)
+	clauses, err := r.listing(s)
+	if err != nil {
+		return 0, err
+	}
 	return scalar[int](r.Shared, `SELECT count(*) FROM (SELECT 1 FROM states s`+clauses.text+`) AS selected`, clauses.args...)
 }
