@@ -102,8 +102,15 @@ func TestFiftyClientsLoseNoMarkDuringASync(t *testing.T) {
 
 	importFeeds(t, n.engine, origin, feeds)
 	waitFor(t, "the first polls", func() bool {
-		last, err := n.engine.LastKey(t.Context())
+		// On PostgreSQL, a poll with higher keys may be committed before one with lower keys.
+		last := model.Key(arrived.Load())
+		listed, err := n.engine.List(t.Context(), model.Filter{After: model.Position{Key: last}, Order: model.FirstArrivedFirst, Limit: 500})
 		must(t, err)
+		for _, entry := range listed {
+			if entry.Key == last+1 {
+				last++
+			}
+		}
 		arrived.Store(int64(last))
 		return int(last) == clients+2*feeds
 	})
