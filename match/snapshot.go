@@ -32,10 +32,15 @@ type Snapshot struct {
 // above the highest one given.
 func (s Snapshot) History() *History {
 	h := historyOf(s.Listed)
-	memory := h.memory.WithLastDocument(s.Listed, s.Time)
+	memory := h.memory
 	for habit, name := range habitNames {
 		memory.habits[habit] = uint8(min(max(s.Habits[name], 0), habitCeiling))
 	}
+	rows := make([]row, len(s.Listed))
+	for i := range rows {
+		rows[i].entry = &s.Listed[i].Latest
+	}
+	memory.newest = newestDate(rows, s.Time)
 
 	var hash digester
 	var filings []Filing
