@@ -12,11 +12,11 @@ const module = "github.com/idemfeed/idem"
 // documents are the public packages that need no database.
 const documents = "feed feedid check match publish"
 
-// face is what an HTTP face may use. It reaches the store only through an account's library.
-const face = documents + " internal/library internal/model internal/face internal/auth internal/clean internal/content " +
+// frontend is what an HTTP frontend may use. It reaches the store only through an account's library.
+const frontend = documents + " internal/library internal/model internal/frontend internal/auth internal/clean internal/content " +
 	"internal/sanitize internal/worddiff internal/query internal/importer internal/opml internal/version internal/episode internal/picture "
 
-// service is what the packages between the store and the faces may use, besides each other.
+// service is what the packages between the store and the frontends may use, besides each other.
 const service = "feed internal/background internal/content internal/model internal/store "
 
 // mayImport names the packages of this module that each one may import.
@@ -65,7 +65,7 @@ var mayImport = map[string]string{
 	"internal/ingest":      service + "match internal/clean internal/copies internal/fetch internal/index internal/schedule",
 	"internal/poller":      service + "match internal/clean internal/discover internal/fetch internal/ingest internal/schedule internal/scrape internal/websub",
 	"internal/library":     service + "internal/episode internal/clean internal/copies internal/fetch internal/importer internal/index internal/ingest internal/opml internal/poller internal/schedule internal/scrape internal/query internal/worddiff",
-	"internal/picture":     service + "internal/face internal/fetch internal/poller internal/sanitize",
+	"internal/picture":     service + "internal/frontend internal/fetch internal/poller internal/sanitize",
 	"internal/icon":        service + "internal/fetch internal/picture internal/poller",
 	"internal/output":      service + "internal/clean internal/copies internal/ingest internal/library internal/version",
 	"internal/extract":     service + "internal/discover internal/fetch internal/library internal/poller internal/sanitize",
@@ -76,15 +76,15 @@ var mayImport = map[string]string{
 		"internal/maintenance internal/output internal/poller internal/websub internal/webhook",
 	"internal/cluster": "internal/background internal/engine internal/fetch internal/model internal/poller internal/store/pgstore",
 
-	"internal/face":    "feed internal/content internal/importer internal/library internal/model internal/sanitize",
-	"internal/auth":    "internal/account internal/face internal/model",
-	"internal/planet":  "feed internal/clean internal/content internal/opml",
-	"internal/greader": face,
-	"internal/api":     face + "internal/extract internal/maintenance internal/account internal/output internal/webhook",
-	"internal/web":     face + "internal/extract internal/maintenance internal/account internal/output internal/webhook",
-	"internal/server": face + "internal/icon internal/api internal/engine internal/greader internal/maintenance internal/output " +
+	"internal/frontend": "feed internal/content internal/importer internal/library internal/model internal/sanitize",
+	"internal/auth":     "internal/account internal/frontend internal/model",
+	"internal/planet":   "feed internal/clean internal/content internal/opml",
+	"internal/greader":  frontend,
+	"internal/api":      frontend + "internal/extract internal/maintenance internal/account internal/output internal/webhook",
+	"internal/web":      frontend + "internal/extract internal/maintenance internal/account internal/output internal/webhook",
+	"internal/server": frontend + "internal/icon internal/api internal/engine internal/greader internal/maintenance internal/output " +
 		"internal/poller internal/websub internal/web",
-	"internal/cli": face + "internal/archive internal/extract internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
+	"internal/cli": frontend + "internal/archive internal/extract internal/account internal/cluster internal/engine internal/fetch internal/maintenance internal/newfile " +
 		"internal/discover internal/planet internal/server internal/terminal internal/webhook internal/xmlscan",
 
 	"cmd/idem":          "internal/cli",

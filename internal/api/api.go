@@ -28,7 +28,7 @@ import (
 	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/extract"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/model"
@@ -49,7 +49,7 @@ type Options struct {
 	Articles    *extract.Service
 	Maintenance *maintenance.Service
 	Gate        *auth.Gate
-	Base        face.Base
+	Base        frontend.Base
 	Pictures    picture.Proxy
 	Logger      *slog.Logger
 }
@@ -116,7 +116,7 @@ func operation[In, Out any](pattern string, status int, name string, do func(cal
 			c.w.WriteHeader(status)
 			return nil
 		}
-		return face.WriteJSON(c.w, status, out)
+		return frontend.WriteJSON(c.w, status, out)
 	}
 	return rt
 }
@@ -135,12 +135,12 @@ func New(options Options) http.Handler {
 				err = serve(call{Options: &options, library: options.Libraries.For(account), ctx: r.Context(), w: w, r: r})
 			}
 			if err != nil {
-				status, message := face.Explain(options.Logger, r, err)
+				status, message := frontend.Explain(options.Logger, r, err)
 				answer := problem{Error: message}
 				if needed, ok := errors.AsType[*model.ConfirmationError](err); ok {
 					answer.Consequences = needed.Consequences
 				}
-				_ = face.WriteJSON(w, status, answer) // strings can always be encoded
+				_ = frontend.WriteJSON(w, status, answer) // strings can always be encoded
 			}
 		})
 	}
@@ -153,11 +153,11 @@ func New(options Options) http.Handler {
 	for path, allowed := range methods {
 		handle(root+path, func(c call) error {
 			c.w.Header().Set("Allow", strings.Join(allowed, ", "))
-			return face.Refusef(http.StatusMethodNotAllowed, "this path takes only %s", strings.Join(allowed, ", "))
+			return frontend.Refusef(http.StatusMethodNotAllowed, "this path takes only %s", strings.Join(allowed, ", "))
 		})
 	}
 	handle("/", func(call) error {
-		return face.Refusef(http.StatusNotFound, "the API has no such path; %s%s/openapi.json lists them", options.Base.Path(), root)
+		return frontend.Refusef(http.StatusNotFound, "the API has no such path; %s%s/openapi.json lists them", options.Base.Path(), root)
 	})
 	mux.HandleFunc("GET "+root+"/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", jsonType)
@@ -168,5 +168,5 @@ func New(options Options) http.Handler {
 
 // Refuse is http.Error in the API's format.
 func Refuse(w http.ResponseWriter, message string, status int) {
-	_ = face.WriteJSON(w, status, problem{Error: message}) // a string can always be encoded
+	_ = frontend.WriteJSON(w, status, problem{Error: message}) // a string can always be encoded
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -33,7 +33,7 @@ type client struct {
 func newClient(t *testing.T) *client {
 	t.Helper()
 	c := &client{t: t, engine: enginetest.New(t), succeeded: map[string]bool{}}
-	base, err := face.ParseBase("https://example.org/idem")
+	base, err := frontend.ParseBase("https://example.org/idem")
 	c.must(err)
 	c.handler = New(Options{
 		Accounts: c.engine.Accounts, Libraries: c.engine.Libraries, Outputs: c.engine.Outputs, Webhooks: c.engine.Webhooks, Articles: c.engine.Articles, Maintenance: c.engine.Maintenance,

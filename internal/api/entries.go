@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -15,7 +15,7 @@ func (c call) entriesOf(found ...model.Entry) []entry {
 	entries := make([]entry, len(found))
 	for i, e := range found {
 		if entries[i].Entry = e; e.Content != nil {
-			entries[i].HTML = c.Pictures.Rewrite(c.r, e.FeedID, face.HTML(e))
+			entries[i].HTML = c.Pictures.Rewrite(c.r, e.FeedID, frontend.HTML(e))
 		}
 	}
 	return entries
@@ -91,7 +91,7 @@ type thread struct {
 
 func (c call) getThread(in entryKey) (thread, error) {
 	posts, err := c.library.Thread(c.ctx, in.Key)
-	return thread{face.List(posts)}, err
+	return thread{frontend.List(posts)}, err
 }
 
 type copyList struct {

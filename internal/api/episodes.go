@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -30,5 +30,5 @@ type chapterList struct {
 
 func (c call) getChapters(in entryKey) (chapterList, error) {
 	chapters, err := c.library.Chapters(c.ctx, in.Key)
-	return chapterList{face.List(chapters)}, err
+	return chapterList{frontend.List(chapters)}, err
 }

@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -18,7 +18,7 @@ type feedList struct {
 
 func (c call) listFeeds(none) (feedList, error) {
 	feeds, err := c.library.Feeds(c.ctx)
-	return feedList{face.List(feeds)}, err
+	return feedList{frontend.List(feeds)}, err
 }
 
 func (c call) getFeed(in feedID) (model.Subscription, error) { return c.library.Feed(c.ctx, in.ID) }
@@ -124,7 +124,7 @@ type polled struct {
 
 func (c call) pollFeed(in feedID) (polled, error) {
 	poll, err := c.library.Refresh(c.ctx, in.ID)
-	result := polled{Changes: face.List(poll.Changes)}
+	result := polled{Changes: frontend.List(poll.Changes)}
 	if poll.Err != nil {
 		result.Error = poll.Err.Error()
 	}
@@ -153,7 +153,9 @@ func (c call) getActivity(in activityQuery) (activityList, error) {
 }
 
 func (c call) exportOPML(none) (opmlFile, error) {
-	return opmlFile{}, face.ExportOPML(c.w, c.r, c.library)
+	return opmlFile{}, frontend.ExportOPML(c.w, c.r, c.library)
 }
 
-func (c call) importOPML(opmlFile) (library.Imported, error) { return face.ImportOPML(c.r, c.library) }
+func (c call) importOPML(opmlFile) (library.Imported, error) {
+	return frontend.ImportOPML(c.r, c.library)
+}

@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -24,7 +24,7 @@ type fetchedOlder struct {
 
 func (c call) fetchOlder(in feedID) (fetchedOlder, error) {
 	older, err := c.library.FetchOlder(c.ctx, in.ID)
-	result := fetchedOlder{FeedID: older.FeedID, Changes: face.List(older.Changes), Pages: older.Pages, More: older.More}
+	result := fetchedOlder{FeedID: older.FeedID, Changes: frontend.List(older.Changes), Pages: older.Pages, More: older.More}
 	if older.Err != nil {
 		result.Error = older.Err.Error()
 	}

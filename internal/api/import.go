@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/importer"
 	"github.com/idemfeed/idem/internal/library"
 )
@@ -23,13 +23,13 @@ func (c call) importReader(in readerLogin) (library.ImportStatus, error) {
 func (c call) importAccount(accountFile) (library.ImportStatus, error) {
 	data, err := io.ReadAll(c.r.Body) // the import outlasts the request
 	if err != nil {
-		return library.ImportStatus{}, face.BadBody(err)
+		return library.ImportStatus{}, frontend.BadBody(err)
 	}
-	return face.ImportFile(c.r, bytes.NewReader(data), c.library, c.Logger)
+	return frontend.ImportFile(c.r, bytes.NewReader(data), c.library, c.Logger)
 }
 
 func (c call) getImport(none) (library.ImportStatus, error) { return c.library.ImportStatus(c.ctx) }
 
 func (c call) exportAccount(none) (accountFile, error) {
-	return accountFile{}, face.ExportAll(c.w, c.r, c.library, c.Logger)
+	return accountFile{}, frontend.ExportAll(c.w, c.r, c.library, c.Logger)
 }

@@ -15,7 +15,7 @@ import (
 
 	form "github.com/gorilla/schema"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -101,7 +101,7 @@ func parameterValue(s *schema, text string) any {
 func (d *document) decodeBody(body io.Reader, s *schema, argument any) error {
 	data, err := io.ReadAll(body)
 	if err != nil {
-		return face.BadBody(err)
+		return frontend.BadBody(err)
 	}
 	switch data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); {
 	case len(data) == 0:

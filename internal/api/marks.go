@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -13,7 +13,7 @@ type markInput struct {
 }
 
 func (c call) mark(in markInput) (none, error) {
-	mark, err := face.ParseMark(in.Mark)
+	mark, err := frontend.ParseMark(in.Mark)
 	if err != nil {
 		return none{}, err
 	}

@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/webhook"
 )
@@ -55,7 +55,7 @@ type hookList struct {
 
 func (c call) listHooks(none) (hookList, error) {
 	hooks, err := c.Webhooks.List(c.ctx, c.library)
-	return hookList{face.List(hooks)}, err
+	return hookList{frontend.List(hooks)}, err
 }
 
 type newHook struct {

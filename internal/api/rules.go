@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -15,7 +15,7 @@ type viewList struct {
 
 func (c call) listViews(none) (viewList, error) {
 	views, err := c.library.Views(c.ctx)
-	return viewList{face.List(views)}, err
+	return viewList{frontend.List(views)}, err
 }
 
 type namedRule struct {
@@ -37,7 +37,7 @@ type ruleList struct {
 
 func (c call) listRules(none) (ruleList, error) {
 	rules, err := c.library.Rules(c.ctx)
-	return ruleList{face.List(rules)}, err
+	return ruleList{frontend.List(rules)}, err
 }
 
 type newRule struct {
@@ -72,7 +72,7 @@ type muteList struct {
 
 func (c call) listMutes(none) (muteList, error) {
 	mutes, err := c.library.Mutes(c.ctx)
-	return muteList{face.List(mutes)}, err
+	return muteList{frontend.List(mutes)}, err
 }
 
 func (c call) addMute(in rule) (model.Rule, error) { return c.library.AddMute(c.ctx, in.Query) }

@@ -2,7 +2,7 @@ package api
 
 import (
 	"github.com/idemfeed/idem/internal/account"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -23,7 +23,7 @@ type tokenList struct {
 
 func (c call) listTokens(none) (tokenList, error) {
 	tokens, err := c.Accounts.Tokens(c.ctx, c.library.Account().ID, model.ForAPI, model.ForLogin, model.ForApp)
-	return tokenList{face.List(tokens)}, err
+	return tokenList{frontend.List(tokens)}, err
 }
 
 type tokenID struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -30,7 +30,7 @@ func request(headers ...string) *http.Request {
 
 func statusOf(t *testing.T, err error) int {
 	t.Helper()
-	if refusal, ok := errors.AsType[*face.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*frontend.Refusal](err); ok {
 		return refusal.Status
 	} else if err != nil {
 		t.Error(err)
@@ -107,7 +107,7 @@ func TestTheCookie(t *testing.T) {
 		{"https://example.org/idem/", nil, "/idem", true},
 	} {
 		options := owner
-		options.Base, _ = face.ParseBase(test.base)
+		options.Base, _ = frontend.ParseBase(test.base)
 		c := logIn(t, New(e.Accounts, options), request(test.headers...))
 		if !c.HttpOnly || c.SameSite != http.SameSiteLaxMode || c.Path != test.path || c.Secure != test.secure {
 			t.Errorf("%+v: %s", test, c)

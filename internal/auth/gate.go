@@ -3,7 +3,7 @@
 // Logins and tokens are in the database, so they hold on every node.
 //
 // It does not check for cross-site writes. The server refuses those before any
-// face sees them, so a form needs no CSRF token.
+// frontend sees them, so a form needs no CSRF token.
 package auth
 
 import (
@@ -13,11 +13,11 @@ import (
 	"strconv"
 
 	"github.com/idemfeed/idem/internal/account"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// MaxLoginSize is the most bytes that a face should read of a login form.
+// MaxLoginSize is the most bytes that a frontend should read of a login form.
 const MaxLoginSize = 16 << 10
 
 // Options configure a Gate.
@@ -31,7 +31,7 @@ type Options struct {
 	Proxy    Proxy
 	// CreateAccounts gives an account to whomever they log in.
 	CreateAccounts bool
-	Base           face.Base
+	Base           frontend.Base
 	// Logger, unless nil, gets failed logins.
 	Logger *slog.Logger
 }

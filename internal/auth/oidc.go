@@ -14,7 +14,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/idemfeed/idem/internal/account"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -130,7 +130,7 @@ func (g *Gate) FinishOIDC(w http.ResponseWriter, r *http.Request) (then string, 
 
 func (g *Gate) providerFailed(err error) error {
 	g.options.Logger.Warn("login by OpenID Connect failed", "error", err)
-	return face.Refusef(http.StatusBadGateway, "the login through %s failed; the server's log has the cause", g.Provider().Name())
+	return frontend.Refusef(http.StatusBadGateway, "the login through %s failed; the server's log has the cause", g.Provider().Name())
 }
 
 // accountFromProvider returns the account that is connected to a user. At a first

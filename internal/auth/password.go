@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/internal/account"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -38,7 +38,7 @@ func (g *Gate) checkPassword(w http.ResponseWriter, r *http.Request, candidate a
 	if wait > 0 {
 		seconds := int(math.Ceil(wait.Seconds()))
 		w.Header().Set("Retry-After", strconv.Itoa(seconds))
-		return false, face.Refusef(http.StatusTooManyRequests, "too many wrong passwords; try again in %d s", seconds)
+		return false, frontend.Refusef(http.StatusTooManyRequests, "too many wrong passwords; try again in %d s", seconds)
 	}
 	if err == nil && !right {
 		// The name is not logged, since people type passwords there.
@@ -62,7 +62,7 @@ func (g *Gate) logInByPassword(w http.ResponseWriter, r *http.Request, purpose m
 		if right, err := g.checkPassword(w, r, candidate, password); err != nil {
 			return "", err
 		} else if !right {
-			return "", face.Refusef(http.StatusUnauthorized, "the name or the password is wrong")
+			return "", frontend.Refusef(http.StatusUnauthorized, "the name or the password is wrong")
 		}
 	}
 	login := account.Login{Purpose: purpose, Client: clientName(r.UserAgent()), Lifetime: lifetime}

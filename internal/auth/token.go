@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -35,7 +35,7 @@ func (g *Gate) LogInApp(w http.ResponseWriter, r *http.Request, name, password s
 	// An Open server takes any password, so another site's page could make logins without end.
 	if fromAnotherSite(r) {
 		if open, err := g.Open(r.Context()); open || err != nil {
-			return "", cmp.Or(err, face.Refusef(http.StatusForbidden,
+			return "", cmp.Or(err, frontend.Refusef(http.StatusForbidden,
 				"another site's page may have sent this login; give a token from 'idem token add NAME' as the password"))
 		}
 	}
@@ -74,5 +74,5 @@ func authorization(r *http.Request) (scheme, credentials string) {
 
 func challenge(w http.ResponseWriter, scheme, message string) error {
 	w.Header().Set("WWW-Authenticate", scheme+` realm="Idem"`)
-	return &face.Refusal{Status: http.StatusUnauthorized, Message: message}
+	return &frontend.Refusal{Status: http.StatusUnauthorized, Message: message}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/internal/clean"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/planet"
 )
 
@@ -54,7 +54,7 @@ with --template.`,
 		return a.warnOfOmissions(ctx, db, shown.Filter(), redacted.Titles())
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		base, err := face.ParseBase(*baseURL)
+		base, err := frontend.ParseBase(*baseURL)
 		switch {
 		case err != nil:
 			return usageError{err}

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/picture"
 	"github.com/idemfeed/idem/internal/server"
@@ -109,7 +109,7 @@ func (a *app) serverConfig(flags serveFlags) (config server.Config, err error) {
 	if config.Pictures != picture.Insecure && config.Pictures != picture.All && config.Pictures != picture.None {
 		return config, usagef("--proxy-pictures is all, none or insecure, not %q", flags.pictures)
 	}
-	if config.Base, err = face.ParseBase(flags.baseURL); err != nil {
+	if config.Base, err = frontend.ParseBase(flags.baseURL); err != nil {
 		return config, usageError{err}
 	}
 	if config.Logger, err = a.newLogger(flags.logLevel, flags.logFormat); err != nil {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/clean"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -43,9 +43,9 @@ feed itself or you have run 'idem edit FEED --public'.`,
 	}
 	baseURL := cmd.PersistentFlags().String("base-url", "",
 		"the `URL` at which the server is reached (default $IDEM_BASE_URL, or http://"+defaultListen+")")
-	var base face.Base
+	var base frontend.Base
 	cmd.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
-		base, err = face.ParseBase(cmp.Or(*baseURL, os.Getenv(variableFor("base-url")), "http://"+defaultListen))
+		base, err = frontend.ParseBase(cmp.Or(*baseURL, os.Getenv(variableFor("base-url")), "http://"+defaultListen))
 		return err
 	}
 	locate := func(s model.Share) shareRow {

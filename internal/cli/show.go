@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/internal/content"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
@@ -104,7 +104,7 @@ func (a *app) printEntry(shown shownEntry) error {
 	}
 	if shown.Pruned && shown.Article == nil {
 		a.printf("\n(The text was pruned.)\n")
-	} else if text := terminal.RenderHTML(face.HTML(shown.Entry), a.textWidth()); text != "" {
+	} else if text := terminal.RenderHTML(frontend.HTML(shown.Entry), a.textWidth()); text != "" {
 		a.printf("\n%s", text)
 	}
 	copies := make([]model.Post, len(shown.Copies))

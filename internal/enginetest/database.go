@@ -1,4 +1,4 @@
-// Package enginetest gives the tests and benchmarks of the engine and its faces
+// Package enginetest gives the tests and benchmarks of the engine and its frontends
 // real parts to run on: databases, origins on loopback, and documents.
 package enginetest
 

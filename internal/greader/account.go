@@ -7,13 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 )
 
 func (c *call) logIn() error {
 	secret, err := c.gate.LogInApp(c.w, c.r, c.form.Get("Email"), c.form.Get("Passwd"))
-	if refusal, ok := errors.AsType[*face.Refusal](err); ok && refusal.Status == http.StatusUnauthorized {
-		return face.Refusef(refusal.Status, "Error=BadAuthentication\nInfo=%s", refusal.Message)
+	if refusal, ok := errors.AsType[*frontend.Refusal](err); ok && refusal.Status == http.StatusUnauthorized {
+		return frontend.Refusef(refusal.Status, "Error=BadAuthentication\nInfo=%s", refusal.Message)
 	} else if err != nil {
 		return err
 	}
@@ -30,7 +30,7 @@ func (c *call) writeToken() error {
 func (c *call) userInfo() error {
 	account := c.library.Account()
 	id := strconv.FormatInt(int64(account.ID), 10)
-	return face.WriteJSON(c.w, http.StatusOK, struct {
+	return frontend.WriteJSON(c.w, http.StatusOK, struct {
 		ID        string `json:"userId"`
 		Name      string `json:"userName"`
 		ProfileID string `json:"userProfileId"`

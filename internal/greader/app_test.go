@@ -16,7 +16,7 @@ import (
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/picture"
@@ -49,7 +49,7 @@ func newApp(t *testing.T) *app {
 	a.clock.Store(start)
 	a.engine = enginetest.Open(t, enginetest.Database(t), engine.Options{Now: func() time.Time { return time.Unix(a.clock.Load(), 5000) }})
 	gate := auth.New(a.engine.Accounts, auth.Options{User: "idem", Password: "open sesame&="})
-	server := httptest.NewServer(New(a.engine.Libraries, gate, face.Base{}, picture.Proxy{}, slog.New(slog.NewTextHandler(t.Output(), nil))))
+	server := httptest.NewServer(New(a.engine.Libraries, gate, frontend.Base{}, picture.Proxy{}, slog.New(slog.NewTextHandler(t.Output(), nil))))
 	t.Cleanup(server.Close)
 	a.url = server.URL
 	return a

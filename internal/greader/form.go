@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -26,13 +26,13 @@ func readForm(w http.ResponseWriter, r *http.Request, limit int64) (form, error)
 	r.Body = http.MaxBytesReader(w, r.Body, limit)
 	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType == "multipart/form-data" {
 		if err := r.ParseMultipartForm(limit); err != nil {
-			return form{}, face.BadBody(err)
+			return form{}, frontend.BadBody(err)
 		}
 		return form{r.Form}, nil
 	}
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
-		return form{}, face.BadBody(err)
+		return form{}, frontend.BadBody(err)
 	}
 	return parseForm(string(body) + "&" + r.URL.RawQuery)
 }
@@ -43,7 +43,7 @@ func parseForm(text string) (form, error) {
 	values, count := url.Values{}, 0
 	for parameter := range strings.SplitSeq(text, "&") {
 		if count++; count > maxParameters {
-			return form{}, face.Refusef(http.StatusRequestEntityTooLarge, "the request has more than the limit of %d parameters", maxParameters)
+			return form{}, frontend.Refusef(http.StatusRequestEntityTooLarge, "the request has more than the limit of %d parameters", maxParameters)
 		}
 		name, value, _ := strings.Cut(parameter, "=")
 		values.Add(unescape(name), unescape(value))

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/picture"
 )
@@ -67,7 +67,7 @@ type call struct {
 	library  *library.Library
 	gate     *auth.Gate
 	pictures picture.Proxy
-	base     face.Base
+	base     frontend.Base
 	w        http.ResponseWriter
 	r        *http.Request
 	form     form
@@ -78,14 +78,14 @@ type call struct {
 // not cleaned: the name of a stream may hold an address.
 //
 // It accepts no cookies, so it needs no protection against cross-site requests.
-func New(libraries *library.Service, gate *auth.Gate, base face.Base, pictures picture.Proxy, logger *slog.Logger) http.Handler {
+func New(libraries *library.Service, gate *auth.Gate, base frontend.Base, pictures picture.Proxy, logger *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// NetNewsWire next asks for what has arrived since this header's time,
 		// which therefore must not be later than the listing.
 		w.Header().Set("Date", time.Now().UTC().Format(http.TimeFormat))
 		c := &call{gate: gate, pictures: pictures, base: base, w: w, r: r}
 		if err := c.dispatch(libraries); err != nil {
-			status, message := face.Explain(logger, r, err)
+			status, message := frontend.Explain(logger, r, err)
 			http.Error(w, message, status)
 		}
 	})
@@ -105,7 +105,7 @@ func (c *call) dispatch(libraries *library.Service) (err error) {
 		c.library = libraries.For(account)
 	}
 	if !found {
-		return face.Refusef(http.StatusNotFound, "the Google Reader API has no call at this path")
+		return frontend.Refusef(http.StatusNotFound, "the Google Reader API has no call at this path")
 	}
 	allowed := "GET, HEAD, POST"
 	if route.writes {
@@ -113,7 +113,7 @@ func (c *call) dispatch(libraries *library.Service) (err error) {
 	}
 	if method := c.r.Method; method != http.MethodPost && (route.writes || method != http.MethodGet && method != http.MethodHead) {
 		c.w.Header().Set("Allow", allowed)
-		return face.Refusef(http.StatusMethodNotAllowed, "this call takes only %s", allowed)
+		return frontend.Refusef(http.StatusMethodNotAllowed, "this call takes only %s", allowed)
 	}
 	if route.path != importPath {
 		if c.form, err = readForm(c.w, c.r, limit); err != nil {

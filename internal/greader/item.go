@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/internal/content"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
 )
@@ -83,7 +83,7 @@ func (c *call) itemOf(entry model.Entry, f model.Subscription) item {
 		ID: longID(entry.Key), Title: escapeHTML(entry.Title), Author: entry.Author,
 		Published: entry.Date.Unix(), Updated: entry.Date.Unix(),
 		CrawlTime: entry.Arrived.UnixMilli(), Timestamp: entry.Arrived.UnixMicro(),
-		Summary:    itemText{c.pictures.Rewrite(c.r, entry.FeedID, face.HTML(entry))},
+		Summary:    itemText{c.pictures.Rewrite(c.r, entry.FeedID, frontend.HTML(entry))},
 		Categories: []string{readingList.id()},
 		Origin:     origin{StreamID: feedID(f.ID), Title: f.Title, Site: sanitize.URL(f.Site)},
 		Enclosures: []enclosure{},

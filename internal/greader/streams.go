@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -37,7 +37,7 @@ func (c *call) itemIDs() error {
 	for i, key := range keys {
 		references[i].ID = shortID(key)
 	}
-	return face.WriteJSON(c.w, http.StatusOK, struct {
+	return frontend.WriteJSON(c.w, http.StatusOK, struct {
 		References   []reference `json:"itemRefs"`
 		Continuation string      `json:"continuation,omitempty"`
 	}{references, continuation})
@@ -55,7 +55,7 @@ func (c *call) itemContents() error {
 	if err != nil {
 		return err
 	}
-	return face.WriteJSON(c.w, http.StatusOK, page{ID: readingList.id(), Updated: time.Now().Unix(), Items: items})
+	return frontend.WriteJSON(c.w, http.StatusOK, page{ID: readingList.id(), Updated: time.Now().Unix(), Items: items})
 }
 
 // existingKeys leaves out unknown ids, so that one stale id does not fail a batch.
@@ -72,7 +72,7 @@ func (c *call) streamContents() error {
 	if err != nil {
 		return err
 	}
-	return face.WriteJSON(c.w, http.StatusOK, p)
+	return frontend.WriteJSON(c.w, http.StatusOK, p)
 }
 
 func (c *call) streamPage() (page, error) {

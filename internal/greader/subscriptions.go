@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
 )
@@ -33,7 +33,7 @@ func (c *call) listSubscriptions() error {
 			ID: feedID(f.ID), Title: f.Title, Address: f.Address, Site: sanitize.URL(f.Site), Icon: c.iconOf(f), Categories: folderTags(f.Folders),
 		}
 	}
-	return face.WriteJSON(c.w, http.StatusOK, struct {
+	return frontend.WriteJSON(c.w, http.StatusOK, struct {
 		Subscriptions []subscription `json:"subscriptions"`
 	}{list})
 }
@@ -81,7 +81,7 @@ func (c *call) quickAdd() error {
 		f := added.Subscription
 		result.Count, result.Query, result.StreamID, result.Name = 1, f.Address, feedID(f.ID), f.Title
 	}
-	return face.WriteJSON(c.w, http.StatusOK, result)
+	return frontend.WriteJSON(c.w, http.StatusOK, result)
 }
 
 // feedEdit is what subscription/edit asks of one feed.
@@ -191,8 +191,8 @@ func (c *call) subscribed(edits []feedEdit) ([]model.FeedID, error) {
 }
 
 func (c *call) importOPML() error {
-	_, err := face.ImportOPML(c.r, c.library)
+	_, err := frontend.ImportOPML(c.r, c.library)
 	return c.done(err)
 }
 
-func (c *call) exportOPML() error { return face.ExportOPML(c.w, c.r, c.library) }
+func (c *call) exportOPML() error { return frontend.ExportOPML(c.w, c.r, c.library) }

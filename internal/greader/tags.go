@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -35,7 +35,7 @@ func (c *call) listTags() error {
 		folders = append(folders, f.Folders...)
 	}
 	slices.Sort(folders)
-	return face.WriteJSON(c.w, http.StatusOK, struct {
+	return frontend.WriteJSON(c.w, http.StatusOK, struct {
 		Tags []tag `json:"tags"`
 	}{append([]tag{{ID: starred.id()}}, folderTags(slices.Compact(folders))...)})
 }
@@ -105,7 +105,7 @@ func (c *call) unreadCounts() error {
 	for _, id := range slices.Sorted(maps.Keys(streams)) {
 		counts = append(counts, unreadCount{ID: id, Count: streams[id].Count, Newest: streams[id].Newest})
 	}
-	return face.WriteJSON(c.w, http.StatusOK, struct {
+	return frontend.WriteJSON(c.w, http.StatusOK, struct {
 		// Max is where an app would show "1000+". No count is above it.
 		Max    int           `json:"max"`
 		Counts []unreadCount `json:"unreadcounts"`

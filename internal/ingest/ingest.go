@@ -64,11 +64,11 @@ func (in *Ingester) Parse(ctx context.Context, data []byte, base, charset string
 // Store stores a poll. It matches without a lock
 // and commits in one transaction, and starts over if another process changed the
 // feed in between. before runs first in that transaction, and must update the
-// feed's row. Without after, the transaction is in the lane store.Polls.
+// feed's row. Without after, the transaction is in the queue store.Polls.
 func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.Tx) error, after OnCommit) (model.Poll, error) {
-	lane := store.Serial
+	queue := store.Serial
 	if after == nil {
-		lane = store.Polls
+		queue = store.Polls
 	}
 	for {
 		var matched *matchedDocument
@@ -84,7 +84,7 @@ func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.
 			return model.Poll{}, err
 		}
 		var poll model.Poll
-		err = in.store.WriteIn(ctx, lane, func(tx *store.Tx) (err error) {
+		err = in.store.WriteIn(ctx, queue, func(tx *store.Tx) (err error) {
 			if err := before(tx); err != nil {
 				return err
 			}

@@ -78,7 +78,7 @@ func (l *Library) Account() model.Account { return l.account }
 // PublicOnly reports that requests for this account must not go to private addresses.
 func (l *Library) PublicOnly() bool { return l.publicOnly }
 
-// Data returns the account's rows, for the packages that work for an account. Faces do not use it.
+// Data returns the account's rows, for the packages that work for an account. Frontends do not use it.
 func (l *Library) Data() Data { return l.data }
 
 // Behind reports whether CatchUp has work to do.

@@ -1,4 +1,4 @@
-// Package model holds the types that the store, the engine and its faces share.
+// Package model holds the types that the store, the engine and its frontends share.
 package model
 
 import (

@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/idemfeed/idem/internal/face"
 	"github.com/idemfeed/idem/internal/fetch"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/poller"
 	"github.com/idemfeed/idem/internal/sanitize"
@@ -56,14 +56,14 @@ func New(s *store.Store, p *poller.Poller) *Service { return &Service{store: s, 
 type Proxy struct {
 	service *Service
 	mode    Mode
-	base    face.Base
+	base    frontend.Base
 	logger  *slog.Logger
 	key     []byte
 	slots   *semaphore.Weighted
 }
 
 // Proxy returns the proxy of a server.
-func (s *Service) Proxy(ctx context.Context, mode Mode, base face.Base, logger *slog.Logger) Proxy {
+func (s *Service) Proxy(ctx context.Context, mode Mode, base frontend.Base, logger *slog.Logger) Proxy {
 	if mode == None {
 		return Proxy{}
 	}
@@ -140,7 +140,7 @@ func (p Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if err := p.serve(w, r, feed, address); err != nil {
-		status, message := face.Explain(p.logger, r, err)
+		status, message := frontend.Explain(p.logger, r, err)
 		http.Error(w, message, status)
 	}
 }
@@ -170,14 +170,14 @@ func (p Proxy) serve(w http.ResponseWriter, r *http.Request, feed model.FeedID, 
 	response, err := p.service.poller.GetLinked(ctx, f, fetch.Request{URL: address, Resource: fetch.Picture})
 	if failure, isFetch := errors.AsType[*fetch.Error](err); isFetch {
 		// Only the kind, since the details would tell an attacker about the server's network.
-		return face.Refusef(http.StatusBadGateway, "the picture cannot be fetched (%s)", failure.Kind)
+		return frontend.Refusef(http.StatusBadGateway, "the picture cannot be fetched (%s)", failure.Kind)
 	} else if err != nil {
 		return err
 	}
 	defer response.Release()
 	found, isPicture := Detect(response.Body, response.ContentType)
 	if !isPicture {
-		return face.Refusef(http.StatusBadGateway, "the address does not lead to a picture")
+		return frontend.Refusef(http.StatusBadGateway, "the address does not lead to a picture")
 	}
 	found.Write(w, "private, max-age=604800")
 	return nil

@@ -11,26 +11,26 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"github.com/idemfeed/idem/internal/clean"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/output"
 )
 
 // cleanFeeds serves the shares. It requires no login, only the secret in the path.
-func cleanFeeds(outputs *output.Service, base face.Base, logger *slog.Logger) http.Handler {
+func cleanFeeds(outputs *output.Service, base frontend.Base, logger *slog.Logger) http.Handler {
 	return gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Pattern = model.SharePrefix + "{secret}"
 		if err := serveCleanFeed(w, r, outputs, base, logger); err != nil {
-			status, message := face.Explain(logger, r, err)
+			status, message := frontend.Explain(logger, r, err)
 			http.Error(w, message, status)
 		}
 	}))
 }
 
-func serveCleanFeed(w http.ResponseWriter, r *http.Request, outputs *output.Service, base face.Base, logger *slog.Logger) error {
+func serveCleanFeed(w http.ResponseWriter, r *http.Request, outputs *output.Service, base frontend.Base, logger *slog.Logger) error {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")
-		return face.Refusef(http.StatusMethodNotAllowed, "a clean feed can only be read; use GET")
+		return frontend.Refusef(http.StatusMethodNotAllowed, "a clean feed can only be read; use GET")
 	}
 	secret, extension, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, model.SharePrefix), ".")
 	format, err := clean.ParseFormat(cmp.Or(extension, "atom"))

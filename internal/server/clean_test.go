@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
 func TestCleanFeedsAnswer(t *testing.T) {
 	e := enginetest.New(t)
-	base, _ := face.ParseBase("https://example.org/idem")
+	base, _ := frontend.ParseBase("https://example.org/idem")
 	share, err := e.Outputs.AddShare(t.Context(), e.Library, "Ours", model.Scope{})
 	if err != nil {
 		t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/picture"
 )
 
@@ -19,15 +19,15 @@ type Role string
 // The roles. Each answers /healthz and /metrics.
 const (
 	All    Role = "all"
-	Web    Role = "web"    // the faces, and no background work
-	Worker Role = "worker" // the background work, and no faces
+	Web    Role = "web"    // the frontends, and no background work
+	Worker Role = "worker" // the background work, and no frontends
 )
 
 // Config is what the owner chooses for a server.
 type Config struct {
 	// Listen is a host and port, or a port alone for loopback.
 	Listen string
-	Base   face.Base
+	Base   frontend.Base
 	Role   Role
 	// Pictures says which of the feeds' pictures go through the server.
 	Pictures picture.Mode

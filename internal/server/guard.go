@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 )
 
 // forwardingHeaders are what a proxy adds to a request.
 var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"}
 
-// guard rejects requests with a foreign Host, and cross-site writes, before any face sees them.
+// guard rejects requests with a foreign Host, and cross-site writes, before any frontend sees them.
 type guard struct {
 	// ownNames, unless nil, are the only hosts beside loopback that a request
 	// may name. This defeats DNS rebinding. A server that other machines can
@@ -35,7 +35,7 @@ func newGuard(config Config, gate *auth.Gate, onLoopback bool) (*guard, error) {
 
 func (g *guard) check(r *http.Request, allowCrossSite bool) error {
 	if name := hostName(r.Host); g.ownNames != nil && !auth.IsLoopback(name) && !slices.Contains(g.ownNames, name) {
-		return face.Refusef(http.StatusForbidden, "this server does not answer for the host %q; to serve that name, start it with --base-url and a password", name)
+		return frontend.Refusef(http.StatusForbidden, "this server does not answer for the host %q; to serve that name, start it with --base-url and a password", name)
 	}
 	for _, header := range forwardingHeaders {
 		if _, forwarded := r.Header[header]; !forwarded {
@@ -44,12 +44,12 @@ func (g *guard) check(r *http.Request, allowCrossSite bool) error {
 		if open, err := g.gate.Open(r.Context()); err != nil {
 			return err
 		} else if open {
-			return face.Refusef(http.StatusForbidden, "this request came through a proxy (it has the header %s), and the server has no password; set IDEM_PASSWORD", header)
+			return frontend.Refusef(http.StatusForbidden, "this request came through a proxy (it has the header %s), and the server has no password; set IDEM_PASSWORD", header)
 		}
 		break
 	}
 	if !allowCrossSite && g.crossSite.Check(r) != nil {
-		return face.Refusef(http.StatusForbidden, "a page of another site sent this request, so it may not change anything; behind a proxy, check --base-url")
+		return frontend.Refusef(http.StatusForbidden, "a page of another site sent this request, so it may not change anything; behind a proxy, check --base-url")
 	}
 	if r.ContentLength > maxBodySize {
 		return &http.MaxBytesError{Limit: maxBodySize}
@@ -57,7 +57,7 @@ func (g *guard) check(r *http.Request, allowCrossSite bool) error {
 	return nil
 }
 
-// setHeaders sets the default headers of every response. A face may replace them.
+// setHeaders sets the default headers of every response. A frontend may replace them.
 func setHeaders(header http.Header) {
 	header.Set("Content-Security-Policy", "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	header.Set("X-Content-Type-Options", "nosniff")

@@ -19,12 +19,12 @@ import (
 
 	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// everyFace has a request for each.
-var everyFace = []string{"GET /", "GET /api/v1/feeds", "GET /reader/api/0/token", "GET /clean/X.atom", "GET /metrics", "GET /healthz"}
+// everyFrontend has a request for each.
+var everyFrontend = []string{"GET /", "GET /api/v1/feeds", "GET /reader/api/0/token", "GET /clean/X.atom", "GET /metrics", "GET /healthz"}
 
 func TestOnlyThisMachineIsServedWithoutAPassword(t *testing.T) {
 	for _, test := range []struct {
@@ -50,7 +50,7 @@ func TestForeignHostsAndProxiesAreRefused(t *testing.T) {
 	for _, host := range []string{"localhost:8080", "LOCALHOST.", "idem.localhost", "127.0.0.2", "[::1]:8080"} {
 		n.expect(200, "", "GET /", "", "Host: "+host)
 	}
-	for _, request := range everyFace {
+	for _, request := range everyFrontend {
 		for _, host := range []string{"example.org", "localhost.example.org", "127.0.0.1.example.org:8080", "0.0.0.0"} {
 			n.expect(403, "--base-url", request, "", "Host: "+host)
 		}
@@ -98,14 +98,14 @@ func TestCrossSiteWritesAreRefused(t *testing.T) {
 	n.expect(200, `"unread":0`, "GET /api/v1/counts", "")
 }
 
-func TestAPasswordClosesEveryFace(t *testing.T) {
+func TestAPasswordClosesEveryFrontend(t *testing.T) {
 	n := startNode(t, enginetest.Database(t), Config{Role: Web, Password: password})
 	for i, status := range []int{303, 401, 401, 404, 401, 200} {
-		header := n.expect(status, "", everyFace[i], "").header
+		header := n.expect(status, "", everyFrontend[i], "").header
 		policy := header.Get("Content-Security-Policy")
 		if !strings.Contains(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") ||
 			header.Get("X-Content-Type-Options") != "nosniff" || header.Get("Referrer-Policy") != "same-origin" {
-			t.Errorf("%s: %v", everyFace[i], header)
+			t.Errorf("%s: %v", everyFrontend[i], header)
 		}
 	}
 }
@@ -193,12 +193,12 @@ func TestTimeIsBounded(t *testing.T) {
 		stalling := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			_, err := io.ReadAll(r.Body)
 			if err != nil {
-				err = face.BadBody(err)
+				err = frontend.BadBody(err)
 			} else {
 				<-r.Context().Done()
 				err = r.Context().Err()
 			}
-			status, message := face.Explain(config.Logger, r, err)
+			status, message := frontend.Explain(config.Logger, r, err)
 			http.Error(w, message, status)
 		})
 		server := newHTTPServer(&router{config: config, guard: guard, metrics: newMetrics(nil), mounts: []mount{{handler: stalling}}}, config.Logger)

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/icon"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -15,7 +15,7 @@ func siteIcons(icons *icon.Service, logger *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		found, err := icons.Named(r.Context(), strings.TrimPrefix(r.URL.Path, model.IconPrefix))
 		if err != nil {
-			status, message := face.Explain(logger, r, err)
+			status, message := frontend.Explain(logger, r, err)
 			http.Error(w, message, status)
 			return
 		}

@@ -2,7 +2,7 @@ package server
 
 // probe is one request that an account sends in TestAnAccountLearnsAndChangesNothingOfAnother.
 type probe struct {
-	// request is a method and a path. Its face follows from the path.
+	// request is a method and a path. Its frontend follows from the path.
 	request, body string
 	// status is what the intruder must get.
 	status int

@@ -17,10 +17,10 @@ import (
 	"github.com/idemfeed/idem/internal/model"
 )
 
-// loadClient is a client that reads and marks entries through one face.
+// loadClient is a client that reads and marks entries through one frontend.
 type loadClient struct {
-	node *node
-	face int
+	node     *node
+	frontend int
 	// logins are those of the web reader, the JSON API and the apps.
 	logins [3]string
 }
@@ -30,13 +30,13 @@ func (v loadClient) read(key model.Key) {
 		{"GET /", "GET /entries/%d"},
 		{"GET /api/v1/entries?state=unread", "GET /api/v1/entries/%d"},
 		{"GET /reader/api/0/stream/items/ids?n=1000&xt=user/-/state/com.google/read", "GET /reader/api/0/stream/items/contents?i=%d"},
-	}[v.face]
-	v.node.expect(200, "", requests[0], "", v.logins[v.face])
-	v.node.expect(200, "", fmt.Sprintf(requests[1], key), "", v.logins[v.face])
+	}[v.frontend]
+	v.node.expect(200, "", requests[0], "", v.logins[v.frontend])
+	v.node.expect(200, "", fmt.Sprintf(requests[1], key), "", v.logins[v.frontend])
 }
 
 func (v loadClient) mark(key model.Key, mark string) {
-	switch login := v.logins[v.face]; v.face {
+	switch login := v.logins[v.frontend]; v.frontend {
 	case 0:
 		v.node.expect(303, "", fmt.Sprintf("POST /entries/%d/mark", key), "mark="+mark, login, formHeader)
 	case 1:

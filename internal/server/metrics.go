@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -52,9 +52,9 @@ func newMetrics(database *maintenance.Service) *metrics {
 	return m
 }
 
-func (m *metrics) answered(face string, status int, took time.Duration) {
-	m.requests.WithLabelValues(face, strconv.Itoa(status)).Inc()
-	m.requestSeconds.WithLabelValues(face).Observe(took.Seconds())
+func (m *metrics) answered(frontend string, status int, took time.Duration) {
+	m.requests.WithLabelValues(frontend, strconv.Itoa(status)).Inc()
+	m.requestSeconds.WithLabelValues(frontend).Observe(took.Seconds())
 }
 
 func (m *metrics) polled(poll model.Poll, took time.Duration) {
@@ -83,7 +83,7 @@ func (m *metrics) handler(gate *auth.Gate, logger *slog.Logger) http.Handler {
 			err = model.Forbiddenf("the metrics cover all accounts, so they need an administrator's token")
 		}
 		if err != nil {
-			status, message := face.Explain(logger, r, err)
+			status, message := frontend.Explain(logger, r, err)
 			http.Error(w, message, status)
 			return
 		}

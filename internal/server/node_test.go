@@ -16,7 +16,7 @@ import (
 
 	"github.com/idemfeed/idem/internal/engine"
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -71,9 +71,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func baseOf(t *testing.T, address string) face.Base {
+func baseOf(t *testing.T, address string) frontend.Base {
 	t.Helper()
-	base, err := face.ParseBase(address)
+	base, err := frontend.ParseBase(address)
 	must(t, err)
 	return base
 }

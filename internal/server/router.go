@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 )
 
-// router takes each request past the guard to its face. Unlike a ServeMux it
+// router takes each request past the guard to its frontend. Unlike a ServeMux it
 // never cleans a path, since those of the Google Reader API hold addresses.
 type router struct {
 	config  Config
@@ -43,7 +43,7 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if refuse == nil {
 			refuse = http.Error
 		}
-		status, message := face.Explain(rt.config.Logger, r, err)
+		status, message := frontend.Explain(rt.config.Logger, r, err)
 		refuse(answer, message, status)
 	}
 
@@ -55,7 +55,7 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // stripBase takes the sub-path off a request, unless the proxy has done so.
-func stripBase(r *http.Request, base face.Base) {
+func stripBase(r *http.Request, base frontend.Base) {
 	if rest, found := strings.CutPrefix(r.URL.Path, base.Path()); found && (rest == "" || rest[0] == '/') {
 		r.URL.Path, r.URL.RawPath = cmp.Or(rest, "/"), strings.TrimPrefix(r.URL.RawPath, base.Path())
 	}

@@ -1,6 +1,6 @@
 // Package server is the process behind "idem serve": it guards and mounts the
-// HTTP faces, and runs the engine's background work beside them. The faces are
-// listed in faces.go.
+// HTTP frontends, and runs the engine's background work beside them. The frontends are
+// listed in frontends.go.
 package server
 
 import (

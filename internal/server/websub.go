@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/poller"
 	"github.com/idemfeed/idem/internal/websub"
@@ -17,7 +17,7 @@ const webSubPrefix = "/websub/"
 // webSubCallbacks answers WebSub hubs. The token in the address authenticates the request.
 func webSubCallbacks(p *poller.Poller, logger *slog.Logger) http.Handler {
 	fail := func(w http.ResponseWriter, r *http.Request, err error) {
-		status, message := face.Explain(logger, r, err)
+		status, message := frontend.Explain(logger, r, err)
 		http.Error(w, message, status)
 	}
 	mux := http.NewServeMux()

@@ -24,10 +24,10 @@ func (r *Reader) LastSeq() (model.Seq, error) {
 	return scalar[model.Seq](r, `SELECT coalesce(max(seq), 0) FROM changes`)
 }
 
-// Log appends changes of feeds to the log, and fills in their numbers. In the lane
+// Log appends changes of feeds to the log, and fills in their numbers. In the queue
 // Polls they must be those of one feed, and get their numbers later.
 func (t *Tx) Log(changes []Change) error {
-	if t.lane == Polls && len(changes) > 0 {
+	if t.queue == Polls && len(changes) > 0 {
 		return t.logLater(changes)
 	}
 	return t.log(0, changes)

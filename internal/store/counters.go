@@ -2,7 +2,7 @@ package store
 
 import "github.com/idemfeed/idem/internal/model"
 
-// Counter names a column whose next values can be allocated in any lane.
+// Counter names a column whose next values can be allocated in any queue.
 type Counter struct{ Table, Column string }
 
 // Counters lists them.

@@ -68,7 +68,7 @@ func JoinIntegers(values []int64) string {
 	return string(text)
 }
 
-func (sqliteDialect) Begin(ctx context.Context, writer *sql.DB, _ Lane) (tx *sql.Tx, err error) {
+func (sqliteDialect) Begin(ctx context.Context, writer *sql.DB, _ Queue) (tx *sql.Tx, err error) {
 	err = whileBusy(ctx, func() error {
 		tx, err = writer.BeginTx(context.WithoutCancel(ctx), nil)
 		return err

@@ -2,7 +2,7 @@
 //
 // Serial writes run one at a time, on both databases. That keeps the change log in
 // commit order, and makes the highest number plus one a new one. On PostgreSQL,
-// polls and indexing have lanes of their own. Writes of one lane that wait
+// polls and indexing have queues of their own. Writes of one queue that wait
 // together share one commit.
 package store
 
@@ -23,8 +23,8 @@ type Dialect interface {
 	Rewrite(statement string) string
 	// List encodes the argument of a ?*.
 	List(values []int64) string
-	// Begin starts a transaction once the writers that its lane waits for have finished.
-	Begin(ctx context.Context, writer *sql.DB, lane Lane) (*sql.Tx, error)
+	// Begin starts a transaction once the writers that its queue waits for have finished.
+	Begin(ctx context.Context, writer *sql.DB, queue Queue) (*sql.Tx, error)
 	// Conflicted reports whether an error is a conflict with another
 	// transaction, so that the work can be retried at once.
 	Conflicted(err error) bool
@@ -71,7 +71,7 @@ type Store struct {
 	dialect Dialect
 	readers *sql.DB
 	writer  *sql.DB
-	queues  [laneCount]writeQueue
+	pending [queueCount]pendingWrites
 	// unwritable, unless nil, is the error of every write.
 	unwritable error
 	// lastUnwritable is when a write last failed with ErrUnwritable, in nanoseconds since 1970.

@@ -8,19 +8,19 @@ import (
 // Tx is a write transaction. Its reads see its own writes.
 type Tx struct {
 	Reader
-	lane Lane
+	queue Queue
 	// numbered reports that NumberChanges has run.
 	numbered bool
 }
 
 // newTx gives the transaction no deadline: it may hold several callers' work,
 // and cancelling one caller must not roll back another's.
-func (s *Store) newTx(tx *sql.Tx, lane Lane) *Tx {
+func (s *Store) newTx(tx *sql.Tx, queue Queue) *Tx {
 	var db querier = tx
 	if s.dialect.Embedded() {
 		db = &preparedStatements{tx: tx, statements: map[string]*sql.Stmt{}}
 	}
-	return &Tx{Reader: Reader{ctx: context.Background(), dialect: s.dialect, db: db}, lane: lane}
+	return &Tx{Reader: Reader{ctx: context.Background(), dialect: s.dialect, db: db}, queue: queue}
 }
 
 // preparedStatements compiles each statement once per transaction.

@@ -42,7 +42,7 @@ func (r *AccountReader) HasUnnumberedChanges() (bool, error) {
 // NumberChanges moves the unnumbered changes to the log, and returns them. It does
 // nothing outside a Serial write.
 func (t *Tx) NumberChanges() ([]Change, error) {
-	if t.dialect.Embedded() || t.lane != Serial {
+	if t.dialect.Embedded() || t.queue != Serial {
 		return nil, nil
 	}
 	t.numbered = true

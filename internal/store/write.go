@@ -31,38 +31,38 @@ var errInDoubt = errors.New("the database did not confirm a write")
 // ErrUnwritable means that the database is read-only, or its disk is full.
 var ErrUnwritable = errors.New("the database cannot be written")
 
-// Lane says which other writes a write has to wait for on PostgreSQL. SQLite has
+// Queue says which other writes a write has to wait for on PostgreSQL. SQLite has
 // one writer for all of them.
-type Lane int
+type Queue int
 
 const (
 	// Serial writes run one at a time in the whole cluster. Only they number the change log.
-	Serial Lane = iota
+	Serial Queue = iota
 	// Polls run concurrently with all other writes. Such a write first updates the row of
 	// one feed, which locks it, and then changes only that feed's data.
 	Polls
 	// Indexing writes run one at a time, and change only the search index.
 	Indexing
 
-	laneCount
+	queueCount
 )
 
-// Writers returns how many transactions of the lane one process has under way at most.
-func (l Lane) Writers() int {
-	if l == Polls {
+// Writers returns how many transactions of the queue one process has under way at most.
+func (q Queue) Writers() int {
+	if q == Polls {
 		return 2
 	}
 	return 1
 }
 
-// write is one caller's work in a writeQueue.
+// write is one caller's work that waits for its transaction.
 type write struct {
 	ctx  context.Context
 	work func(*Tx) error
 	done chan error
 }
 
-type writeQueue struct {
+type pendingWrites struct {
 	mutex   sync.Mutex
 	waiting []*write
 	writers int
@@ -75,39 +75,39 @@ func (s *Store) Write(ctx context.Context, work func(*Tx) error) error {
 	return s.WriteIn(ctx, Serial, work)
 }
 
-// WriteIn is Write in any lane.
-func (s *Store) WriteIn(ctx context.Context, lane Lane, work func(*Tx) error) error {
+// WriteIn is Write in any queue.
+func (s *Store) WriteIn(ctx context.Context, queue Queue, work func(*Tx) error) error {
 	if s.unwritable != nil {
 		return s.unwritable
 	}
 	if s.dialect.Embedded() {
-		lane = Serial
+		queue = Serial
 	}
-	w, queue := &write{ctx: ctx, work: work, done: make(chan error, 1)}, &s.queues[lane]
-	queue.mutex.Lock()
-	queue.waiting = append(queue.waiting, w)
-	if queue.writers < lane.Writers() {
-		queue.writers++
-		go s.drain(lane)
+	w, pending := &write{ctx: ctx, work: work, done: make(chan error, 1)}, &s.pending[queue]
+	pending.mutex.Lock()
+	pending.waiting = append(pending.waiting, w)
+	if pending.writers < queue.Writers() {
+		pending.writers++
+		go s.drain(queue)
 	}
-	queue.mutex.Unlock()
+	pending.mutex.Unlock()
 	select {
 	case err := <-w.done:
 		return err
 	case <-ctx.Done():
-		if queue.remove(w) {
+		if pending.remove(w) {
 			return ctx.Err()
 		}
 		return <-w.done // its work may be running
 	}
 }
 
-// drain commits the queued writes of a lane, and returns when there are none. Each write has
+// drain commits the queued writes of a queue, and returns when there are none. Each write has
 // a caller that waits for it, so the goroutine never outlives the callers.
-func (s *Store) drain(lane Lane) {
+func (s *Store) drain(queue Queue) {
 	began := time.Now()
-	for group := s.queues[lane].nextGroup(); len(group) > 0; group = s.queues[lane].nextGroup() {
-		s.commitGroup(lane, group)
+	for group := s.pending[queue].nextGroup(); len(group) > 0; group = s.pending[queue].nextGroup() {
+		s.commitGroup(queue, group)
 		if time.Since(began) > maxUninterrupted {
 			time.Sleep(pause)
 			began = time.Now()
@@ -117,34 +117,34 @@ func (s *Store) drain(lane Lane) {
 
 // nextGroup returns the next group of writes. If there is none, the
 // caller stops counting as an active writer.
-func (q *writeQueue) nextGroup() []*write {
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	count := min(len(q.waiting), maxGroup)
-	group := slices.Clone(q.waiting[:count])
-	if q.waiting = slices.Delete(q.waiting, 0, count); count == 0 {
-		q.writers--
+func (p *pendingWrites) nextGroup() []*write {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	count := min(len(p.waiting), maxGroup)
+	group := slices.Clone(p.waiting[:count])
+	if p.waiting = slices.Delete(p.waiting, 0, count); count == 0 {
+		p.writers--
 	}
 	return group
 }
 
 // remove reports whether a write was still waiting.
-func (q *writeQueue) remove(w *write) bool {
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	at := slices.Index(q.waiting, w)
+func (p *pendingWrites) remove(w *write) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	at := slices.Index(p.waiting, w)
 	if at >= 0 {
-		q.waiting = slices.Delete(q.waiting, at, at+1)
+		p.waiting = slices.Delete(p.waiting, at, at+1)
 	}
 	return at >= 0
 }
 
 // commitGroup commits the writes together. One that fails gets its error, and
 // the rest start over without it.
-func (s *Store) commitGroup(lane Lane, group []*write) {
+func (s *Store) commitGroup(queue Queue, group []*write) {
 	var retries outage
 	for conflicts := 0; len(group) > 0; {
-		failed, err := s.attempt(lane, group)
+		failed, err := s.attempt(queue, group)
 		if !errors.Is(err, errInDoubt) {
 			if s.dialect.Conflicted(err) && conflicts < maxConflicts {
 				conflicts++
@@ -170,20 +170,20 @@ func (s *Store) commitGroup(lane Lane, group []*write) {
 
 // attempt returns the index of the write that failed, or -1 if the outcome is
 // the whole group's.
-func (s *Store) attempt(lane Lane, group []*write) (failed int, err error) {
+func (s *Store) attempt(queue Queue, group []*write) (failed int, err error) {
 	for i, w := range group {
 		if err := w.ctx.Err(); err != nil {
 			return i, err
 		}
 	}
-	begun, err := s.begin(group[0].ctx, lane)
+	begun, err := s.begin(group[0].ctx, queue)
 	if err != nil {
 		if group[0].ctx.Err() != nil {
 			return 0, group[0].ctx.Err()
 		}
 		return -1, err
 	}
-	tx := s.newTx(begun, lane)
+	tx := s.newTx(begun, queue)
 	for i, w := range group {
 		if err := background.Recover(func() error { return w.work(tx) }); err != nil {
 			return i, rollBack(begun, err)
@@ -195,11 +195,11 @@ func (s *Store) attempt(lane Lane, group []*write) (failed int, err error) {
 	return -1, nil
 }
 
-func (s *Store) begin(ctx context.Context, lane Lane) (*sql.Tx, error) {
+func (s *Store) begin(ctx context.Context, queue Queue) (*sql.Tx, error) {
 	if s.OnWait != nil {
 		defer time.AfterFunc(longWait, s.OnWait).Stop()
 	}
-	begun, err := s.dialect.Begin(ctx, s.writer, lane)
+	begun, err := s.dialect.Begin(ctx, s.writer, queue)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to the database: %w", err)
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/server"
 	"github.com/idemfeed/idem/internal/web"
@@ -54,7 +54,7 @@ func TestEveryWriteIsRefusedToOtherSites(t *testing.T) {
 }
 
 func TestRedirectsStayUnderTheSubPath(t *testing.T) {
-	s := startSite(t, server.Config{Role: server.Web, Base: must(face.ParseBase("http://127.0.0.1/news"))})
+	s := startSite(t, server.Config{Role: server.Web, Base: must(frontend.ParseBase("http://127.0.0.1/news"))})
 	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	for then, want := range map[string]string{
 		"/all?feed=1#e2": "/news/all?feed=1#e2", "https://other.example/": "/news/", "//other.example": "/news/", "": "/news/",
@@ -68,7 +68,7 @@ func TestRedirectsStayUnderTheSubPath(t *testing.T) {
 }
 
 func TestEveryLinkWorksUnderASubPath(t *testing.T) {
-	s := startSite(t, server.Config{Role: server.Web, Base: must(face.ParseBase("http://127.0.0.1/news"))})
+	s := startSite(t, server.Config{Role: server.Web, Base: must(frontend.ParseBase("http://127.0.0.1/news"))})
 	s.addSamples()
 	// One address of each shape is followed.
 	shape := regexp.MustCompile(`\d+|=[^&]*|#.*`)

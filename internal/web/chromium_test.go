@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/server"
 )
@@ -148,7 +148,7 @@ func TestChromiumSeesADifferenceSplitsAndMerges(t *testing.T) {
 }
 
 func TestChromiumLogsInUnderASubPath(t *testing.T) {
-	base := must(face.ParseBase("http://127.0.0.1/news"))
+	base := must(frontend.ParseBase("http://127.0.0.1/news"))
 	b := startSite(t, server.Config{Role: server.Web, Password: "low tide", Base: base}).newTab()
 	post := enginetest.Post(host, 1)
 	key := b.ingest("Harbour News", post)[0]

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/idemfeed/idem/internal/content"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -64,7 +64,7 @@ func (h *reader) showEntry(w http.ResponseWriter, r *http.Request, problem error
 	}
 	body := entryPage{
 		Entry: entry, In: l, Here: l.Entry(entry.Key), Language: cmp.Or(content.Text(entry.Content).Language, entry.Content.Language),
-		HasArticle: hasArticle, Text: template.HTML(h.textOf(r, entry, face.HTML(entry))),
+		HasArticle: hasArticle, Text: template.HTML(h.textOf(r, entry, frontend.HTML(entry))),
 	}
 	if body.Media, err = h.mediaOf(r, entry); err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/episode"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/picture"
 	"github.com/idemfeed/idem/internal/sanitize"
@@ -145,7 +145,7 @@ func (h *reader) played(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return face.WriteJSON(w, http.StatusOK, playedReport{e.Played})
+	return frontend.WriteJSON(w, http.StatusOK, playedReport{e.Played})
 }
 
 func (h *reader) setPlayed(w http.ResponseWriter, r *http.Request) error {
@@ -160,7 +160,7 @@ func (h *reader) setPlayed(w http.ResponseWriter, r *http.Request) error {
 	if err := h.library.SetPlayed(r.Context(), key, played); err != nil {
 		return err
 	}
-	return face.WriteJSON(w, http.StatusOK, playedReport{int(played.Seconds())})
+	return frontend.WriteJSON(w, http.StatusOK, playedReport{int(played.Seconds())})
 }
 
 // chapter is a chapter with its start as people read it.
@@ -189,7 +189,7 @@ func (h *reader) chapters(w http.ResponseWriter, r *http.Request) error {
 		body.Chapters = append(body.Chapters, chapter{c, episode.FormatClock(int(c.Start))})
 	}
 	if wantsJSON(r) {
-		return face.WriteJSON(w, http.StatusOK, body.Chapters)
+		return frontend.WriteJSON(w, http.StatusOK, body.Chapters)
 	}
 	return h.render(w, r, page{Template: "chapters", Title: "Chapters", Body: body})
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -19,10 +19,10 @@ const uploadMemory = 32 << 20
 // parseForm reads a request's fields. Request.FormValue would hide an error.
 func parseForm(r *http.Request) error {
 	if err := r.ParseForm(); err != nil {
-		return face.BadBody(err)
+		return frontend.BadBody(err)
 	}
 	if err := r.ParseMultipartForm(uploadMemory); err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return face.BadBody(err)
+		return frontend.BadBody(err)
 	}
 	for _, values := range r.Form {
 		for _, value := range values {

@@ -6,7 +6,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/importer"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
@@ -35,7 +35,7 @@ func (p importPage) Read() int {
 func (h *reader) importFile(w http.ResponseWriter, r *http.Request) error {
 	data, err := uploaded(r)
 	if err == nil {
-		_, err = face.ImportFile(r, bytes.NewReader(data), h.library, h.Logger)
+		_, err = frontend.ImportFile(r, bytes.NewReader(data), h.library, h.Logger)
 	}
 	return h.showStartedImport(w, r, err)
 }
@@ -46,7 +46,7 @@ func uploaded(r *http.Request) ([]byte, error) {
 		return nil, model.Invalidf("choose an OPML file, or the export of another Idem")
 	}
 	if err != nil {
-		return nil, face.BadBody(err)
+		return nil, frontend.BadBody(err)
 	}
 	defer file.Close()
 	return io.ReadAll(file)
@@ -97,13 +97,13 @@ func (h *reader) importReport(w http.ResponseWriter, r *http.Request) error {
 	if field(r, "of") == "entries" {
 		progress.Value = body.Read()
 	}
-	return face.WriteJSON(w, http.StatusOK, progress)
+	return frontend.WriteJSON(w, http.StatusOK, progress)
 }
 
 func (h *reader) exportOPML(w http.ResponseWriter, r *http.Request) error {
-	return face.ExportOPML(w, r, h.library)
+	return frontend.ExportOPML(w, r, h.library)
 }
 
 func (h *reader) exportAll(w http.ResponseWriter, r *http.Request) error {
-	return face.ExportAll(w, r, h.library, h.Logger)
+	return frontend.ExportAll(w, r, h.library, h.Logger)
 }

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 )
 
 type loginPage struct {
@@ -26,9 +26,9 @@ func forAccount(act action) action {
 			h.sender, h.library = sender, h.Libraries.For(sender.Account)
 			return act(h, w, r)
 		case wantsJSON(r):
-			return face.Refusef(http.StatusUnauthorized, "you are no longer logged in; load the page again")
+			return frontend.Refusef(http.StatusUnauthorized, "you are no longer logged in; load the page again")
 		case r.Method == http.MethodPost:
-			return h.showLogin(w, r, face.Refusef(http.StatusUnauthorized, "you are not logged in, so nothing was changed"))
+			return h.showLogin(w, r, frontend.Refusef(http.StatusUnauthorized, "you are not logged in, so nothing was changed"))
 		case r.URL.RequestURI() == "/":
 			return h.redirect(w, r, "/login")
 		}

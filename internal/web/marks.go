@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -26,7 +26,7 @@ func (h *reader) mark(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	mark, err := face.ParseMark(r.FormValue("mark"))
+	mark, err := frontend.ParseMark(r.FormValue("mark"))
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (h *reader) reportMarks(w http.ResponseWriter, r *http.Request, keys []mode
 	for _, entry := range entries {
 		report.Entries[entry.Key] = entryMarks{Read: entry.Read, Starred: entry.Starred, Updated: entry.Updated}
 	}
-	return face.WriteJSON(w, http.StatusOK, report)
+	return frontend.WriteJSON(w, http.StatusOK, report)
 }
 
 // markAll marks a list as it was when its page was loaded, or just the keys given.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -80,7 +80,7 @@ func once(act action) action {
 		case err != nil:
 			return err
 		case !claimed:
-			return face.Refusef(http.StatusConflict, "this form was sent before, so nothing was done again")
+			return frontend.Refusef(http.StatusConflict, "this form was sent before, so nothing was done again")
 		}
 		recorder := &answerRecorder{ResponseWriter: w}
 		err := act(h, recorder, r.WithContext(ctx))

@@ -21,7 +21,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/idemfeed/idem/internal/enginetest"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/server"
 )
 
@@ -93,7 +93,7 @@ func startNginx(t *testing.T, address string, s *site) {
 func TestChromiumReadsThroughNginxWithTLS(t *testing.T) {
 	free := must(net.Listen("tcp", "127.0.0.1:0"))
 	address := free.Addr().String()
-	s := startSite(t, server.Config{Role: server.Web, Password: "low tide", Base: must(face.ParseBase("https://" + address + "/idem"))})
+	s := startSite(t, server.Config{Role: server.Web, Password: "low tide", Base: must(frontend.ParseBase("https://" + address + "/idem"))})
 	s.check(free.Close())
 	startNginx(t, address, s)
 	b, post := s.newTab(), enginetest.Post(host, 1)

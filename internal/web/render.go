@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/idemfeed/idem/internal/auth"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
 )
@@ -78,7 +78,7 @@ func (h *reader) render(w http.ResponseWriter, r *http.Request, p page) (err err
 func (h *reader) write(w http.ResponseWriter, r *http.Request, p page) error {
 	status := http.StatusOK
 	if p.Problem != nil {
-		status, p.Message = face.Explain(h.Logger, r, p.Problem)
+		status, p.Message = frontend.Explain(h.Logger, r, p.Problem)
 	}
 	p.Notice, p.Preferences, p.Sender = noticeOf(r), h.preferences(r), h.sender
 	p.PicturesOptional = h.Pictures.Enabled() && !h.Pictures.TakesAll()
@@ -106,7 +106,7 @@ func (h *reader) fail(w http.ResponseWriter, r *http.Request, err error) {
 		p.Title = "Not found"
 	}
 	if wantsJSON(r) || h.write(w, r, p) != nil {
-		status, message := face.Explain(h.Logger, r, err)
+		status, message := frontend.Explain(h.Logger, r, err)
 		http.Error(w, sentence(message), status)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/webhook"
 )
@@ -60,7 +60,7 @@ func (c scopeChoices) Name(s model.Scope) string {
 func chosenScope(r *http.Request) (model.Scope, error) {
 	fields, err := url.ParseQuery(r.FormValue("scope"))
 	if err != nil {
-		return model.Scope{}, face.BadBody(err)
+		return model.Scope{}, frontend.BadBody(err)
 	}
 	s, err := scopeOf(fields)
 	return model.Scope(s), err

@@ -16,7 +16,7 @@ import (
 	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/extract"
-	"github.com/idemfeed/idem/internal/face"
+	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/maintenance"
 	"github.com/idemfeed/idem/internal/output"
@@ -34,7 +34,7 @@ type Options struct {
 	Maintenance *maintenance.Service
 	Gate        *auth.Gate
 	// Base is where browsers see the reader. Requests arrive without its path.
-	Base     face.Base
+	Base     frontend.Base
 	Pictures picture.Proxy
 	Logger   *slog.Logger
 }

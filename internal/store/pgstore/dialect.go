@@ -47,9 +47,9 @@ func (dialect) Rewrite(statement string) string {
 
 func (dialect) List(values []int64) string { return "{" + store.JoinIntegers(values) + "}" }
 
-// Begin takes the lane's lock, if it has one. That is released only once the commit
+// Begin takes the queue's lock, if it has one. That is released only once the commit
 // is visible, so each Serial writer sees all that came before it, and the log grows in order.
-func (d dialect) Begin(ctx context.Context, writer *sql.DB, lane store.Lane) (*sql.Tx, error) {
+func (d dialect) Begin(ctx context.Context, writer *sql.DB, queue store.Queue) (*sql.Tx, error) {
 	// At a higher level, the transaction would see the database as it was before the wait.
 	tx, err := writer.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
@@ -57,7 +57,7 @@ func (d dialect) Begin(ctx context.Context, writer *sql.DB, lane store.Lane) (*s
 	}
 	var version int64
 	query := `SELECT (SELECT max(version_id) FROM schema_versions)`
-	if lock, found := laneLocks[lane]; found {
+	if lock, found := queueLocks[queue]; found {
 		query += fmt.Sprintf(` FROM pg_advisory_xact_lock(%d, %d)`, lockSpace, lock)
 	}
 	err = tx.QueryRowContext(ctx, query).Scan(&version)

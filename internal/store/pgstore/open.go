@@ -34,7 +34,7 @@ const (
 	indexLock
 )
 
-var laneLocks = map[store.Lane]lock{store.Serial: writeLock, store.Indexing: indexLock}
+var queueLocks = map[store.Queue]lock{store.Serial: writeLock, store.Indexing: indexLock}
 
 const takeLock = `SELECT pg_advisory_xact_lock($1, $2)`
 

@@ -1,4 +1,4 @@
-package face
+package frontend
 
 import (
 	"github.com/idemfeed/idem/internal/library"

@@ -1,4 +1,4 @@
-package face
+package frontend
 
 import (
 	"bytes"

@@ -22,18 +22,18 @@ import (
 // and its context are bounded; and the answer has the headers of setHeaders,
 // which the handler may replace. The handler must authenticate the request itself.
 type mount struct {
-	// name identifies the face in logs and metrics.
+	// name identifies the frontend in logs and metrics.
 	name    string
 	prefix  string
 	handler http.Handler
-	// crossSite lets cross-site writes through to a face that requires a token in
+	// crossSite lets cross-site writes through to a frontend that requires a token in
 	// every request. Apps that are built on a browser engine mark theirs as cross-site.
 	crossSite bool
-	// refuse, unless nil, writes an error response in the face's own format.
+	// refuse, unless nil, writes an error response in the frontend's own format.
 	refuse func(w http.ResponseWriter, message string, status int)
 }
 
-// mounts lists the faces. The first whose prefix fits has the request.
+// mounts lists the frontends. The first whose prefix fits has the request.
 func (s *Server) mounts(ctx context.Context, e *engine.Engine, gate *auth.Gate, metrics *metrics) []mount {
 	logger := s.config.Logger
 	operations := []mount{
@@ -41,7 +41,7 @@ func (s *Server) mounts(ctx context.Context, e *engine.Engine, gate *auth.Gate, 
 		{name: "metrics", prefix: "/metrics", handler: metrics.handler(gate, logger)},
 	}
 	if s.config.Role == Worker {
-		return append(operations, mount{name: "none", handler: http.HandlerFunc(noFaces)})
+		return append(operations, mount{name: "none", handler: http.HandlerFunc(noFrontends)})
 	}
 	pictures := e.Pictures.Proxy(ctx, s.config.Pictures, s.config.Base, logger)
 	apps := gzhttp.GzipHandler(greader.New(e.Libraries, gate, s.config.Base, pictures, logger))
@@ -70,6 +70,6 @@ func (s *Server) mounts(ctx context.Context, e *engine.Engine, gate *auth.Gate, 
 	}...)
 }
 
-func noFaces(w http.ResponseWriter, _ *http.Request) {
+func noFrontends(w http.ResponseWriter, _ *http.Request) {
 	http.Error(w, "this node is a worker, and answers only /healthz and /metrics", http.StatusNotFound)
 }

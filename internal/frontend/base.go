@@ -1,6 +1,6 @@
-// Package face holds what the HTTP faces share: where the server is found, how
+// Package frontend holds what the HTTP frontends share: where the server is found, how
 // an entry is shown, and how an error becomes an answer.
-package face
+package frontend
 
 import (
 	"cmp"
@@ -42,7 +42,7 @@ func ParseBase(address string) (Base, error) {
 	}, nil
 }
 
-// Path is the sub-path, such as "/idem", or "". A face sees requests without
+// Path is the sub-path, such as "/idem", or "". A frontend sees requests without
 // it, and puts it before each link and redirect.
 func (b Base) Path() string { return b.path }
 
