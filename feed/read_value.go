@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/idemfeed/idem/internal/uri"
 	"github.com/idemfeed/idem/internal/xmlscan"
 )
 
@@ -67,6 +68,10 @@ func (v *valueReader) resolve(sc scope, address string) string {
 	if unescaped := unescapeAmpersands(address); unescaped != address {
 		v.addProblem(sc.offset, `the address is escaped once too often; it is read with a plain "&"`)
 		address = unescaped
+	}
+	if repaired := uri.RepairSlashes(address, sc.base); repaired != address {
+		v.addProblem(sc.offset, fmt.Sprintf("the address %q should have two slashes after its scheme", xmlscan.Excerpt(address)))
+		address = repaired
 	}
 	if address == "" || isWebAddress(address) {
 		return address

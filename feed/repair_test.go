@@ -51,6 +51,8 @@ func TestEntryAddresses(t *testing.T) {
 		{link: "site.example:8443/a?b", want: "https://site.example:8443/a?b"},
 		{link: "example.org", want: "https://example.org"},
 		{link: "blog.example?p=7", base: "http://blog.example/feed", want: "http://blog.example?p=7"},
+		{link: "http:/site.example/a", want: "http://site.example/a"},
+		{link: "https:/2025/a", want: "https://blog.example/2025/a"},
 		{link: "notes.md", want: site + "notes.md"},
 		{link: "index.php/a", want: site + "index.php/a"},
 		{link: "v1.2/a", want: site + "v1.2/a"},

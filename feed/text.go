@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/idemfeed/idem/internal/windows1252"
 )
 
 // TextType says how to read a Text: one of the constants, or a media type.
@@ -45,8 +47,10 @@ func (t TextType) isBinary() bool {
 }
 
 // Plain returns the words of the text on one line, without markup. Scripts,
-// styles and binary content have no words.
+// styles and binary content have no words. The control characters U+0080 to
+// U+009F are read as Windows-1252.
 func (t Text) Plain() string {
+	t.Value = windows1252.ReplaceControls(t.Value)
 	switch {
 	case t.Type.isBinary():
 		return ""

@@ -41,15 +41,14 @@ func TestRedactorFindsAddressesAndTokens(t *testing.T) {
 		{"https://host.example/feeds/4211880963417752093/posts", "", nil, []string{"tag:host.example,1999:blog-4211880963417752093.post-1"}},
 		{"https://relay.example/TheHarbourBeesDaily", "", nil, []string{"https://theharbourbeesdaily.example/1"}},
 		{"https://blog.example/tags/top-10-of-2024-in-5-charts.xml", "", nil, []string{"https://blog.example/top-10-of-2024-in-5-charts"}},
-		{"https://blog.example/monkey/island/feed", "", nil, []string{"https://blog.example/monkey/island/1"}},
 		{"https://pod.example/rss/my-secret/all.xml", "https://pod.example/", []string{"https://pod.example/rss/my-secret/1"}, nil},
-		{"https://pod.example/rss?u=opensesame&v=731905&lang=de-CH-1996", "", []string{"Log in with opensesame", "/stop?v=731905"}, []string{"731905 bees", "de-CH-1996"}},
+		{"https://pod.example/rss?u=opensesame&v=731905&lang=de-CH-1996", "", []string{"Log in with opensesame", "/stop?v=731905", "member 731905"}, []string{"1731905 bees", "de-CH-1996"}},
 		{"https://pod.example/rss?auth=sesame", "", []string{"/stop?u=sesame", "https://cdn.example/sesame/1.mp3"}, []string{"Roasted sesame", "/sesame-cake"}},
 		{"https://pod.example/rss;jsessionid=opensesame", "", []string{"/stop?u=opensesame"}, nil},
 		{"https://pod.example/rss?plum.tree~ladder", "", []string{"/stop?u=plum.tree%7Eladder"}, nil},
 		{"https://pod.example/rss?u=opensesame", "https://pod.example/?u=opensesame", []string{"/stop?u=opensesame"}, nil},
 		{"https://pod.example/rss?show=beekeeping", "https://pod.example/beekeeping", nil, []string{"https://pod.example/beekeeping/1"}},
-		{"https://news.example/international/rightsholders/2024-01-15/1234567.rss", "", nil, []string{"international rightsholders 2024-01-15 1234567"}},
+		{"https://news.example/international/rightsholders/2024-01-15/1234567.rss", "", []string{"member 1234567"}, []string{"international rightsholders"}},
 		{"https://relay.example/theharbourbeesdaily", "https://theharbourbeesdaily.example/", nil, []string{"https://theharbourbeesdaily.example/1"}},
 		{"local:notes", "", nil, []string{"local:notes"}},
 	} {
@@ -125,7 +124,7 @@ func TestAnyEntryGivesAValidFeed(t *testing.T) {
 			Source:     &feed.Source{ID: s(), Title: s(), Link: s(), URL: s()},
 			ITunes:     &feed.ITunes{Duration: s(), Image: s()},
 		}
-		member := NewMember(model.Subscription{Address: "https://a.example/feed", Title: "A", Site: s()}, s(), nil)
+		member := NewMember(model.Subscription{Address: "https://a.example/feed", Title: "A", Site: s()}, s(), "A", nil)
 		identity := NewIdentity("a.example", s(), true, 1)
 		for _, format := range []feed.Format{feed.Atom10, feed.RSS20, feed.JSON11} {
 			entry := member.Entry(model.Entry{Content: content, Date: time.Unix(1e9, 0).UTC()}, identity.In(format), time.Time{})

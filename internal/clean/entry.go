@@ -35,9 +35,10 @@ type Entry struct {
 // Only the fields named here are passed on, so nothing unknown gets through.
 func (m Member) Entry(stored model.Entry, id string, edited time.Time) Entry {
 	e := stored.Content
+	m.redactor = m.redactor.ForEntry(e)
 	out := feed.Entry{
 		ID:           id,
-		Title:        m.plain(e.Title.Plain()),
+		Title:        m.plain(content.Title(e)),
 		Link:         m.Address(e.Link),
 		Links:        m.links(e.Links),
 		Summary:      m.markup(stored, content.Summary(e)),
@@ -113,7 +114,7 @@ func (m Member) links(links []feed.Link) (kept []feed.Link) {
 
 func (m Member) people(people []feed.Person) (kept []feed.Person) {
 	for _, p := range people {
-		if name := m.Text(cmp.Or(p.Name, p.Email)); name != "" {
+		if name := m.Text(content.Name(p)); name != "" {
 			kept = append(kept, feed.Person{Name: name, URI: m.Address(p.URI), Avatar: m.Address(p.Avatar)})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/feedid"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/sanitize"
@@ -24,11 +25,11 @@ type Member struct {
 	ids Redactor
 }
 
-// NewMember describes a subscription, given the id that its documents have, the
-// addresses that it has had before, and its password and cookies.
-func NewMember(s model.Subscription, id string, former []string, secrets ...string) Member {
+// NewMember describes a subscription, given the id and title that its documents
+// have, the addresses that it has had before, and its password and cookies.
+func NewMember(s model.Subscription, id, title string, former []string, secrets ...string) Member {
 	m := Member{ID: id, ids: NewRedactor(s.Site, append(slices.Clip(former), s.Address)...)}
-	m.redactor = m.ids.With(secrets...)
+	m.redactor = m.ids.ForFeed(title).With(secrets...)
 	if s.Public {
 		m.redactor, m.Feed = m.redactor.Except(s.Address), webAddress(s.Address)
 	}
@@ -51,6 +52,12 @@ func (m Member) Address(address string) string {
 		return ""
 	}
 	return webAddress(address)
+}
+
+// Link is Address for an entry's own link.
+func (m Member) Link(link string) string {
+	m.redactor = m.redactor.ForEntry(&feed.Entry{Link: link})
+	return m.Address(link)
 }
 
 // webAddress returns an http or https address in a form that is valid in every format, or "".

@@ -10,12 +10,11 @@ import (
 )
 
 // Redactor finds and removes a feed's addresses and tokens. The zero value removes nothing.
-//
-// It cannot remove every part of an address, since a site's links share the host
-// and often the directory with its feed.
 type Redactor struct {
 	// All are in the form that fold gives. An address does not match the start of a longer path.
 	addresses, directories, tokens []string
+	// parts are removed unless the publisher uses them in public.
+	parts []part
 }
 
 // omission replaces a word that is removed.
@@ -49,7 +48,8 @@ func NewRedactor(site string, addresses ...string) Redactor {
 // AddressHasToken reports whether an address seems to hold a token.
 func AddressHasToken(address string) bool {
 	r := NewRedactor("", address)
-	return len(r.tokens)+len(r.directories) > 0
+	return len(r.tokens)+len(r.directories) > 0 ||
+		slices.ContainsFunc(r.parts, func(p part) bool { return len(p.text) >= minToken || !p.isWord })
 }
 
 // RedactAddress returns an address as a warning or a log may have it. Of one that
@@ -68,7 +68,8 @@ func (r Redactor) Except(public string) Redactor {
 	without := func(secrets []string) []string {
 		return slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool { return strings.Contains(public, secret) })
 	}
-	return Redactor{without(r.addresses), without(r.directories), without(r.tokens)}
+	r.addresses, r.directories, r.tokens = without(r.addresses), without(r.directories), without(r.tokens)
+	return r.withoutParts(func(p part) bool { return strings.Contains(public, p.text) })
 }
 
 // With returns a Redactor that also removes the parts of secrets, such as a password or the values in a cookie.
@@ -89,13 +90,14 @@ func (r Redactor) With(secrets ...string) Redactor {
 
 // Reveals reports whether a text, an id or an address holds something that must be removed.
 func (r Redactor) Reveals(text string) bool {
-	if len(r.addresses)+len(r.directories)+len(r.tokens) == 0 {
+	if len(r.addresses)+len(r.directories)+len(r.tokens)+len(r.parts) == 0 {
 		return false
 	}
 	text = fold(text)
 	contains := func(part string) bool { return strings.Contains(text, part) }
 	return slices.ContainsFunc(r.tokens, contains) || slices.ContainsFunc(r.directories, contains) ||
-		slices.ContainsFunc(r.addresses, func(address string) bool { return endsIn(text, address) })
+		slices.ContainsFunc(r.addresses, func(address string) bool { return endsIn(text, address) }) ||
+		slices.ContainsFunc(r.parts, func(p part) bool { return p.revealedBy(text) })
 }
 
 // endsIn reports whether text has the address other than as the start of a longer path.

@@ -6,8 +6,8 @@ import (
 	"unicode"
 )
 
-// This file guesses which parts of a feed's address are tokens. A wrong guess in
-// one direction leaks a token; in the other, it removes links from the entries.
+// This file divides a feed's address into parts, and finds those that look like
+// tokens. These are removed even where the publisher shows them; parts.go has the rest.
 
 // The shortest values that are searched for alone, as name=value, and, if the name
 // says that it is a secret, in any parameter or directory.
@@ -51,6 +51,9 @@ func (r *Redactor) addQuery(query, site string) {
 		}
 		r.addRandomParts(unescape(parameter))
 		secret := secretName.MatchString(name) || secretParameter.MatchString(name)
+		if !topicName.MatchString(name) {
+			r.addPart(unescape(value), false, site)
+		}
 		switch {
 		case !secret && (descriptiveParameter.MatchString(name) && !longOneCase.MatchString(value) || strings.Contains(site, fold(value))):
 		case len(value) >= minToken:
@@ -83,6 +86,9 @@ func (r *Redactor) addPath(host, path, site string) {
 			r.tokens = append(r.tokens, fold(name))
 		}
 		prefix += fold(segment) + "/"
+		if !topicName.MatchString(segment) && !secretName.MatchString(segment) && (i == 0 || !topicName.MatchString(segments[i-1])) {
+			r.addPart(name, i == 0 && len(segments) > 1, site+host)
+		}
 		odd = len(segment) >= 6 && oddDirectory.MatchString(segment) && !strings.Contains(site, prefix)
 		if isDirectory := i < len(segments)-1; isDirectory && !hidden && (belowSecret || odd) {
 			r.directories, hidden = append(r.directories, prefix), true

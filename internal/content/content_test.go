@@ -150,3 +150,29 @@ func TestLikeness(t *testing.T) {
 		t.Errorf("edit similarity %v, want 4/7", got)
 	}
 }
+
+func TestTitle(t *testing.T) {
+	for elements, want := range map[string]string{
+		`<title>Tides</title><itunes:title>Ebb</itunes:title>`:                                  "Tides",
+		`<title> </title><itunes:title>Ebb &amp; flow</itunes:title>`:                           "Ebb & flow",
+		`<media:title type="html">&lt;b&gt;Ebb&lt;/b&gt;</media:title>`:                         "Ebb",
+		`<media:group><media:title>Ebb</media:title></media:group>`:                             "Ebb",
+		`<media:content url="a.mp4"><media:title>Ebb</media:title></media:content>`:             "Ebb",
+		`<media:content url="a.jpg"><media:title>IMG_0042</media:title></media:content>`:        "",
+		"<title>Don&#146;t pay &#x80;5 \u0096 &#147;ever&#148;&#133;&#129;\u00a0\u00a9</title>": "Don’t pay €5 – “ever”…\u0081 ©",
+	} {
+		if got := content.Title(item(t, elements)); got != want {
+			t.Errorf("%s: got %q, want %q", elements, got, want)
+		}
+	}
+}
+
+func TestName(t *testing.T) {
+	for author, want := range map[string]string{
+		"ann@a.example": "ann@a.example", "Ann O&#146;Lee": "Ann O’Lee", "<![CDATA[Ann &amp; Bo]]>": "Ann & Bo", "R&amp;D": "R&D",
+	} {
+		if got := content.Name(item(t, "<author>"+author+"</author>").Authors[0]); got != want {
+			t.Errorf("%s: got %q, want %q", author, got, want)
+		}
+	}
+}

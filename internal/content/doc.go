@@ -1,7 +1,7 @@
 // Package content defines what an entry says, for matching, copies, search,
 // differences, publishing and display:
 //
-//   - its text: [Text], [Displayed], [Searchable]
+//   - its text: [Title], [Text], [Displayed], [Searchable]
 //   - its pictures and media: [Files], [Embeds], [ReadImage]
 //   - a text in the forms that are compared: [Normalize], [Words], [Fold], [Paragraphs]
 //   - a link without its noise: [ParseLink], [LinkKey]

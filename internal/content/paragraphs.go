@@ -15,7 +15,7 @@ import (
 // to show differences: title, link, summary, content and files, with a blank
 // line between paragraphs.
 func Transcript(entry *feed.Entry) string {
-	parts := []string{entry.Title.Plain(), entry.Link}
+	parts := []string{Title(entry), entry.Link}
 	text := strings.Join(Paragraphs(Text(entry)), "\n\n")
 	if summary := strings.Join(Paragraphs(entry.Summary), "\n\n"); !strings.HasPrefix(text, summary) {
 		parts = append(parts, summary)

@@ -12,6 +12,32 @@ import (
 	"github.com/idemfeed/idem/feed"
 )
 
+// Title returns an entry's title as plain text, else the one in its iTunes or
+// Media RSS elements. The title of an attached picture is not the entry's.
+func Title(entry *feed.Entry) string {
+	title := entry.Title.Plain()
+	if title == "" && entry.ITunes != nil {
+		title = untypedText(entry.ITunes.Title).Plain()
+	}
+	if title != "" {
+		return title
+	}
+	for media := range MediaGroups(entry) {
+		title = cmp.Or(title, mediaText(media.Title).Plain())
+		for i := range media.Contents {
+			if file := mediaObject(&media.Contents[i]); file.Medium.Plays() {
+				title = cmp.Or(title, file.Title)
+			}
+		}
+	}
+	return title
+}
+
+// Name returns a person's name as plain text, else the e-mail address.
+func Name(person feed.Person) string {
+	return untypedText(cmp.Or(person.Name, person.Email)).Plain()
+}
+
 // Text returns the fullest text of an entry: its content, else its summary,
 // else the description in its iTunes or Media RSS elements, which is all that
 // many podcasts and video sites give. If the entry has none of these, the

@@ -212,3 +212,18 @@ func TestAutomaticPruningIsOffUntilSetAndRunsOnceADay(t *testing.T) {
 	f.wait(24 * time.Hour)
 	equal(t, "pruned on the next", pruned(), 1)
 }
+
+func TestHasLooksInTheAccountsOwnArticle(t *testing.T) {
+	f, site := newFixture(t), teaserSite{enginetest.NewOrigin(t)}
+	other, address := f.as("other"), site.publish(2)
+	f.add(address)
+	other.add(address)
+	_, err := f.AddMute(f.ctx, "has:picture")
+	f.ok(err)
+	_, err = f.Articles.Fetch(f.ctx, f.Library, 1)
+	f.ok(err)
+	equal(t, "unread", f.unread(), keys{2})
+	equal(t, "with a picture", f.list(model.Filter{Query: "has:picture"}), keys{1})
+	equal(t, "without one", f.list(model.Filter{Query: "-has:picture"}), keys{2})
+	equal(t, "for the other account", other.list(model.Filter{Query: "has:picture"}), nil)
+}

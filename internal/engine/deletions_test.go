@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/idemfeed/idem/internal/enginetest"
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
@@ -79,4 +80,49 @@ func TestAStarOutlastsADeletion(t *testing.T) {
 	f.ingest(blog, atom(complete, post("blog.example", 1)))
 	equal(t, "status", f.entry(1).Status, model.StatusDeleted)
 	equal(t, "starred", f.list(model.Filter{Starred: true}), keys{1})
+}
+
+func TestDeletionsDoNotDependOnTheOrderOfIngesting(t *testing.T) {
+	a, b := post("blog.example", 0), post("blog.example", 1)
+	again := a
+	again.Date = a.Date.Add(2 * time.Hour)
+	deletion := tombstone(a.ID, a.Date.Add(time.Hour))
+	for name, c := range map[string]struct {
+		polls  [3][]byte
+		unread int
+	}{
+		"a tombstone":             {[3][]byte{atom("", a), atom("", b, a), atom(deletion, b)}, 1},
+		"one that leaves again":   {[3][]byte{atom("", a), atom(deletion, b), atom("", b)}, 1},
+		"one without a time":      {[3][]byte{atom("", a), atom("", b, a), atom(`<at:deleted-entry ref="`+a.ID+`"/>`, b)}, 1},
+		"a complete feed":         {[3][]byte{atom(complete, a), atom(complete, b, a), atom(complete, b)}, 1},
+		"published again":         {[3][]byte{atom("", a), atom(deletion, b), atom("", b, again)}, 2},
+		"back in a complete feed": {[3][]byte{atom(complete, a), atom(complete, b), atom(complete, b, a)}, 2},
+	} {
+		for _, order := range [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
+			t.Run(fmt.Sprint(name, order), func(t *testing.T) {
+				f := newFixture(t)
+				for _, i := range order {
+					f.ingestAll(library.Saved{Feed: blog, Data: c.polls[i], At: atHour(i + 1)})
+				}
+				equal(t, "unread", len(f.unread()), c.unread)
+			})
+		}
+	}
+}
+
+func TestATombstoneAppliesToAnOlderPage(t *testing.T) {
+	f, origin, all := newFixture(t), enginetest.NewOrigin(t), posts("blog.example", 0, 4)
+	deletion := func(i int) string { return tombstone(all[i].ID, all[i].Date.Add(time.Hour)) }
+	address := origin.Serve("/feed", atom(deletion(2), all[0]))
+	f.add(address)
+	origin.Serve("/feed", atom(`<link rel="prev-archive" href="/1"/>`, all[0]))
+	origin.Serve("/1", atom(`<link rel="prev-archive" href="/2"/>`+deletion(0)+deletion(3), all[1]))
+	origin.Serve("/2", atom("", all[2:]...))
+	_, err := f.FetchOlder(f.ctx, f.feed(address).ID)
+	f.ok(err)
+	var unread []string
+	for _, key := range f.unread() {
+		unread = append(unread, f.entry(key).Title)
+	}
+	equal(t, "unread", unread, []string{all[0].Title, all[1].Title})
 }

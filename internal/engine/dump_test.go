@@ -46,7 +46,7 @@ func (f *fixture) populate() (secret string) {
 	f.poll(blog, moved, reply)
 	f.poll(planet, append(posts("planet.example", 0, 200), reply)...)
 	f.ingest("odd", []byte(`{"version": "https://jsonfeed.org/version/1", "items": [{"id": "a\u0000b", "title": "c\u0000d"}]}`))
-	f.add(enginetest.NewOrigin(f.t).Serve("/feed", atom(`<link rel="hub" href="/hub"/>`)))
+	f.add(enginetest.NewOrigin(f.t).Serve("/feed", atom(`<link rel="hub" href="/hub"/>`+tombstone("urn:gone", first.Date))))
 	f.mark(library.Read, arrived[0])
 	f.mark(library.Star, arrived[1])
 	// Most collations put these in another order than their bytes have.

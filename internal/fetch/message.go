@@ -86,7 +86,11 @@ func (x *exchange) redact(text string) string {
 	}
 	for _, address := range []*url.URL{x.origin, x.address} {
 		for _, segment := range parts(address.EscapedPath()) {
-			add(8, segment, strings.TrimSuffix(segment, path.Ext(segment)))
+			shortest := 8 // a shorter word may be in the message by chance
+			if strings.ContainsAny(segment, "0123456789-_") {
+				shortest = 5
+			}
+			add(shortest, segment, strings.TrimSuffix(segment, path.Ext(segment)))
 		}
 		for pair := range strings.SplitSeq(address.RawQuery, "&") {
 			value := pair[strings.IndexByte(pair, '=')+1:]

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
+
+	"github.com/idemfeed/idem/internal/uri"
 )
 
 // pathBounds returns where the path lies in a reference that has no fragment.
@@ -27,6 +29,9 @@ func pathBounds(text string) (start, end int) {
 // escaped, url.Parse would decode the existing escapes, and it refuses a bare %.
 func parseURL(base *url.URL, text string) (*url.URL, error) {
 	text, _, _ = strings.Cut(strings.TrimSpace(text), "#")
+	if base != nil {
+		text = uri.RepairSlashes(text, base.Scheme)
+	}
 	start, end := pathBounds(text)
 	parsed, err := url.Parse(text[:start] + percentEncode(text[start:end], isUnsafeInPath) + text[end:])
 	if err != nil {

@@ -50,7 +50,7 @@ func NeedsContent(clause query.Clause) bool {
 func (d *Document) Matches(clause *query.Clause) bool {
 	switch {
 	case clause.Field == query.Has:
-		return slices.Contains(d.facts(), clause.Value)
+		return slices.Contains(factsOf(d.Content), clause.Value) || d.Article != nil && slices.Contains(articleFacts(d.Article), clause.Value)
 	case clause.Pattern != nil:
 		return slices.ContainsFunc(d.valuesOf(clause.Field), clause.Pattern.MatchString)
 	case len(clause.Phrase.Tokens) == 0:
@@ -93,7 +93,7 @@ func (d *Document) words(firstSeen time.Time) []string {
 	for _, field := range []query.Field{query.Title, query.Author, query.Category} {
 		words = append(words, withPrefix(fieldPrefixes[field], strings.Fields(d.tokensOf(field)))...)
 	}
-	facts := d.facts()
+	facts := factsOf(d.Content)
 	if StatedDate(d.Content).After(firstSeen) {
 		facts = append(facts, query.Future)
 	}
@@ -110,7 +110,8 @@ func articlePrefix(account model.AccountID) string {
 }
 
 func articleWords(article store.AccountArticle) []string {
-	return withPrefix(articlePrefix(article.Account), strings.Fields(string(query.AppendTokens(nil, article.Text().Plain()))))
+	words := strings.Fields(string(query.AppendTokens(nil, article.Text().Plain())))
+	return withPrefix(articlePrefix(article.Account), append(words, withPrefix(factPrefix, articleFacts(&article.Article))...))
 }
 
 func withPrefix(prefix string, words []string) []string {
@@ -123,12 +124,16 @@ func withPrefix(prefix string, words []string) []string {
 
 var mediumFacts = map[content.Medium]string{content.Audio: query.Audio, content.Video: query.Video, content.Picture: query.Picture}
 
-// facts returns the values of has: that hold.
-func (d *Document) facts() (facts []string) {
-	for _, medium := range content.MediaOf(d.Content) {
+func articleFacts(article *model.Article) []string {
+	return factsOf(&feed.Entry{Content: article.Text()})
+}
+
+// factsOf returns the values of has: that hold.
+func factsOf(entry *feed.Entry) (facts []string) {
+	for _, medium := range content.MediaOf(entry) {
 		facts = append(facts, mediumFacts[medium])
 	}
-	if len(d.Content.Enclosures) > 0 {
+	if len(entry.Enclosures) > 0 {
 		facts = append(facts, query.Enclosure)
 	}
 	return facts

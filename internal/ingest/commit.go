@@ -151,14 +151,14 @@ func (c *committer) addNew() error {
 	if err != nil {
 		return err
 	}
-	entries, redactor := make([]store.NewEntry, len(queries)), clean.NewRedactor(c.Link, c.Source.Address)
+	entries, redactor := make([]store.NewEntry, len(queries)), clean.NewRedactor(c.Link, c.Source.Address).ForFeed(c.Title.Plain())
 	for i, s := range queries {
 		entries[i] = store.NewEntry{
 			Content: s.content, Key: s.key, ID: s.entry.ID,
 			Date: c.newEntries[i].date, FirstSeen: c.At,
 		}
 		c.totals.Newest = entries[i].Date // they are in order of date
-		assignCleanID(&entries[i], c.Source.Address, redactor, s.idReused)
+		assignCleanID(&entries[i], c.Source.Address, redactor.ForEntry(s.entry), s.idReused)
 		row := c.newEntries[i].first
 		c.log(model.Change{
 			Key: s.key, Kind: model.New, Title: s.content.Title, Link: s.content.Link, Revision: 1,

@@ -74,12 +74,12 @@ func titleHash(title, link string) store.Hash { return store.HashOf(copies.Title
 // LinkHash returns the hash under which a link is stored.
 func LinkHash(link string) store.Hash { return store.HashOf(content.LinkKey(link)) }
 
-func titleOf(entry *feed.Entry) string { return model.Clip(entry.Title.Plain(), model.MaxTitle) }
+func titleOf(entry *feed.Entry) string { return model.Clip(content.Title(entry), model.MaxTitle) }
 
 func namesOf(authors []feed.Person) string {
 	var names []string
 	for _, author := range authors {
-		if name := cmp.Or(author.Name, author.Email); name != "" {
+		if name := content.Name(author); name != "" {
 			names = append(names, name)
 		}
 	}

@@ -97,12 +97,12 @@ func (c correction) split(from store.FeedEntry, number int) (model.Key, error) {
 		return 0, err
 	}
 	if current >= 0 {
-		reason := "Its later text was split off by hand, as " + quoted(taken[current].Content.Title.Plain()) + "."
+		reason := "Its later text was split off by hand, as " + quoted(titleOf(&taken[current].Content)) + "."
 		if err := c.logRewrite(from.Key, store.Change{Change: model.Change{Kind: model.Updated, Reason: reason, Edited: true}}); err != nil {
 			return 0, err
 		}
 	}
-	reason := "It was split off " + quoted(rest[len(rest)-1].Content.Title.Plain()) + " by hand."
+	reason := "It was split off " + quoted(titleOf(&rest[len(rest)-1].Content)) + " by hand."
 	return key, c.logRewrite(key, store.Change{Change: model.Change{Kind: model.Split, From: from.Key, Reason: reason}, FromRevision: number})
 }
 
@@ -118,7 +118,7 @@ func (c correction) addSplit(from store.FeedEntry, taken model.Revision) (model.
 	}
 	key := keys[0]
 	entry := store.NewEntry{Content: content, Key: key, ID: taken.Content.ID, Date: dateOf(&taken.Content, taken.At), FirstSeen: taken.At}
-	assignCleanID(&entry, from.Feed, clean.NewRedactor(from.Link, from.Feed), entry.ID == from.FirstID)
+	assignCleanID(&entry, from.Feed, clean.NewRedactor(from.Link, from.Feed).ForEntry(&taken.Content), entry.ID == from.FirstID)
 	entry.Seed += int64(key) // from may have been seeded with this very revision
 	if err := c.tx.RaiseLastEntry(from.FeedID, entry.Date); err != nil {
 		return 0, err

@@ -23,21 +23,27 @@ var errMissingEntry = errors.New("the matcher's memory names an entry that the d
 // applyDeletions deletes what the document says is deleted, and restores the
 // deleted entries that it has again.
 func (c *committer) applyDeletions() error {
-	toDelete, toRestore, err := c.findDeletions()
+	// The rows from the feed's older pages are older than any tombstone.
+	saved, err := c.tx.TombstonesAfter(c.Source.ID, c.Entries[len(c.Entries)-c.PagedRows:], time.Time{})
+	if err != nil {
+		return err
+	}
+	toDelete, toRestore, err := c.findDeletions(saved)
 	if err != nil {
 		return err
 	}
 	return c.storeDeletions(toDelete, toRestore)
 }
 
-// findDeletions returns the entries to delete, with the reason for each, and those to restore.
-func (c *committer) findDeletions() (toDelete map[model.Key]string, toRestore []model.Key, err error) {
+// findDeletions returns the entries to delete, with the reason for each, and those
+// to restore. saved are tombstones from other polls that apply to this one's rows.
+func (c *committer) findDeletions(saved []feed.Tombstone) (toDelete map[model.Key]string, toRestore []model.Key, err error) {
 	present := make(map[model.Key][]*feed.Entry, len(c.Entries))
 	for i, decision := range c.result.Decisions {
 		present[decision.Key] = append(present[decision.Key], &c.Entries[i])
 	}
 	toDelete = map[model.Key]string{}
-	for _, tombstone := range c.Deleted {
+	for _, tombstone := range slices.Concat(c.Deleted, saved) {
 		key, err := c.deletedBy(tombstone, present)
 		if err != nil {
 			return nil, nil, err
@@ -46,7 +52,7 @@ func (c *committer) findDeletions() (toDelete map[model.Key]string, toRestore []
 			toDelete[key] = reasonTombstone
 		}
 	}
-	if c.Complete && len(c.Entries) > 0 {
+	if c.isComplete() {
 		live, err := c.tx.LiveKeys(c.Source.ID)
 		if err != nil {
 			return nil, nil, err
@@ -72,6 +78,9 @@ func (c *committer) storeDeletions(toDelete map[model.Key]string, toRestore []mo
 	if err != nil || c.Damaged { // what is missing from it may have said otherwise
 		return err
 	}
+	if err := c.saveTombstones(); err != nil {
+		return err
+	}
 	// An entry that arrives with its tombstone is stored, but never announced.
 	c.changes = slices.DeleteFunc(c.changes, func(change store.Change) bool { return change.Kind == model.New && toDelete[change.Key] != "" })
 	return c.setStatus(slices.Sorted(maps.Keys(toDelete)), model.StatusLive, model.StatusDeleted,
@@ -79,6 +88,19 @@ func (c *committer) storeDeletions(toDelete map[model.Key]string, toRestore []mo
 			return model.Change{Kind: model.Deleted, Reason: toDelete[key]}
 		})
 }
+
+// saveTombstones keeps what the document deletes, for the entries that older polls and pages may bring.
+func (c *committer) saveTombstones() error {
+	if c.isComplete() {
+		if err := c.tx.SaveComplete(c.Source.ID, c.At); err != nil {
+			return err
+		}
+	}
+	return c.tx.SaveTombstones(c.Source.ID, c.Deleted, c.At)
+}
+
+// isComplete does not believe a document without entries.
+func (c *committer) isComplete() bool { return c.Complete && len(c.Entries) > 0 }
 
 // deletedBy returns the entry of this feed that a tombstone deletes, or 0.
 func (c *committer) deletedBy(tombstone feed.Tombstone, present map[model.Key][]*feed.Entry) (model.Key, error) {

@@ -73,11 +73,27 @@ func commitOlder(tx *store.Tx, doc Document, before olderState, now time.Time) (
 	return poll, after, err
 }
 
-// applyOlderDeletions is applyDeletions, except where a later poll has had or deleted the entry.
+// applyOlderDeletions is applyDeletions with the deletions of later polls, except
+// where a later poll has had or deleted the entry.
 func (c *committer) applyOlderDeletions(inLatestPoll map[model.Key]bool) error {
-	toDelete, toRestore, err := c.findDeletions()
-	if err != nil || len(toDelete)+len(toRestore) == 0 {
+	saved, err := c.tx.TombstonesAfter(c.Source.ID, c.Entries, c.At)
+	if err != nil {
 		return err
+	}
+	toDelete, toRestore, err := c.findDeletions(saved)
+	if err != nil {
+		return err
+	}
+	if complete, err := c.tx.CompleteAfter(c.Source.ID, c.At); err != nil {
+		return err
+	} else if complete {
+		for _, decision := range c.result.Decisions {
+			toDelete[decision.Key] = cmp.Or(toDelete[decision.Key], reasonAbsent)
+		}
+		toRestore = nil
+	}
+	if len(toDelete)+len(toRestore) == 0 {
+		return c.storeDeletions(nil, nil)
 	}
 	later, err := c.tx.SeenOrDeletedAfter(slices.AppendSeq(slices.Clone(toRestore), maps.Keys(toDelete)), c.At)
 	if err != nil {

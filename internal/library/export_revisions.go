@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/internal/model"
 )
 
@@ -36,7 +37,7 @@ func (l *Library) ExportRevisions(ctx context.Context, write func(RevisionRow) e
 			return err
 		}
 		for _, r := range revisions {
-			if err := write(RevisionRow{entry.Key, r.Number, r.Current, entry.Feed, r.At, r.LastSeen, r.Content.Title.Plain(), r.Content}); err != nil {
+			if err := write(RevisionRow{entry.Key, r.Number, r.Current, entry.Feed, r.At, r.LastSeen, content.Title(&r.Content), r.Content}); err != nil {
 				return err
 			}
 		}

@@ -87,7 +87,7 @@ func previewOf(c candidate, found poller.Found) Preview {
 			text = strings.ToValidUTF8(text[:previewExcerpt], "") + "…"
 		}
 		preview.Entries = append(preview.Entries, PreviewEntry{
-			Title: model.Clip(entry.Title.Plain(), model.MaxTitle), Link: entry.Link, Date: cmp.Or(entry.Published, entry.Updated), Excerpt: text,
+			Title: model.Clip(content.Title(&entry), model.MaxTitle), Link: entry.Link, Date: cmp.Or(entry.Published, entry.Updated), Excerpt: text,
 		})
 	}
 	return preview

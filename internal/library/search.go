@@ -167,7 +167,7 @@ func (s *search) clauseTerm(clause *query.Clause) (term store.Term, exact bool) 
 	}
 	if phrase, exact := index.Lookup(*clause); len(phrase.Words) > 0 {
 		term = store.Term{Test: store.HasPhrase, Phrase: phrase}
-		if clause.Field == query.Anywhere || clause.Field == query.Text {
+		if clause.Field == query.Anywhere || clause.Field == query.Text || clause.Field == query.Has {
 			term = store.Term{Test: store.AnyOf, Operands: []store.Term{term, {Test: store.HasPhrase, Phrase: index.InArticle(s.account, phrase)}}}
 		}
 		return term, exact

@@ -43,7 +43,7 @@ func (p *Presenter) member(id model.FeedID) clean.Member {
 	member, known := p.members[id]
 	if !known {
 		f := p.feeds[id]
-		member = clean.NewMember(f.Subscription, f.Feed.OwnID, p.addresses[id], f.Feed.Secrets()...)
+		member = clean.NewMember(f.Subscription, f.Feed.OwnID, f.Feed.Title, p.addresses[id], f.Feed.Secrets()...)
 		p.members[id] = member
 	}
 	return member
@@ -72,7 +72,7 @@ func (p *Presenter) present(entry model.Entry, s store.OutputEntry, idFor func(s
 		}
 		if parent, found := entries[key]; found {
 			parents[i].Ref = idFor(parent)
-			parents[i].Href = cmp.Or(reference.Href, p.member(parent.FeedID).Address(parent.Link))
+			parents[i].Href = cmp.Or(reference.Href, p.member(parent.FeedID).Link(parent.Link))
 		}
 	}
 	entry.Content.InReplyTo = parents

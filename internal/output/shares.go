@@ -52,5 +52,5 @@ func titleOfScope(reader *store.AccountReader, scope model.Scope) (string, error
 		return cmp.Or(scope.View, scope.Folder, "All feeds"), nil
 	}
 	s, err := reader.Subscription(scope.Feed)
-	return clean.NewMember(s.Subscription, "", nil).Title, err
+	return clean.NewMember(s.Subscription, "", s.Feed.Title, nil).Title, err
 }

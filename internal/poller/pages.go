@@ -51,7 +51,7 @@ func (p *Poller) newPages(source store.Feed, first Fetched) *pages {
 		poller: p, source: source, at: first.requested, document: *first.document, firstPage: len(first.document.Entries),
 		visited: []string{source.Address, first.response.URL},
 	}
-	ps.document.Entries = slices.Clip(ps.document.Entries)
+	ps.document.Entries, ps.document.Deleted = slices.Clip(ps.document.Entries), slices.Clip(ps.document.Deleted)
 	ps.setNext(first)
 	return ps
 }
@@ -102,9 +102,15 @@ func (ps *pages) appendNext(ctx context.Context) error {
 	ps.setNext(page)
 
 	type identity struct{ id, link string }
-	had := map[identity]bool{}
+	had, ids := map[identity]bool{}, map[string]bool{}
 	for i := range ps.document.Entries {
 		had[identity{ps.document.Entries[i].ID, ps.document.Entries[i].Link}] = true
+		ids[ps.document.Entries[i].ID] = true
+	}
+	for _, tombstone := range page.document.Deleted {
+		if !ids[tombstone.Ref] && !page.document.Damaged { // an entry on a newer page was published again
+			ps.document.Deleted = append(ps.document.Deleted, tombstone)
+		}
 	}
 	entries := page.document.Entries
 	if isOldestFirst(entries) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/idemfeed/idem/internal/uri"
 )
 
 // maxBase bounds the address that relative ones are resolved against, since
@@ -36,7 +38,11 @@ func rebase(base *url.URL, address string) *url.URL {
 }
 
 func parse(base *url.URL, address string) *url.URL {
-	if address = escapeInvalid(strings.TrimSpace(address)); base != nil && strings.HasPrefix(address, "www.") {
+	address, baseScheme := escapeInvalid(strings.TrimSpace(address)), ""
+	if base != nil {
+		baseScheme = base.Scheme
+	}
+	if address = uri.RepairSlashes(address, baseScheme); base != nil && strings.HasPrefix(address, "www.") {
 		address = "//" + address
 	}
 	u, err := url.Parse(address)
@@ -47,7 +53,7 @@ func parse(base *url.URL, address string) *url.URL {
 		u = base.ResolveReference(u)
 	}
 	u.User = nil
-	// A browser takes "http:path", which has no host, for a relative address.
+	// A browser would take "http:path", which has no host, for relative to the reader.
 	if (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" || u.Scheme == "mailto" && u.Host == "" {
 		return u
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/microcosm-cc/bluemonday"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/windows1252"
 )
 
 // HTML returns text as a fragment of HTML that runs nothing, styles nothing,
@@ -24,6 +25,7 @@ import (
 // text.Base, else against page, and are dropped if neither is absolute. Content
 // that lies elsewhere (text.Src) becomes a link, and binary content gives "".
 func HTML(text feed.Text, page string) string {
+	text.Value = windows1252.ReplaceControls(text.Value)
 	pageURL := rebase(nil, page)
 	base := rebase(pageURL, text.Base)
 	if strings.TrimSpace(text.Value) == "" {

@@ -126,6 +126,7 @@ func TestURL(t *testing.T) {
 		"https://example.org/100%":      "https://example.org/100%25",
 		"https://me:secret@example.org": "https://example.org",
 		"mailto:me@example.org":         "mailto:me@example.org",
+		"http:/example.org/a":           "http://example.org/a",
 
 		"": "", "/a": "", "//example.org": "", "http:a": "", "http:///a": "", "javascript:f()": "", "data:,a": "", "file:///a": "",
 	} {
@@ -193,6 +194,14 @@ func checkContained(t *testing.T, in, safe string) {
 				attr.Key == "src" && URL(attr.Val) == "" && !strings.HasPrefix(attr.Val, "data:image/") {
 				t.Fatalf("%q keeps %s=%q", in, attr.Key, attr.Val)
 			}
+		}
+	}
+}
+
+func TestControlCharactersAreReadAsWindows1252(t *testing.T) {
+	for _, kind := range []feed.TextType{feed.PlainText, feed.HTML, feed.XHTML} {
+		if got := HTML(feed.Text{Type: kind, Value: "It\u0092s \u00805"}, base); !strings.Contains(got, "It’s €5") {
+			t.Errorf("%s: got %q", kind, got)
 		}
 	}
 }

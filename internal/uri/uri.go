@@ -1,4 +1,4 @@
-// Package uri has what packages feed and feedid both need of RFC 3986.
+// Package uri has the rules for addresses that several packages share.
 package uri
 
 import "strings"
@@ -24,4 +24,34 @@ func RemoveDotSegments(path string) string {
 		kept = append(kept, "")
 	}
 	return "/" + strings.Join(kept, "/")
+}
+
+// RepairSlashes reads the slashes after "http:" or "https:" as browsers do (URL
+// Standard, "special authority ignore slashes state"): any number of them, or of
+// backslashes, leads to the host. If no host follows fewer than two, an address
+// with the scheme of base is relative, and is returned without its scheme.
+// Only the scheme of base is read, which may be empty.
+func RepairSlashes(address, base string) string {
+	scheme, rest, _ := strings.Cut(address, ":")
+	if !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
+		return address
+	}
+	authority := strings.TrimLeft(rest, `/\`)
+	slashes := rest[:len(rest)-len(authority)]
+	if slashes == "//" {
+		return address
+	}
+	baseScheme, _, _ := strings.Cut(base, ":")
+	mayBeRelative := len(slashes) < 2 && strings.EqualFold(scheme, baseScheme)
+	end := strings.IndexAny(authority+"?", "?#")
+	path := strings.ReplaceAll(authority[:end], `\`, "/")
+	host, _, hasPath := strings.Cut(path, "/")
+	isFile := mayBeRelative && slashes == "" && !hasPath // as in "http:a.html"
+	switch {
+	case strings.ContainsAny(strings.Trim(host, "."), ".:") && !isFile:
+		return scheme + "://" + path + authority[end:]
+	case mayBeRelative && rest != "":
+		return rest
+	}
+	return address
 }

@@ -272,6 +272,14 @@ CREATE TABLE polls (
 );
 DELETE FROM settings WHERE name LIKE 'series of feed %';
 
+CREATE TABLE tombstones (
+    feed_id    BIGINT NOT NULL,
+    id_hash    BIGINT NOT NULL,
+    deleted_at BIGINT NOT NULL,
+    seen_at    BIGINT NOT NULL,
+    PRIMARY KEY (feed_id, id_hash)
+);
+
 CREATE TABLE websub (
     feed_id    BIGINT  PRIMARY KEY,
     hub        TEXT    NOT NULL,

@@ -344,6 +344,16 @@ CREATE TABLE polls (
 ) WITHOUT ROWID;
 DELETE FROM settings WHERE name LIKE 'series of feed %';
 
+-- The latest tombstone for each id, since an older poll may bring its entry later.
+CREATE TABLE tombstones (
+    feed_id    INTEGER NOT NULL,
+    -- 0 stands for all that a complete document (RFC 5005, 2) lacked.
+    id_hash    INTEGER NOT NULL,
+    deleted_at INTEGER NOT NULL,
+    seen_at    INTEGER NOT NULL,
+    PRIMARY KEY (feed_id, id_hash)
+) WITHOUT ROWID;
+
 -- The feeds that name a WebSub hub.
 CREATE TABLE websub (
     feed_id    INTEGER PRIMARY KEY,
