@@ -69,8 +69,8 @@ func (r *Report) Failed() bool {
 }
 
 // Diff compares the document that subscribers have with the one that they are to
-// get, which was written at the given time. That shows up dates that are only the
-// time of the build. Neither document is changed.
+// get, which was written at the given time. That time helps to recognise dates
+// that are only the time of the build. Neither document is changed.
 //
 // It takes an ordinary reader's view: an entry is known by its id, or for want
 // of one by its link. Which entries really are the same is the matcher's decision.
@@ -88,11 +88,7 @@ type FeedReport struct {
 // DiffSites is [Diff] for each path that either site has, those nearest to the
 // root first.
 func DiffSites(before, after Site, written time.Time) []FeedReport {
-	// An intranet's feeds have had private links all along.
-	knownHosts := map[string]bool{}
-	for _, f := range before {
-		visitPrivateHosts(f, func(_ int, host string) { knownHosts[host] = true })
-	}
+	knownHosts := privateHostsOfSite(before)
 	both := Site{}
 	maps.Copy(both, before)
 	maps.Copy(both, after)
@@ -289,22 +285,6 @@ func (c *comparison) findLostEnclosures() {
 
 func hasEnclosure(e *feed.Entry) bool {
 	return slices.ContainsFunc(e.Enclosures, func(enclosure feed.Enclosure) bool { return enclosure.URL != "" })
-}
-
-func (c *comparison) findPrivateLinks(knownHosts map[string]bool) {
-	byHost := map[string][]int{}
-	visitPrivateHosts(c.after, func(index int, host string) {
-		if !knownHosts[host] {
-			byHost[host] = append(byHost[host], index)
-		}
-	})
-	for _, host := range slices.Sorted(maps.Keys(byHost)) {
-		subject, indexes := "the feed links", filter(slices.Compact(byHost[host]), func(i int) bool { return i >= 0 })
-		if len(indexes) > 0 {
-			subject = count(len(indexes), "entry links", "entries link")
-		}
-		c.fault(PrivateLink, indexes, "%s to %s, which is not on the public Internet", subject, host)
-	}
 }
 
 // findUnmovedDates expects a later date wherever Record would give one.

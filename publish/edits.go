@@ -2,6 +2,8 @@ package publish
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/idemfeed/idem/feed"
@@ -16,8 +18,10 @@ type textChange struct {
 	entry string
 	// differs reports that a reader would see a difference.
 	differs bool
-	// words is empty if only punctuation or the order of words differs.
+	// words is empty if only their order differs, or what wordsOf leaves out.
 	words []wordChange
+	// quotable has the words that a template may repeat in the entry's text.
+	quotable map[string]bool
 	// edit is the verdict of markEdits.
 	edit bool
 }
@@ -44,23 +48,16 @@ const (
 func newTextChange(entry string, before, after *feed.Entry) *textChange {
 	c := &textChange{entry: entry}
 	var counts map[string]int
-	for i, pair := range comparableTexts(before, after) {
+	for _, pair := range comparableTexts(before, after) {
 		if sameWords(pair[0], pair[1]) {
 			continue
 		}
 		if c.differs = true; counts == nil {
 			counts = map[string]int{}
 		}
-		// A footer may repeat the entry's title, which makes it no less the template's.
-		var ignored []string
-		if i > 0 {
-			ignored = wordsOf(after.Title)
-		}
 		for side, text := range pair {
 			for _, word := range wordsOf(text) {
-				if !slices.Contains(ignored[:min(len(ignored), maxTitleWords)], word) {
-					counts[word] += 2*side - 1
-				}
+				counts[word] += 2*side - 1
 			}
 		}
 	}
@@ -69,14 +66,27 @@ func newTextChange(entry string, before, after *feed.Entry) *textChange {
 			c.words = append(c.words, wordChange{word, n > 0})
 		}
 	}
+	if c.differs {
+		c.quotable = quotableWords(before, after)
+	}
 	if picturesDiffer(before, after) {
 		c.differs, c.words = true, append(c.words, pictureChange)
 	}
 	return c
 }
 
-// maxTitleWords bounds the work for each word of a text.
-const maxTitleWords = 50
+// quotableWords returns the words of an entry's link, and of its title unless those have changed.
+func quotableWords(before, after *feed.Entry) map[string]bool {
+	words := wordsOf(feed.Text{Value: after.Link})
+	if title := wordsOf(after.Title); slices.Equal(wordsOf(before.Title), title) {
+		words = append(words, title...)
+	}
+	quotable := make(map[string]bool, len(words))
+	for _, word := range words {
+		quotable[word] = true
+	}
+	return quotable
+}
 
 // comparableTexts pairs the titles, and then the texts of the same kind: a feed
 // that adds the full text to its summaries has edited nothing.
@@ -95,11 +105,12 @@ func comparableTexts(before, after *feed.Entry) [][2]feed.Text {
 
 func sameWords(a, b feed.Text) bool { return a == b || content.Normalize(a) == content.Normalize(b) }
 
-// wordsOf leaves out punctuation.
+// wordsOf leaves out case, punctuation and numbers. A template may give each entry
+// another number, such as its reading time.
 func wordsOf(t feed.Text) []string {
-	return slices.DeleteFunc(content.Words(content.Normalize(t)), func(word string) bool {
+	return slices.DeleteFunc(content.Words(strings.ToLower(content.Normalize(t))), func(word string) bool {
 		r, _ := utf8.DecodeRuneInString(word)
-		return !content.IsAlphanumeric(r)
+		return !content.IsAlphanumeric(r) || unicode.IsDigit(r)
 	})
 }
 
@@ -115,7 +126,7 @@ func picturesDiffer(before, after *feed.Entry) bool {
 
 // markEdits decides which changes are edits. Each list has a change for every
 // entry that one feed has in both versions, differing or not. What one feed shows
-// to be the template's doing counts in all, since a small feed shows little.
+// to be a change of the template counts in all, since a small feed has too few entries to tell.
 func markEdits(feeds [][]*textChange) {
 	groups := append(slices.Clone(feeds), oneForEachEntry(feeds))
 
@@ -138,7 +149,7 @@ func markEdits(feeds [][]*textChange) {
 		}
 	}
 	hasOwnWords := func(c *textChange) bool {
-		return slices.ContainsFunc(c.words, func(word wordChange) bool { return !templateWords[word] })
+		return slices.ContainsFunc(c.words, func(word wordChange) bool { return !templateWords[word] && !c.quotable[word.word] })
 	}
 
 	// If many entries differ beyond that too, the generator has rewritten them.

@@ -42,6 +42,11 @@ func TestAChangeOfTheTemplateIsNoEdit(t *testing.T) {
 		"a footer and one edit": {5, func(i int, e *feed.Entry) {
 			e.Summary.Value += map[int]string{1: " Nobody was stung."}[i] + footer
 		}, []int{1}},
+		"a footer with the link and a number, and one edit": {5, func(i int, e *feed.Entry) {
+			e.Summary.Value += map[int]string{1: " Nobody was stung."}[i] + fmt.Sprintf("<p>Read it in %d minutes at %s</p>", i, e.Link)
+		}, []int{1}},
+		"numbered titles in capitals": {2, func(i int, e *feed.Entry) { e.Title.Value = fmt.Sprint(i, ": ", strings.ToUpper(e.Title.Value)) }, nil},
+		"a corrected number":          {5, func(i int, e *feed.Entry) { e.Summary.Value += map[int]string{1: " 12"}[i] }, []int{1}},
 		"two edits of three": {3, func(i int, e *feed.Entry) {
 			e.Summary.Value += []string{" It rained.", " Nobody was stung.", ""}[i]
 		}, []int{0, 1}},

@@ -190,7 +190,6 @@ func selfOf(f *feed.Feed) string {
 	return ""
 }
 
-// sentence joins the parts that are not empty.
 // sentences joins the parts that are not empty, each as a sentence.
 func sentences(parts ...string) string {
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })

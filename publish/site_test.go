@@ -257,13 +257,43 @@ func TestDiffFindsPrivateLinks(t *testing.T) {
 		"http://localhost:1313/a": true, "//LOCALHOST./a": true, "http://site.localhost/": true, "http://127.0.0.1/": true, "http://0.0.0.0:4000/": true,
 		"http://[::1]:8080/": true, "http://192.168.1.5/": true, "http://10.0.0.1/": true, "http://172.20.0.2/": true, "http://100.100.1.1/": true,
 		"http://[fd00::1]/": true, "http://laptop.local/": true, "http://devbox/a b": true,
+		"http://blog.test/": true, "http://nas.lan/": true, "file:///home/ann/a": true, "localhost:1313/a": true,
 		"https://localhost.example.org/": false, "http://172.32.0.1/": false, "/relative": false, "mailto:a@localhost": false, "ipfs://bafy": false,
 	} {
 		entry, enclosure, self := blog(oldHost, 0), blog(oldHost, 0), blog(oldHost, 0)
 		entry.Entries[0].Link, enclosure.Entries[0].Enclosures, self.Links = link, []feed.Enclosure{{URL: link}}, []feed.Link{{Href: link, Rel: "self"}}
-		for _, after := range []*feed.Feed{entry, enclosure, self} {
+		picture, thumbnail, chapters := blog(oldHost, 0), blog(oldHost, 0), blog(oldHost, 0)
+		picture.Entries[0].Summary.Value += `<img src="` + link + `">`
+		thumbnail.Entries[0].Media = &feed.Media{Thumbnails: []feed.MediaView{{URL: link}}}
+		chapters.Entries[0].Podcast = &feed.Podcast{Chapters: &feed.PodcastChapters{URL: link}}
+		for _, after := range []*feed.Feed{entry, enclosure, self, picture, thumbnail, chapters} {
 			same(t, link, publish.Diff(nil, after, day(9)).Failed(), private)
 		}
+	}
+}
+
+func TestDiffFindsLinksThatBecamePrivate(t *testing.T) {
+	const local = "http://localhost:1313/"
+	linking := func(links ...string) *feed.Feed {
+		f := blog(oldHost, 1, 0)
+		for _, link := range links {
+			f.Entries[0].Summary.Value += ` <a href="` + link + `">More</a>`
+		}
+		return f
+	}
+	stray, preview := blog(oldHost, 1, 0), blog(oldHost, 1, 0)
+	stray.Entries[1].Link = local + "inspection"
+	preview.Entries[0].Link, preview.Entries[1].Link = local+"swarm", local+"inspection"
+	for name, c := range map[string]struct {
+		before, after *feed.Feed
+		fails         bool
+	}{
+		"in the text":               {linking(oldHost + "about"), linking(local + "about"), true},
+		"a tutorial":                {linking(oldHost), linking(oldHost, local, local+"admin"), false},
+		"beside one that was wrong": {stray, preview, true},
+		"an intranet":               {blog("http://wiki/", 0), blog("http://wiki/", 1, 0), false},
+	} {
+		same(t, name, publish.Diff(c.before, c.after, day(9)).Failed(), c.fails)
 	}
 }
 

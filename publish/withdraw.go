@@ -9,7 +9,7 @@ import (
 
 // withdrawVanished withdraws each entry from the feeds that it has vanished from,
 // unless it is in kept. If no draft lists it any more, it leaves all its feeds:
-// in those where it was the oldest, its going looks like a window that rolls on.
+// in those where it was the oldest, its removal looks like dropping off the end.
 func (b *build) withdrawVanished(kept map[*entry]bool) error {
 	var listings []*listing
 	drafts, unlisted := map[*ledgerFeed]*draft{}, map[*entry]bool{}
@@ -45,7 +45,7 @@ func (b *build) withdrawVanished(kept map[*entry]bool) error {
 }
 
 // limitWithdrawals counts each entry once. It does not count the page of a feed
-// that is gone: Hugo lists a site's tags in a feed, and one post may take several along.
+// that is gone: Hugo lists a site's tags in a feed, and removing one post may remove several tags.
 func (b *build) limitWithdrawals(listings []*listing, drafts map[*ledgerFeed]*draft) error {
 	gonePages, seen := map[string]bool{}, map[*entry]bool{}
 	for _, f := range b.ledger.feeds {
@@ -114,7 +114,22 @@ func (d *draft) vanished() []*listing {
 			vanished = append(vanished, l)
 		}
 	}
-	return vanished
+	return append(vanished, d.skipped(current, previous)...)
+}
+
+// skipped returns the listings that had dropped off the end of earlier drafts, and
+// that this one lacks although it now reaches past them. Both lists are newest first.
+func (d *draft) skipped(current, previous []*listing) []*listing {
+	current, previous = filter(current, isDated), filter(previous, isDated)
+	newestFirst := func(a, b *listing) int { return b.published.Compare(a.published) }
+	if len(current) == 0 || len(previous) == 0 || !slices.IsSortedFunc(current, newestFirst) {
+		return nil
+	}
+	listed, end, formerEnd := d.listedEntries(), current[len(current)-1].published, slices.MaxFunc(previous, newestFirst).published
+	return filter(d.feed.listings, func(l *listing) bool {
+		return !listed[l.entry] && l.tombstone() == nil && l.entry.restored.IsZero() &&
+			isDated(l) && later(formerEnd, l.published) && later(l.published, end) && later(current[0].published, l.published)
+	})
 }
 
 func (d *draft) listingsOf(entries []*entry) []*listing {

@@ -38,6 +38,8 @@ func TestWhatIsWithdrawn(t *testing.T) {
 		"oldest first":                     {drafts: [][]int{{0, 1, 2, 3}, {1, 2, 4}}, want: []string{"wasps"}},
 		"without dates":                    {drafts: [][]int{{3, 2, 1}, {3, 1}}, change: undated, want: []string{"harvest"}},
 		"all on one day":                   {drafts: [][]int{{3, 2, 1}, {3, 1}}, change: func(e *feed.Entry) { e.Published = day(1) }, want: []string{"harvest"}},
+		"after it dropped off the end":     {drafts: [][]int{{3, 2, 1}, {4, 3, 2}, {4, 3, 2, 0}}, want: []string{"swarm"}},
+		"while the window was short":       {drafts: [][]int{{0, 1, 2, 3}, {3}, {0, 1, 3}}, want: []string{"harvest"}},
 		"the window rolls":                 {drafts: [][]int{{2, 1, 0}, {3, 2, 1}, {4, 3, 2}}},
 		"the window is replaced":           {drafts: [][]int{{1, 0}, {4, 3}}},
 		"the window shrinks and grows":     {drafts: [][]int{{4, 3, 2, 1, 0}, {4}, {4, 3, 2}}},
