@@ -1,6 +1,8 @@
 package importer_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -60,6 +62,23 @@ func TestImportedEntriesThatDifferStayApart(t *testing.T) {
 			expect(t, "entries", len(u.titles(all)), 2)
 		})
 	}
+}
+
+// Miniflux stores the items that repeat a guid and link as one entry, under a
+// hash of both. It has the date of the first of them and the text of the last.
+func TestAnEntryThatMinifluxMadeOfSeveralIsOneOfThem(t *testing.T) {
+	item := func(title string, day int) enginetest.Item {
+		return enginetest.Item{ID: site, Link: site, Title: title, Text: fmt.Sprint("On day ", day), Date: enginetest.Epoch.AddDate(0, 0, day)}
+	}
+	items := []enginetest.Item{item("Ferry", 4), item("Tides", 3), item("Small changes", 2), item("Small changes", 1)}
+	mixed := stored(item("Small changes", 3), "star")
+	mixed.Content.Content.Value = "<p>As Miniflux has rewritten it.</p>"
+	mixed.Hash = fmt.Sprintf("%x", sha256.Sum256([]byte(site+"|"+site)))
+	u := newUser(t)
+	u.importFrom(sourceOf(enginetest.NewOrigin(t).Serve("/feed", enginetest.Atom("", items...)), mixed))
+	u.sync()
+	u.expectTitles("all", all, "Ferry", "Tides", "Small changes", "Small changes")
+	expect(t, "stars", len(u.titles(starred)), 1)
 }
 
 func TestExplainSaysThatAnEntryWasImported(t *testing.T) {

@@ -78,10 +78,10 @@ func traitsOf(e store.EntryTraits) *traits {
 	switch {
 	case e.IsPrivate:
 		t.values[firstName] = e.Name
-	case e.ID == "" || e.Link == "" || e.ID == e.Link:
+	case e.ID == "" || e.Link == "":
 		t.values[firstName] = nameOf(strings.TrimSpace(cmp.Or(e.ID, e.Link)))
 	default: // Miniflux takes the link in RSS 1.0, and both where an id is repeated
-		copy(t.values[firstName:], []store.Hash{nameOf(e.ID), nameOf(e.Link), nameOf(e.ID + "|" + e.Link)})
+		copy(t.values[firstName:], slices.Compact([]store.Hash{nameOf(e.ID), nameOf(e.Link), nameOf(e.ID + "|" + e.Link)}))
 	}
 	return t
 }
