@@ -105,9 +105,17 @@ func (l *List) readDocument(r io.Reader, size int64) ([]byte, error) {
 // tarMagicOffset is where a tar file has its mark (POSIX, ustar Interchange Format).
 const tarMagicOffset = 257
 
-// refuseContainer fails for a file that holds others as they are. The tolerant
-// parser would take the first feed in it, and pass over the rest.
+// otherCompressions has the first bytes of the formats that are not unpacked.
+var otherCompressions = map[string]string{"BZh": "bzip2", "\xfd7zXZ": "xz", "\x28\xb5\x2f\xfd": "zstd"}
+
+// refuseContainer fails for a file that has to be unpacked first. In one that holds
+// others as they are, the tolerant parser would take the first feed and skip the rest.
 func refuseContainer(data []byte) error {
+	for magic, name := range otherCompressions {
+		if bytes.HasPrefix(data, []byte(magic)) {
+			return fmt.Errorf("it is compressed with %s; unpack it, or use gzip", name)
+		}
+	}
 	switch {
 	case bytes.HasPrefix(data[min(len(data), tarMagicOffset):], []byte("ustar")) && data[tarMagicOffset-1] == 0:
 		return errors.New("it is a tar file; unpack it, and give the folder")

@@ -97,6 +97,32 @@ func TestTheCapturesOfFeedsAreFoundInAnyCompression(t *testing.T) {
 	}
 }
 
+func TestAResponseIsReadAsCrawlersStoreIt(t *testing.T) {
+	for name, head := range map[string]string{
+		"HTTP/2":              "HTTP/2 200\r\n",
+		"from a proxy":        "HTTP/1.1 203 Non-Authoritative Information\r\n",
+		"an interim response": "HTTP/1.1 100 Continue\r\n\r\n" + statusOK,
+		"a faulty line":       statusOK + "Not a header\n",
+		"no longer chunked":   statusOK + "Transfer-Encoding: chunked\r\n",
+		"no longer gzip":      statusOK + "Content-Encoding: gzip\r\nContent-Length: 9\r\n",
+		"too long a length":   statusOK + "Content-Length: 9999\r\n",
+	} {
+		got := describe(t, listOf(t, warcRecord("response", address, 1, "", head+"\r\n"+rss("one"))))
+		if !slices.Equal(got, []string{line(1, "one")}) {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestARecordsDateMayLackTheTime(t *testing.T) {
+	for _, clock := range []string{"", "T10:15Z", "T10:15:30.123Z"} {
+		got := describe(t, listOf(t, strings.Replace(response(2, "one"), "T00:00:00Z", clock, 1)))
+		if !slices.Equal(got, []string{line(2, "one")}) {
+			t.Errorf("%q: got %q", clock, got)
+		}
+	}
+}
+
 func TestADamagedRecordCostsNoOther(t *testing.T) {
 	first, middle, last := response(1, "one"), response(2, "two"), response(3, "three")
 	for name, file := range map[string]string{
@@ -144,6 +170,9 @@ func TestTimesInNames(t *testing.T) {
 		"20190304101530/feed.xml":         "2019-03-04T10:15:30Z",
 		"2019/03/04/1015.xml":             "2019-03-04T10:15:00Z",
 		"2018-01-01/2019-03-04T10:15.xml": "2019-03-04T10:15:00Z",
+		"feed-1551694500.xml":             "2019-03-04T10:15:00Z",
+		"1551694500123/feed.xml":          "2019-03-04T10:15:00Z",
+		"ab1551694500cd.xml":              "0001-01-01T00:00:00Z",
 		"04-03-2019.xml":                  "0001-01-01T00:00:00Z",
 		"20199999.xml":                    "0001-01-01T00:00:00Z",
 	} {
@@ -161,8 +190,8 @@ func TestAFileThatHoldsOthersIsNotTakenForOneVersion(t *testing.T) {
 	if err := errors.Join(header, body, w.Close()); err != nil {
 		t.Fatal(err)
 	}
-	got := describe(t, listOf(t, packed.String(), zipped(packed.String()), "filedesc://a.arc 0.0.0.0\n"+document))
-	if diff := cmp.Diff([]string{"error", "error", "error"}, got); diff != "" {
+	got := describe(t, listOf(t, packed.String(), zipped(packed.String()), "filedesc://a.arc 0.0.0.0\n"+document, "BZh9"+document))
+	if diff := cmp.Diff([]string{"error", "error", "error", "error"}, got); diff != "" {
 		t.Error(diff)
 	}
 }

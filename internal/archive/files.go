@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -100,17 +101,29 @@ func (l *List) readFile(path string, size int64) ([]byte, error) {
 // namedTime matches a date that starts with the year, and perhaps a time of day.
 var namedTime = regexp.MustCompile(`(?:^|\D)((?:199|20\d)\d)[-_./]?(\d\d)[-_./]?(\d\d)(?:[-_./T ]?(\d\d)[-_.:]?(\d\d)(?:[-_.:]?(\d\d))?)?(?:\D|$)`)
 
-// timeInName returns a time such as 2019-03-04 or 20190304101500, as UTC, from a
-// file's name or else from its path. It is zero if there is none.
+// unixTime matches the seconds or milliseconds since 1970 of a time from 2001 to 2030.
+var unixTime = regexp.MustCompile(`(?:^|[^\pL\d])(1[0-8]\d{8})(?:\d{3})?(?:[^\pL\d]|$)`)
+
+// timeInName returns a time such as 2019-03-04, 20190304101500 or 1551694500, as
+// UTC, from a file's name or else from its path. It is zero if there is none.
 func timeInName(path string) time.Time {
 	found := namedTime.FindStringSubmatch(filepath.Base(path))
 	if found == nil {
 		found = namedTime.FindStringSubmatch(path)
 	}
 	if found == nil {
-		return time.Time{}
+		return unixTimeInName(path)
 	}
 	digits := strings.Join(found[1:], "")
 	at, _ := time.Parse("20060102150405"[:len(digits)], digits) // zero for a number that is no date
 	return at
+}
+
+func unixTimeInName(path string) time.Time {
+	found := unixTime.FindStringSubmatch(path)
+	if found == nil {
+		return time.Time{}
+	}
+	seconds, _ := strconv.ParseInt(found[1], 10, 64) // ten digits always fit
+	return time.Unix(seconds, 0).UTC()
 }

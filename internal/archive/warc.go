@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -83,8 +81,8 @@ func (l *List) addRecord(name string, r record) error {
 	}
 	var data []byte
 	var err error
-	if c.At, err = time.Parse(time.RFC3339, r.header.Get("WARC-Date")); err != nil {
-		c.repeats, err = false, errors.New("it has no date")
+	if c.At, err = r.date(); err != nil {
+		c.repeats = false
 	} else if !c.repeats {
 		data, err = l.readPayload(&c, r)
 	}
@@ -120,15 +118,15 @@ func (l *List) addRecord(name string, r record) error {
 func (l *List) readPayload(c *capture, r record) ([]byte, error) {
 	header, body, size := http.Header(r.header), io.Reader(r.block), r.block.N
 	if r.header.Get("WARC-Type") == "response" {
-		response, err := http.ReadResponse(bufio.NewReader(r.block), nil) //nolint:bodyclose // It is no connection.
+		response, err := readResponse(r.block)
 		if err != nil {
-			return nil, fmt.Errorf("it is no HTTP response: %w", err)
+			return nil, err
 		}
-		if response.StatusCode != http.StatusOK {
-			c.repeats, c.digest = response.StatusCode == http.StatusNotModified, ""
-			return nil, fmt.Errorf("the server answered %d", response.StatusCode)
+		if response.status != http.StatusOK && response.status != http.StatusNonAuthoritativeInfo {
+			c.repeats, c.digest = response.status == http.StatusNotModified, ""
+			return nil, fmt.Errorf("the server answered %d", response.status)
 		}
-		header, body = response.Header, response.Body
+		header, body = response.header, response.body
 	}
 	mediaType, parameters, _ := mime.ParseMediaType(header.Get("Content-Type"))
 	if kind, _, _ := strings.Cut(mediaType, "/"); slices.Contains([]string{"image", "audio", "video", "font"}, kind) {

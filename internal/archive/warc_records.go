@@ -9,6 +9,7 @@ import (
 	"iter"
 	"net/textproto"
 	"strconv"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -27,6 +28,16 @@ func isWARC(r io.Reader) bool {
 type record struct {
 	header textproto.MIMEHeader
 	block  *io.LimitedReader
+}
+
+// date returns the WARC-Date, which in WARC 1.1 may end with the minute or the day.
+func (r record) date() (at time.Time, err error) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", time.DateOnly} {
+		if at, err = time.Parse(layout, r.header.Get("WARC-Date")); err == nil {
+			return at, nil
+		}
+	}
+	return at, errors.New("it has no date")
 }
 
 // skipRest fails if the record is cut short.
@@ -83,13 +94,23 @@ func skipTo(r *bufio.Reader, marker []byte) error {
 	}
 }
 
-func readRecord(stream *bufio.Reader) (record, error) {
-	var lines []byte
-	for line := warcMagic; len(bytes.TrimSpace(line)) > 0; lines = append(lines, line...) {
-		var err error
-		if line, err = stream.ReadSlice('\n'); err != nil || len(lines) > maxHeader {
-			return record{}, errors.New("a record's header has no end")
+// readHeaderLines reads up to and including the next empty line.
+func readHeaderLines(stream *bufio.Reader) (lines []byte, err error) {
+	for {
+		line, err := stream.ReadSlice('\n')
+		if lines = append(lines, line...); err != nil || len(lines) > maxHeader {
+			return nil, errors.New("a record's header has no end")
 		}
+		if len(bytes.TrimSpace(line)) == 0 {
+			return lines, nil
+		}
+	}
+}
+
+func readRecord(stream *bufio.Reader) (record, error) {
+	lines, err := readHeaderLines(stream)
+	if err != nil {
+		return record{}, err
 	}
 	_, fields, _ := bytes.Cut(lines, []byte("\n")) // the first line has the version
 	header, err := textproto.NewReader(bufio.NewReader(bytes.NewReader(fields))).ReadMIMEHeader()
