@@ -65,13 +65,13 @@ func TestImportedEntriesThatDifferStayApart(t *testing.T) {
 }
 
 // Miniflux stores the items that repeat a guid and link as one entry, under a
-// hash of both. It has the date of the first of them and the text of the last.
+// hash of both. It has the date of one of them and the title and text of another.
 func TestAnEntryThatMinifluxMadeOfSeveralIsOneOfThem(t *testing.T) {
 	item := func(title string, day int) enginetest.Item {
 		return enginetest.Item{ID: site, Link: site, Title: title, Text: fmt.Sprint("On day ", day), Date: enginetest.Epoch.AddDate(0, 0, day)}
 	}
-	items := []enginetest.Item{item("Ferry", 4), item("Tides", 3), item("Small changes", 2), item("Small changes", 1)}
-	mixed := stored(item("Small changes", 3), "star")
+	items := []enginetest.Item{item("Ferry", 4), item("Small changes", 3), item("Small changes", 2), item("Tides", 1)}
+	mixed := stored(item("Small changes", 1), "star")
 	mixed.Content.Content.Value = "<p>As Miniflux has rewritten it.</p>"
 	mixed.Hash = fmt.Sprintf("%x", sha256.Sum256([]byte(site+"|"+site)))
 	u := newUser(t)
