@@ -199,8 +199,8 @@ func TestFindingsAreBounded(t *testing.T) {
 }
 
 func TestEveryRuleIsTestedAndDocumented(t *testing.T) {
-	tests, manual := fixture(t, "cases.txt")+readFile(t, "check_test.go")+readFile(t, "podcast_test.go"), readFile(t, "../docs/validation.md")
-	rules := regexp.MustCompile(`Rule = "(.+)"`).FindAllStringSubmatch(readFile(t, "rules.go"), -1)
+	tests := fixture(t, "cases.txt") + readFile(t, "check_test.go") + readFile(t, "podcast_test.go")
+	rules := regexp.MustCompile(`Rule = "(.+?)"(.*)`).FindAllStringSubmatch(readFile(t, "rules.go"), -1)
 	if len(rules) == 0 {
 		t.Fatal("rules.go names no rule")
 	}
@@ -208,8 +208,8 @@ func TestEveryRuleIsTestedAndDocumented(t *testing.T) {
 		if !strings.Contains(tests, "error "+rule[1]) && !strings.Contains(tests, "warning "+rule[1]) {
 			t.Errorf("no test expects %s", rule[1])
 		}
-		if !strings.Contains(manual, "| `"+rule[1]+"` |") {
-			t.Errorf("docs/validation.md does not describe %s", rule[1])
+		if !strings.Contains(rule[2], "// ") {
+			t.Errorf("rules.go does not describe %s", rule[1])
 		}
 	}
 }

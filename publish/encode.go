@@ -17,10 +17,25 @@ import (
 	"github.com/idemfeed/idem/feedid"
 )
 
-// The ledger's namespace ends in the version of its format, which
-// docs/publishing.md describes. Whatever this version would misread needs the
-// next number, and all earlier ones must stay readable. Version 2 only added
-// elements and attributes to version 1.
+// The ledger is an Atom document with every entry ever published, oldest first.
+// Its own elements are:
+//
+//	scope     in the root: the text from which UUIDs are derived
+//	feed      in the root: a ledgerFeed, with its head, dates, each habit, and a
+//	          drafted for each entry of its last draft
+//	moved     in a feed or an entry: a former address, with the current one
+//	id        in an entry: the published id, if that is not an IRI
+//	alias     in an entry: another id that a draft gave it
+//	restored  in an entry: when it was brought back
+//	merged    in an entry: the entry that it is a duplicate of
+//	listing   in an entry: its dates and state in one feed
+//	row       in a listing: the entry as the draft had it. further marks a repeat
+//	          within the draft, and overruled the publisher's decision
+//	field     in a row: a value that differs from the Atom entry's; see fields.go
+//
+// Their namespace ends in the version of the format. Whatever this version would
+// misread needs the next number, and all earlier ones must stay readable. Version
+// 2 only added elements and attributes to version 1.
 const (
 	namespaceStem = "https://github.com/idemfeed/idem/ledger/"
 	version       = "2"

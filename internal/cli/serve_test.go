@@ -93,15 +93,10 @@ func TestServeBesideTheCommandLine(t *testing.T) {
 	must(server.Wait())
 }
 
-func TestTheManualHasEverySettingOfServe(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/server.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestTheHelpOfServeNamesEachFlagsVariable(t *testing.T) {
 	new(app).serveCommand().Flags().VisitAll(func(flag *pflag.Flag) {
-		row := "| `--" + flag.Name + "` | `" + variableFor(flag.Name) + "` |"
-		if !strings.Contains(string(manual), row) {
-			t.Errorf("docs/server.md has no row %s", row)
+		if !strings.Contains(flag.Usage, "$"+variableFor(flag.Name)) {
+			t.Errorf("the help of --%s does not name its variable: %s", flag.Name, flag.Usage)
 		}
 	})
 }

@@ -1,5 +1,5 @@
 // Package query is the language of searches, saved views and rules, and the
-// tokeniser that indexing and searching share. docs/search.md describes the
+// tokeniser that indexing and searching share. "idem search --help" describes the
 // language.
 package query
 

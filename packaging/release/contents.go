@@ -78,7 +78,7 @@ func (b build) compile(folder string) error {
 }
 
 func (b build) addDocuments(folder string) error {
-	files := []string{"README.md", "CONTRIBUTING.md", "LICENSE"}
+	files := []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE"}
 	if b.system == "linux" {
 		files = append(files, "packaging/idem.service")
 	}
