@@ -222,7 +222,7 @@ func (r rssVersion) link() *element {
 }
 
 // rssVersions is keyed by the version attribute. The drafts 0.93 and 0.94 lie
-// between 0.92 and 2.0, and are given the benefit of the doubt.
+// between 0.92 and 2.0, and are checked as 2.0.
 var rssVersions = map[string]rssVersion{
 	"0.91": {"RSS 0.91 (UserLand)", feed.RSS091, userland091},
 	"0.92": {"RSS 0.92", feed.RSS092, rss092},

@@ -10,7 +10,7 @@ import (
 	"github.com/idemfeed/idem/feedid"
 )
 
-// idChange is an entry that readers will not know again.
+// idChange is an entry that readers will take for a new one.
 type idChange struct {
 	index         int
 	before, after *feed.Entry
@@ -24,17 +24,17 @@ type cause struct {
 
 // groupByCause returns the causes, the commonest first.
 func groupByCause(changes []idChange) []cause {
-	kinds, replacements, counts := make([]kind, len(changes)), make([]string, len(changes)), map[string]int{}
+	keys, replacements, counts := make([]causeKey, len(changes)), make([]string, len(changes)), map[string]int{}
 	for i, c := range changes {
-		kinds[i] = kind{hadID: c.before.ID != "", hasID: c.after.ID != ""}
-		if before, after := readerID(c.before), readerID(c.after); kinds[i].hadID == kinds[i].hasID {
-			kinds[i].clause, replacements[i] = explain(before, after), replacement(before, after)
+		keys[i] = causeKey{hadID: c.before.ID != "", hasID: c.after.ID != ""}
+		if before, after := readerID(c.before), readerID(c.after); keys[i].hadID == keys[i].hasID {
+			keys[i].clause, replacements[i] = explain(before, after), replacement(before, after)
 			counts[replacements[i]]++
 		}
 	}
 	var causes []cause
-	place := map[kind]int{}
-	for i, k := range kinds {
+	place := map[causeKey]int{}
+	for i, k := range keys {
 		// Any two ids differ by some replacement. It is a cause only if it recurs.
 		if k.clause == "" && counts[replacements[i]] > 1 {
 			k.clause = replacements[i]
@@ -51,13 +51,13 @@ func groupByCause(changes []idChange) []cause {
 	return causes
 }
 
-// kind is what the changes with one cause have in common.
-type kind struct {
+// causeKey is what the changes with one cause have in common.
+type causeKey struct {
 	hadID, hasID bool
 	clause       string
 }
 
-func (k kind) describe(n int) string {
+func (k causeKey) describe(n int) string {
 	ids := count(n, "id", "ids")
 	switch {
 	case k.hadID && !k.hasID:

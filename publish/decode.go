@@ -126,7 +126,7 @@ func (d *decoder) document(doc *feed.Feed) {
 	}
 	for i, e := range d.ledger.entries {
 		d.place = "the entry " + e.iri + ": "
-		d.history(e, &doc.Entries[i])
+		d.entryElements(e, &doc.Entries[i])
 	}
 	d.place = ""
 	for _, f := range d.ledger.feeds {
@@ -173,8 +173,8 @@ func decodeMove(el *feed.Element) Redirect {
 	return Redirect{From: attr(el, "from"), To: attr(el, "to")}
 }
 
-// history reads what the ledger's namespace adds to an atom:entry.
-func (d *decoder) history(e *entry, stored *feed.Entry) {
+// entryElements reads what the ledger's namespace adds to an atom:entry.
+func (d *decoder) entryElements(e *entry, stored *feed.Entry) {
 	own := takeLedgerElements(stored)
 	for i := range own {
 		switch el := &own[i]; el.Name {

@@ -179,12 +179,3 @@ func oneForEachEntry(feeds [][]*textChange) []*textChange {
 	}
 	return joined
 }
-
-func filter[T any](list []T, keep func(T) bool) (kept []T) {
-	for _, item := range list {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}

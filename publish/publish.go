@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/feed"
@@ -188,29 +186,4 @@ func selfOf(f *feed.Feed) string {
 		}
 	}
 	return ""
-}
-
-// sentences joins the parts that are not empty, each as a sentence.
-func sentences(parts ...string) string {
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	for i, part := range parts {
-		parts[i] = strings.ToUpper(part[:1]) + strings.TrimSuffix(part[1:], ".") + "."
-	}
-	return strings.Join(parts, " ")
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
-
-func countTrue(facts ...bool) (n int) {
-	for _, fact := range facts {
-		if fact {
-			n++
-		}
-	}
-	return n
 }

@@ -30,7 +30,7 @@ func (a *app) execute(ctx context.Context, command string, change model.Change) 
 	if runtime.GOOS == "windows" {                       // cmd.exe would run what a variable expands to
 		cmd = exec.CommandContext(ctx, "powershell", "-NoProfile", "-NonInteractive", "-Command", command) //nolint:gosec // As above.
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(row, '\n')), a.screen, a.stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(row, '\n')), a.rawStdout, a.stderr
 	cmd.Env = os.Environ()
 	for name, value := range map[string]string{
 		"IDEM_SEQ": decimal(change.Seq), "IDEM_KEY": decimal(change.Key), "IDEM_CHANGE": string(change.Kind),

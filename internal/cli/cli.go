@@ -28,8 +28,8 @@ type app struct {
 	// reported when the command ends, so only a long loop needs to check.
 	stdout *bufio.Writer
 	stderr io.Writer
-	// screen is the file behind stdout.
-	screen io.Writer
+	// rawStdout is stdout without the buffer.
+	rawStdout io.Writer
 	// db is the value of --db.
 	db string
 	// as is the value of --as, or nil.
@@ -43,7 +43,7 @@ type app struct {
 func newApp() *app {
 	cobra.EnableCommandSorting = false
 	return &app{
-		stdin: os.Stdin, stdout: bufio.NewWriterSize(os.Stdout, 32<<10), stderr: os.Stderr, screen: os.Stdout,
+		stdin: os.Stdin, stdout: bufio.NewWriterSize(os.Stdout, 32<<10), stderr: os.Stderr, rawStdout: os.Stdout,
 		options: engine.Options{Fetch: fetch.Options{Timeout: fetch.DefaultTimeout, MaxSize: fetch.DefaultMaxSize}},
 	}
 }

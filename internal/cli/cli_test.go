@@ -12,7 +12,7 @@ import (
 )
 
 func testApp(stdin string, stdout io.Writer) *app {
-	return &app{stdin: strings.NewReader(stdin), stdout: bufio.NewWriter(stdout), stderr: io.Discard, screen: stdout}
+	return &app{stdin: strings.NewReader(stdin), stdout: bufio.NewWriter(stdout), stderr: io.Discard, rawStdout: stdout}
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -54,4 +56,23 @@ func (c collection[T]) print(a *app, things []T) error {
 		}
 	}
 	return table.Flush()
+}
+
+// numberedCommand returns a subcommand that acts on the share or hook with a number.
+func (a *app) numberedCommand(thing, verb, short string, act func(context.Context, *database, int64) error) *cobra.Command {
+	return &cobra.Command{
+		Use:               verb + " NUMBER",
+		Short:             short,
+		Example:           fmt.Sprintf("  idem %s %s 1", thing, verb),
+		Args:              takesArgs(1, 1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
+			advice := fmt.Sprintf("'idem %s' lists them", thing)
+			id, err := strconv.ParseInt(args[0], 10, 64)
+			if err != nil {
+				return usagef("%q is not the number of a %s; %s", args[0], thing, advice)
+			}
+			return ifNotFound(act(ctx, db, id), advice)
+		}),
+	}
 }

@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
@@ -40,7 +38,7 @@ func (c *confirmer) run(ctx context.Context, db *database, change func(*library.
 		c.notef("%s", consequence)
 	}
 	if !c.yes {
-		if file, ok := c.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		if _, isTerminal := c.stdinTerminal(); !isTerminal {
 			return errors.New("the change was not made; add --yes to agree to this")
 		}
 		fmt.Fprintf(c.stderr, "%s [y/N] ", terminal.Line(needed.Question))

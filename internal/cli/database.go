@@ -158,3 +158,13 @@ func (a *app) addFetchFlags(cmd *cobra.Command) {
 	cmd.Flags().Var((*timeLimit)(&a.options.Fetch.Timeout), "timeout", "give up on a feed after this long")
 	cmd.Flags().Var((*byteSize)(&a.options.Fetch.MaxSize), "max-size", "refuse a feed larger than this")
 }
+
+// withIndex is withDatabase for a command that may have to wait for the search index.
+func (a *app) withIndex(missing ifMissing, run databaseCommand) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		bar := a.newProgress("Indexing")
+		defer bar.clear()
+		a.options.IndexProgress = bar.set
+		return a.withDatabase(missing, run)(cmd, args)
+	}
+}

@@ -13,9 +13,9 @@ import (
 	"github.com/idemfeed/idem/publish"
 )
 
-// diffCommand is one run of the diff command. A single feed is compared as a
+// diffRun is one run of the diff command. A single feed is compared as a
 // site whose one path is empty.
-type diffCommand struct {
+type diffRun struct {
 	*app
 	reader         *feedReader
 	sites          *siteLoader
@@ -42,7 +42,7 @@ edit whose date did not move is a warning. A feed that is not live yet passes.`,
   idem diff --ledger ledger.atom https://example.org/ public`,
 		Args: takesArgs(2, 2),
 	}
-	d := &diffCommand{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "entry and each fault")}
+	d := &diffRun{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "entry and each fault")}
 	d.sites, d.github = a.newSiteLoader(cmd, d.reader.loader), addGitHubFlag(cmd)
 	cmd.Flags().BoolVar(&d.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().StringSliceVar(&d.allow, "allow", nil, "do not fail for this `rule`, such as feed-vanished")
@@ -68,7 +68,7 @@ edit whose date did not move is a warning. A feed that is not live yet passes.`,
 	return cmd
 }
 
-func (d *diffCommand) loadFeeds(ctx context.Context, oldSource, newSource string) (before, after siteDocuments, err error) {
+func (d *diffRun) loadFeeds(ctx context.Context, oldSource, newSource string) (before, after siteDocuments, err error) {
 	before, after = siteDocuments{}, siteDocuments{}
 	switch doc, err := d.reader.load(ctx, oldSource); {
 	case isNotFound(err):
@@ -82,7 +82,7 @@ func (d *diffCommand) loadFeeds(ctx context.Context, oldSource, newSource string
 	return before, after, err
 }
 
-func (d *diffCommand) loadSites(ctx context.Context, oldSource, dir string) (before, after siteDocuments, err error) {
+func (d *diffRun) loadSites(ctx context.Context, oldSource, dir string) (before, after siteDocuments, err error) {
 	if after, err = d.sites.loadFolder(ctx, dir); err != nil {
 		return nil, nil, err
 	}
@@ -112,7 +112,7 @@ func (d *diffCommand) loadSites(ctx context.Context, oldSource, dir string) (bef
 	return before, after, nil
 }
 
-func (d *diffCommand) compare(oldDocs, newDocs siteDocuments) error {
+func (d *diffRun) compare(oldDocs, newDocs siteDocuments) error {
 	// The file will be served at the live feed's address, so relative links resolve against that.
 	baseOf := func(docs siteDocuments) func(string) string {
 		return func(name string) string {
@@ -166,6 +166,6 @@ func (d *diffCommand) compare(oldDocs, newDocs siteDocuments) error {
 	return verdict
 }
 
-func (d *diffCommand) fails(fault publish.Fault) bool {
+func (d *diffRun) fails(fault publish.Fault) bool {
 	return (fault.Rule.Fails() || d.strict) && !slices.Contains(d.allow, string(fault.Rule))
 }

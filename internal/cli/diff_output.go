@@ -28,7 +28,7 @@ var advice = map[publish.Rule]string{
 	publish.DateUnmoved:   "Subscribers may not notice. Move updated (in RSS, pubDate), unless the edit is minor.",
 }
 
-func (d *diffCommand) severityOf(fault publish.Fault) check.Severity {
+func (d *diffRun) severityOf(fault publish.Fault) check.Severity {
 	if fault.Rule.Fails() && !slices.Contains(d.allow, string(fault.Rule)) {
 		return check.Error
 	}
@@ -37,7 +37,7 @@ func (d *diffCommand) severityOf(fault publish.Fault) check.Severity {
 
 // printJSONReport leaves a failed write for Main to report, so
 // that the exit status still shows the result.
-func (d *diffCommand) printJSONReport(report publish.FeedReport) {
+func (d *diffRun) printJSONReport(report publish.FeedReport) {
 	for _, difference := range report.Entries {
 		_ = d.printJSON(struct {
 			Feed string `json:"feed,omitempty"`
@@ -54,7 +54,7 @@ func (d *diffCommand) printJSONReport(report publish.FeedReport) {
 }
 
 // printAnnotations annotates each fault at its first entry in the new document.
-func (d *diffCommand) printAnnotations(report publish.FeedReport, after document) {
+func (d *diffRun) printAnnotations(report publish.FeedReport, after document) {
 	if len(report.Faults) == 0 {
 		return
 	}
@@ -70,7 +70,7 @@ func (d *diffCommand) printAnnotations(report publish.FeedReport, after document
 }
 
 // printChanges lists the entries that changed.
-func (d *diffCommand) printChanges(report publish.FeedReport) {
+func (d *diffRun) printChanges(report publish.FeedReport) {
 	table, unedited := d.newChangeTable(), 0
 	for _, difference := range report.Entries {
 		if difference.Change == publish.Updated && !difference.Edited {
@@ -88,7 +88,7 @@ func (d *diffCommand) printChanges(report publish.FeedReport) {
 }
 
 // printSiteChanges gives a line for each feed that changed.
-func (d *diffCommand) printSiteChanges(reports []publish.FeedReport) {
+func (d *diffRun) printSiteChanges(reports []publish.FeedReport) {
 	changed := 0
 	for _, report := range reports {
 		if slices.ContainsFunc(report.Entries, func(d publish.Difference) bool { return d.Change != publish.Unchanged }) {
@@ -99,7 +99,7 @@ func (d *diffCommand) printSiteChanges(reports []publish.FeedReport) {
 	d.printf("%s compared; entries changed in %d.\n", count(len(reports), "feed", "feeds"), changed)
 }
 
-func (d *diffCommand) printFaults(report publish.FeedReport) {
+func (d *diffRun) printFaults(report publish.FeedReport) {
 	for _, fault := range report.Faults {
 		if report.Path != "" {
 			fault.Message = report.Path + ": " + fault.Message
@@ -110,7 +110,7 @@ func (d *diffCommand) printFaults(report publish.FeedReport) {
 }
 
 // describeEntries returns indented lines about the first of a fault's entries.
-func (d *diffCommand) describeEntries(report publish.FeedReport, fault publish.Fault) string {
+func (d *diffRun) describeEntries(report publish.FeedReport, fault publish.Fault) string {
 	var lines strings.Builder
 	for _, i := range fault.Indexes[:min(len(fault.Indexes), maxExamplesShown)] {
 		difference := report.Entries[i]

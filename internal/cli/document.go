@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/fetch"
@@ -76,6 +78,11 @@ func cancellableRead[T any](ctx context.Context, read func() (T, error)) (none T
 	case <-ctx.Done():
 		return none, ctx.Err()
 	}
+}
+
+// decodeText drops a byte order mark, and converts the UTF-16 that one announces.
+func decodeText(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 func isURL(source string) bool {

@@ -7,8 +7,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/idemfeed/idem/internal/newfile"
 	"github.com/idemfeed/idem/internal/terminal"
@@ -33,7 +31,7 @@ A dump holds the passwords of feeds and the secrets of shares and hooks.`,
 			if len(args) == 1 && args[0] != "-" {
 				return newfile.Write(args[0], func(file *os.File) error { return db.Maintenance.Dump(ctx, file, bar.set) })
 			}
-			if terminal.Columns(a.screen) > 0 {
+			if terminal.Columns(a.rawStdout) > 0 {
 				return usagef("a dump is not for a terminal; name a file, or pipe it")
 			}
 			return db.Maintenance.Dump(ctx, a.stdout, bar.set)
@@ -74,7 +72,7 @@ func (a *app) restore(ctx context.Context, name string, source io.Reader) error 
 	defer context.AfterFunc(ctx, func() { decoded.CloseWithError(ctx.Err()) })()
 	defer func() { _ = dump.Close() }()
 	go func() {
-		_, err := io.Copy(decoded, transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+		_, err := io.Copy(decoded, decodeText(source))
 		decoded.CloseWithError(err)
 	}()
 	return a.useDatabase(ctx, create, func(db *database) error {

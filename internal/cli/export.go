@@ -45,7 +45,7 @@ the times when it was first and last seen.`,
 		case len(args) == 1 && args[0] != "-":
 			options := library.ExportOptions{Secrets: true, Compress: strings.HasSuffix(args[0], ".gz")}
 			return newfile.Write(args[0], func(file *os.File) error { return db.ExportAll(ctx, file, options) })
-		case terminal.Columns(a.screen) > 0:
+		case terminal.Columns(a.rawStdout) > 0:
 			return usagef("an export is not for a terminal; name a file, or pipe it")
 		}
 		return db.ExportAll(ctx, a.stdout, library.ExportOptions{Secrets: true})

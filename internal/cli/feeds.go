@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,41 +58,6 @@ FEED is an address, a title, or the number in the first column.`,
 	return cmd
 }
 
-// findFeed returns the subscription that a FEED argument names.
-func findFeed(ctx context.Context, db *database, name string) (model.Subscription, error) {
-	f, err := db.FindFeed(ctx, name)
-	return f, ifNotFound(err, "'idem feeds' lists them")
-}
-
-func findFeeds(ctx context.Context, db *database, names []string) (feeds []model.Subscription, err error) {
-	for _, name := range names {
-		f, err := findFeed(ctx, db, name)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(feedIDs(feeds), f.ID) {
-			feeds = append(feeds, f)
-		}
-	}
-	return feeds, nil
-}
-
-func feedIDs(feeds []model.Subscription) []model.FeedID {
-	ids := make([]model.FeedID, len(feeds))
-	for i, f := range feeds {
-		ids[i] = f.ID
-	}
-	return ids
-}
-
-// ifNotFound adds advice to an error about a name or number that nothing has.
-func ifNotFound(err error, advice string) error {
-	if errors.Is(err, model.ErrNotFound) {
-		return fmt.Errorf("%w; %s", err, advice)
-	}
-	return err
-}
-
 func (a *app) printFeedTable(feeds []model.Subscription) error {
 	columns := []terminal.Column{
 		{Title: "FEED", Right: true}, {Title: "UNREAD", Right: true}, titleColumn,
@@ -102,7 +66,7 @@ func (a *app) printFeedTable(feeds []model.Subscription) error {
 	if !slices.ContainsFunc(feeds, func(f model.Subscription) bool { return len(f.Folders) > 0 }) {
 		columns = columns[:len(columns)-1]
 	}
-	table, narrow := a.newTable(columns...), terminal.Columns(a.screen) > 0
+	table, narrow := a.newTable(columns...), terminal.Columns(a.rawStdout) > 0
 	for _, f := range feeds {
 		address := f.Address
 		if narrow {

@@ -70,7 +70,7 @@ func (a *app) printRevisions(rows []revisionRow, full bool) {
 			a.printf(" (current)")
 		}
 		a.printf("\n\n")
-		style := terminal.DiffStyle{Width: a.textWidth(), Colour: terminal.HasColour(terminal.Columns(a.screen)), Full: full || i == 0}
+		style := terminal.DiffStyle{Width: a.textWidth(), Colour: terminal.HasColour(terminal.Columns(a.rawStdout)), Full: full || i == 0}
 		spans := []worddiff.Span{{Kind: worddiff.Same, Text: content.Transcript(&row.Content)}}
 		if i > 0 {
 			spans = append(describeMetadataChanges(&rows[i-1].Content, &row.Content), row.Difference...)

@@ -12,8 +12,6 @@ import (
 	"sync"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
@@ -153,7 +151,7 @@ func readHookTemplate(path string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), webhook.MaxTemplate+1))
+	text, err := io.ReadAll(io.LimitReader(decodeText(file), webhook.MaxTemplate+1))
 	return string(text), err
 }
 

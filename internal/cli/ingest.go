@@ -16,12 +16,8 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-const (
-	// maxProblemsShown is how many faults of one document get a warning each.
-	maxProblemsShown = 3
-	// maxWarnings limits the documents that are named as skipped, and the faults of an archive that are named.
-	maxWarnings = 10
-)
+// maxWarnings limits the documents that are named as skipped, and the faults of an archive that are named.
+const maxWarnings = 10
 
 // ingestRun is one run of the ingest command.
 type ingestRun struct {
@@ -102,7 +98,7 @@ func (in *ingestRun) run(ctx context.Context, db *database, sources []string) er
 		} else {
 			in.report(name, sources[in.done], poll)
 		}
-		if in.done++; in.list.HasArchive && (!*in.asJSON || terminal.Columns(in.screen) == 0) {
+		if in.done++; in.list.HasArchive && (!*in.asJSON || terminal.Columns(in.rawStdout) == 0) {
 			in.progress.set(in.done, len(in.list.Versions))
 		}
 	})
@@ -169,15 +165,6 @@ func (in *ingestRun) printSummary() {
 	}
 	if in.skipped > 0 {
 		in.printf("%s skipped.\n", count(in.skipped, "document was", "documents were"))
-	}
-}
-
-func (a *app) warnOfProblems(name string, problems []feed.Problem) {
-	for _, problem := range problems[:min(len(problems), maxProblemsShown)] {
-		a.warnf("%s:%d:%d: %s", name, problem.Line, problem.Column, problem.Message)
-	}
-	if more := len(problems) - maxProblemsShown; more > 0 {
-		a.warnf("%s has %s; 'idem parse' lists them all", name, count(more, "more problem", "more problems"))
 	}
 }
 

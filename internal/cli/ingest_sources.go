@@ -17,7 +17,10 @@ func (t *pollTime) Type() string   { return "TIME" }
 func (t *pollTime) String() string { return minute(t.Time) }
 
 func (t *pollTime) Set(text string) (err error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+	for _, layout := range []string{
+		time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly,
+		"2006-01-02T15:04Z07:00", time.DateTime + "Z07:00", time.DateTime + " -0700", time.RFC1123Z,
+	} {
 		if t.Time, err = time.ParseInLocation(layout, text, time.Local); err == nil && t.Year() > 1970 {
 			return nil
 		}

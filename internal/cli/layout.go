@@ -26,12 +26,12 @@ var (
 
 // newTable returns a table on standard output that fits the terminal, if that is one.
 func (a *app) newTable(columns ...terminal.Column) *terminal.Table {
-	return terminal.NewTable(a.stdout, terminal.Columns(a.screen), columns...)
+	return terminal.NewTable(a.stdout, terminal.Columns(a.rawStdout), columns...)
 }
 
 // textWidth is where running text is wrapped.
 func (a *app) textWidth() int {
-	if columns := terminal.Columns(a.screen); columns > 0 {
+	if columns := terminal.Columns(a.rawStdout); columns > 0 {
 		return min(columns, maxTextWidth)
 	}
 	return pipedTextWidth
@@ -41,7 +41,7 @@ func (a *app) textWidth() int {
 // further lines start under the first.
 func (a *app) printHanging(label, text string) {
 	lines := []string{terminal.Line(text)}
-	if columns := terminal.Columns(a.screen); columns > 0 {
+	if columns := terminal.Columns(a.rawStdout); columns > 0 {
 		lines = terminal.Wrap(lines[0], columns-terminal.Width(label))
 	}
 	a.printf("%s%s\n", label, strings.Join(lines, "\n"+strings.Repeat(" ", terminal.Width(label))))

@@ -11,8 +11,8 @@ import (
 	"github.com/idemfeed/idem/internal/terminal"
 )
 
-// screenLimit is how many entries a terminal gets unless --limit says otherwise.
-const screenLimit = 50
+// terminalLimit is how many entries a terminal gets unless --limit says otherwise.
+const terminalLimit = 50
 
 func (a *app) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -60,7 +60,7 @@ type listing struct {
 // newListing returns a listing, and adds its flags to cmd.
 func (a *app) newListing(cmd *cobra.Command) *listing {
 	l := &listing{app: a, cmd: cmd, scope: a.newScope(cmd), asJSON: addJSONFlag(cmd, "entry")}
-	cmd.Flags().Uint32VarP(&l.limit, "limit", "n", 0, "at most `N` entries, or all with 0 (default "+decimal(screenLimit)+" on a terminal)")
+	cmd.Flags().Uint32VarP(&l.limit, "limit", "n", 0, "at most `N` entries, or all with 0 (default "+decimal(terminalLimit)+" on a terminal)")
 	cmd.Flags().BoolVar(&l.oldest, "oldest-first", false, "begin with the oldest entry")
 	cmd.Flags().Func("format", "write a clean feed in this `format`: atom, rss or json", func(name string) (err error) {
 		l.format, err = clean.ParseFormat(name)
@@ -91,9 +91,9 @@ func (l *listing) run(ctx context.Context, db *database, filter model.Filter) er
 	if *l.asJSON {
 		return l.each(ctx, db, filter, func(entry model.Entry) error { return l.printJSON(entry) })
 	}
-	cut := !l.cmd.Flags().Changed("limit") && terminal.Columns(l.screen) > 0
+	cut := !l.cmd.Flags().Changed("limit") && terminal.Columns(l.rawStdout) > 0
 	if cut {
-		filter.Limit = screenLimit
+		filter.Limit = terminalLimit
 	}
 	listed, table := 0, l.newEntryTable()
 	err = l.each(ctx, db, filter, func(entry model.Entry) error {
@@ -111,7 +111,7 @@ func (l *listing) run(ctx context.Context, db *database, filter model.Filter) er
 		l.notef("No unread entries.")
 	case listed == 0:
 		l.notef("No entries.")
-	case cut && listed == screenLimit:
+	case cut && listed == terminalLimit:
 		return l.noteRest(ctx, db, filter)
 	}
 	return nil
@@ -129,12 +129,12 @@ func (l *listing) each(ctx context.Context, db *database, filter model.Filter, v
 	return nil
 }
 
-// noteRest prints how many entries screenLimit has left out.
+// noteRest prints how many entries terminalLimit has left out.
 func (l *listing) noteRest(ctx context.Context, db *database, filter model.Filter) error {
 	const maxCounted = 10_000 // counting costs time for each entry
-	filter.Limit = screenLimit + maxCounted + 1
+	filter.Limit = terminalLimit + maxCounted + 1
 	total, err := db.Count(ctx, filter)
-	if rest := total - screenLimit; rest > maxCounted {
+	if rest := total - terminalLimit; rest > maxCounted {
 		l.notef("… and over %d more; --limit 0 lists them all.", maxCounted)
 	} else if rest > 0 {
 		l.notef("… and %d more; --limit 0 lists them all.", rest)

@@ -3,54 +3,12 @@ package cli
 import (
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
 )
-
-const keyAdvice = "'idem list --all' shows the keys"
-
-// parseNumber parses a key or id. Text that is not a number is reported as not found.
-func parseNumber[N ~int | ~int64](text, thing string) (N, error) {
-	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
-	if err != nil || n <= 0 || int64(N(n)) != n {
-		return 0, model.NotFoundf("%q is no %s, which is a number from 1 up", text, thing)
-	}
-	return N(n), nil
-}
-
-// existingKeys reads KEY arguments, and fails unless an entry has each.
-func existingKeys(ctx context.Context, db *database, args []string) ([]model.Key, error) {
-	keys := make([]model.Key, len(args))
-	for i, arg := range args {
-		key, err := parseNumber[model.Key](arg, "key")
-		if err != nil {
-			return nil, ifNotFound(err, keyAdvice)
-		}
-		if found, err := db.Existing(ctx, []model.Key{key}); err != nil {
-			return nil, err
-		} else if len(found) == 0 {
-			return nil, ifNotFound(model.NoEntry(key), keyAdvice)
-		}
-		keys[i] = key
-	}
-	return keys, nil
-}
-
-// withKeys returns a RunE for a command whose arguments are all keys.
-func (a *app) withKeys(run func(context.Context, *database, []model.Key) error) func(*cobra.Command, []string) error {
-	return a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
-		keys, err := existingKeys(ctx, db, args)
-		if err != nil {
-			return err
-		}
-		return run(ctx, db, keys)
-	})
-}
 
 // markCommand returns a command that marks entries, and then prints a message with the word done.
 func (a *app) markCommand(name string, mark library.Mark, short, done string) *cobra.Command {

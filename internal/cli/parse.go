@@ -78,3 +78,15 @@ func (l *loader) parse(doc document, base string) (*feed.Feed, error) {
 	}
 	return f, nil
 }
+
+// maxProblemsShown is how many faults of one document get a warning each.
+const maxProblemsShown = 3
+
+func (a *app) warnOfProblems(name string, problems []feed.Problem) {
+	for _, problem := range problems[:min(len(problems), maxProblemsShown)] {
+		a.warnf("%s:%d:%d: %s", name, problem.Line, problem.Column, problem.Message)
+	}
+	if more := len(problems) - maxProblemsShown; more > 0 {
+		a.warnf("%s has %s; 'idem parse' lists them all", name, count(more, "more problem", "more problems"))
+	}
+}

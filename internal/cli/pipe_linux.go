@@ -8,10 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// readerLeft reports whether output is a pipe that its reader closes without
+// closedEarly reports whether output is a pipe that its reader closes without
 // waiting for the end, as head does. It waits until the pipe has been empty for
 // a moment, but not for ever: a parent may read only after this process has ended.
-func readerLeft(output io.Writer) bool {
+func closedEarly(output io.Writer) bool {
 	const step, emptyFor, longest = 10 * time.Millisecond, 200 * time.Millisecond, 3 * time.Second
 	file, isFile := output.(*os.File)
 	if !isFile {

@@ -4,5 +4,5 @@ package cli
 
 import "io"
 
-// readerLeft is false where only a failed write shows that a pipe's reader has left.
-func readerLeft(io.Writer) bool { return false }
+// closedEarly is false where only a failed write shows that a pipe was closed.
+func closedEarly(io.Writer) bool { return false }

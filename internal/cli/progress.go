@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/internal/terminal"
 )
@@ -47,15 +46,5 @@ func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 		p.bar = nil
-	}
-}
-
-// withIndex is withDatabase for a command that may have to wait for the search index.
-func (a *app) withIndex(missing ifMissing, run databaseCommand) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		bar := a.newProgress("Indexing")
-		defer bar.clear()
-		a.options.IndexProgress = bar.set
-		return a.withDatabase(missing, run)(cmd, args)
 	}
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/idemfeed/idem/publish"
 )
 
-// publishCommand is one run of the publish command.
-type publishCommand struct {
+// publishRun is one run of the publish command.
+type publishRun struct {
 	*app
 	reader  *feedReader
 	sites   *siteLoader
@@ -54,7 +54,7 @@ index in the draft, which --same and --new take to overrule it.`,
   idem publish --ledger ledger.atom --to rss draft.xml > feed.xml`,
 		Args: takesArgs(0, 1),
 	}
-	p := &publishCommand{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "decision; needs --site, --output or --dry-run")}
+	p := &publishRun{app: a, reader: a.newFeedReader(cmd), asJSON: addJSONFlag(cmd, "decision; needs --site, --output or --dry-run")}
 	p.sites = a.newSiteLoader(cmd, p.reader.loader)
 	flags, o := cmd.Flags(), &p.options
 	flags.Lookup("base").Usage = "resolve relative addresses against this `URL`: the feed's, or with --site the site's"
@@ -92,7 +92,7 @@ index in the draft, which --same and --new take to overrule it.`,
 }
 
 // checkMode rejects a mix of the flags for a site and those for one draft.
-func (p *publishCommand) checkMode(cmd *cobra.Command, args []string) error {
+func (p *publishRun) checkMode(cmd *cobra.Command, args []string) error {
 	switch {
 	case (p.site == "") == (len(args) == 0):
 		return usagef("give either one draft or --site with a folder")
@@ -116,7 +116,7 @@ func inCI() bool {
 	return set || err != nil && os.Getenv("CI") != ""
 }
 
-func (p *publishCommand) readFlags() (err error) {
+func (p *publishRun) readFlags() (err error) {
 	o := &p.options
 	if p.ledger == "" || p.ledger == "-" || isURL(p.ledger) {
 		return usagef("--ledger: give the name of a file")
@@ -165,7 +165,7 @@ func (p *publishCommand) readFlags() (err error) {
 	return nil
 }
 
-func (p *publishCommand) run(ctx context.Context, source string) error {
+func (p *publishRun) run(ctx context.Context, source string) error {
 	if p.writesTo(p.ledger) {
 		return fmt.Errorf("standard output is the ledger, %s; restore it from version control, and send the feed to another file", p.ledger)
 	}
@@ -215,7 +215,7 @@ func (p *publishCommand) run(ctx context.Context, source string) error {
 const maxWithdrawalsShown = 10
 
 // explain adds advice to an error from package publish.
-func (p *publishCommand) explain(err error) error {
+func (p *publishRun) explain(err error) error {
 	refusal, refused := errors.AsType[*publish.WithdrawalError](err)
 	switch {
 	case errors.Is(err, publish.ErrLedger):
@@ -240,7 +240,7 @@ func isRemoval(change publish.Change) bool {
 }
 
 // noteRemovals names the entries that subscribers lose or get back, and those that the author may have meant to remove.
-func (p *publishCommand) noteRemovals(decisions []publish.Decision) {
+func (p *publishRun) noteRemovals(decisions []publish.Decision) {
 	var absent []publish.Decision
 	added := 0
 	for _, d := range decisions {
@@ -253,7 +253,7 @@ func (p *publishCommand) noteRemovals(decisions []publish.Decision) {
 			added++
 		}
 	}
-	// With as many new entries the window has rolled on, and with many absent ones it has shrunk.
+	// They were pushed out if as many are new, and the feed was made shorter if they are many.
 	if added >= len(absent) || len(absent) > publish.DefaultMaxWithdrawals {
 		return
 	}
@@ -264,16 +264,16 @@ func (p *publishCommand) noteRemovals(decisions []publish.Decision) {
 
 // writesTo reports whether standard output was redirected to the file.
 func (a *app) writesTo(path string) bool {
-	screen, isFile := a.screen.(*os.File)
+	stdout, isFile := a.rawStdout.(*os.File)
 	named, err := os.Stat(path)
 	if !isFile || err != nil || !named.Mode().IsRegular() {
 		return false
 	}
-	open, err := screen.Stat()
+	open, err := stdout.Stat()
 	return err == nil && os.SameFile(named, open)
 }
 
-func (p *publishCommand) warnOf(warnings []publish.Warning) {
+func (p *publishRun) warnOf(warnings []publish.Warning) {
 	flags := map[string]string{"Feed": " (see --feed)", "LinkAsID": " (see --link-as-id)", "Window": " (see --window)", "Live": " (see --adopt)"}
 	for _, warning := range warnings {
 		if warning.Feed != "" {
@@ -283,7 +283,7 @@ func (p *publishCommand) warnOf(warnings []publish.Warning) {
 	}
 }
 
-func (p *publishCommand) printDecisions(decisions []publish.Decision) {
+func (p *publishRun) printDecisions(decisions []publish.Decision) {
 	table := p.newChangeTable()
 	for _, d := range decisions {
 		addChange(table, d.Index, d.Change, d.Title)

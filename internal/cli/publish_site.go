@@ -10,7 +10,7 @@ import (
 	"github.com/idemfeed/idem/publish"
 )
 
-func (p *publishCommand) runSite(ctx context.Context) error {
+func (p *publishRun) runSite(ctx context.Context) error {
 	docs, err := p.sites.loadFolder(ctx, p.site)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (p *publishCommand) runSite(ctx context.Context) error {
 	return nil
 }
 
-func (p *publishCommand) reportSite(result *publish.SiteResult, site publish.Site) {
+func (p *publishRun) reportSite(result *publish.SiteResult, site publish.Site) {
 	p.warnOf(result.Warnings)
 	for _, f := range result.Feeds {
 		for _, loss := range f.Losses {

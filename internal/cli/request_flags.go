@@ -1,14 +1,13 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/idemfeed/idem/internal/library"
 	"github.com/idemfeed/idem/internal/model"
@@ -24,7 +23,7 @@ func (a *app) readSettingFile(ctx context.Context, name string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file.data)
+	text, err := io.ReadAll(decodeText(bytes.NewReader(file.data)))
 	return string(text), err
 }
 

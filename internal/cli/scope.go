@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -46,4 +47,24 @@ func (s *scope) advise(err error) error {
 		return err
 	}
 	return ifNotFound(err, advice.String())
+}
+
+// parseForSharing returns the scope of a share, a planet or a hook. An empty flag is an error,
+// so that an unset variable in a script does not publish every feed.
+func (s *scope) parseForSharing(ctx context.Context, db *database, cmd *cobra.Command) (model.Scope, error) {
+	for _, name := range []string{"feed", "folder", "view"} {
+		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return model.Scope{}, usagef("--%s is empty; leave it out to mean every feed", name)
+		}
+	}
+	filter, err := s.narrow(ctx, db, model.Filter{})
+	return filter.Scope(), err
+}
+
+func describeScope(scope model.Scope) string {
+	var parts phrases
+	parts.addIf(scope.Feed != 0, "feed "+decimal(scope.Feed))
+	parts.addIf(scope.Folder != "", "folder "+scope.Folder)
+	parts.addIf(scope.View != "", "view "+scope.View)
+	return cmp.Or(parts.String(), "every feed")
 }

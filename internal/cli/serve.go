@@ -10,8 +10,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/idemfeed/idem/internal/auth"
 	"github.com/idemfeed/idem/internal/frontend"
@@ -141,27 +139,4 @@ func (a *app) newLogger(levelName, format string) (*slog.Logger, error) {
 		return slog.New(slog.NewJSONHandler(a.stderr, options)), nil
 	}
 	return nil, usagef("there is no log format %q; give text or json", format)
-}
-
-// ownersPassword returns the one line of a file, or else $IDEM_PASSWORD.
-func ownersPassword(file string) (string, error) {
-	password := os.Getenv("IDEM_PASSWORD")
-	if file == "" {
-		return password, nil
-	}
-	if password != "" {
-		return "", usagef("both IDEM_PASSWORD and a password file are set; keep one")
-	}
-	data, err := os.ReadFile(file)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	if err != nil {
-		return "", readError(file, err)
-	}
-	password = strings.TrimSpace(string(data))
-	if password == "" || strings.ContainsAny(password, "\r\n\x00") {
-		return "", fmt.Errorf("%s must hold the password as one line of text", file)
-	}
-	return password, nil
 }

@@ -1,21 +1,15 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/model"
-	"github.com/idemfeed/idem/internal/terminal"
 )
 
 const passwordHelp = `With --user, the password is asked for on the terminal, or else read from the
@@ -113,31 +107,4 @@ func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
 		return nil
 	}
 	return value
-}
-
-func (a *app) readPassword(ctx context.Context, user string) (string, error) {
-	file, ok := a.stdin.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return cancellableRead(ctx, func() (string, error) { return firstLine(a.stdin) })
-	}
-	fd := int(file.Fd())
-	state, err := term.GetState(fd)
-	if err != nil {
-		return "", err
-	}
-	fmt.Fprintf(a.stderr, "Password for %s: ", terminal.Line(user))
-	password, err := cancellableRead(ctx, func() ([]byte, error) { return term.ReadPassword(fd) })
-	fmt.Fprintln(a.stderr)
-	return string(password), errors.Join(err, term.Restore(fd, state)) // an interrupted read leaves the echo off
-}
-
-func firstLine(r io.Reader) (string, error) {
-	lines := bufio.NewScanner(r)
-	if lines.Scan() {
-		return strings.TrimPrefix(lines.Text(), "\ufeff"), nil
-	}
-	if err := lines.Err(); err != nil {
-		return "", fmt.Errorf("cannot read the password from standard input: %w", err)
-	}
-	return "", errors.New("a password is needed, and standard input is empty; pipe it in, or run this on a terminal")
 }

@@ -3,16 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/idemfeed/idem/feed"
-	"github.com/idemfeed/idem/internal/clean"
 	"github.com/idemfeed/idem/internal/frontend"
 	"github.com/idemfeed/idem/internal/model"
 	"github.com/idemfeed/idem/internal/terminal"
@@ -108,82 +104,4 @@ func (a *app) previewShare(ctx context.Context, db *database, scope model.Scope)
 	filter := scope.Filter()
 	filter.Limit = 1000
 	return a.writeCleanFeed(ctx, db, io.Discard, filter, feed.Atom10)
-}
-
-// printCleanFeed prints the entries that a filter selects as a clean feed.
-func (a *app) printCleanFeed(ctx context.Context, db *database, filter model.Filter, format feed.Format) error {
-	return a.writeCleanFeed(ctx, db, escapingWriter{a, escapeOf(format)}, filter, format)
-}
-
-// escapingWriter is app.writeEscaped as a writer. Each write must hold whole characters.
-type escapingWriter struct {
-	app *app
-	as  escape
-}
-
-func (w escapingWriter) Write(text []byte) (int, error) {
-	return len(text), w.app.writeEscaped(text, w.as)
-}
-
-func (a *app) writeCleanFeed(ctx context.Context, db *database, w io.Writer, filter model.Filter, format feed.Format) error {
-	listed, err := db.Outputs.List(ctx, db.Library, filter, format)
-	if err != nil {
-		return err
-	}
-	redacted, err := listed.Write(w, clean.Links{})
-	if err != nil {
-		return err
-	}
-	return a.warnOfOmissions(ctx, db, filter, redacted)
-}
-
-// warnOfOmissions names the feeds that a filter selects but that are withheld, and those with redacted entries.
-func (a *app) warnOfOmissions(ctx context.Context, db *database, filter model.Filter, redacted []string) error {
-	for _, title := range redacted {
-		a.warnf("links or enclosures of %q are left out, since they hold part of its address; if that is no secret, use 'idem edit --public'", title)
-	}
-	withheld, err := db.Withheld(ctx, filter)
-	for _, f := range withheld {
-		a.warnf("%q is left out, since it needs a password or a cookie; to pass it on, use --feed %d or 'idem edit %[2]d --public'", f.Title, f.ID)
-	}
-	return err
-}
-
-// parseForSharing returns the scope of a share, a planet or a hook. An empty flag is an error,
-// so that an unset variable in a script does not publish every feed.
-func (s *scope) parseForSharing(ctx context.Context, db *database, cmd *cobra.Command) (model.Scope, error) {
-	for _, name := range []string{"feed", "folder", "view"} {
-		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
-			return model.Scope{}, usagef("--%s is empty; leave it out to mean every feed", name)
-		}
-	}
-	filter, err := s.narrow(ctx, db, model.Filter{})
-	return filter.Scope(), err
-}
-
-func describeScope(scope model.Scope) string {
-	var parts phrases
-	parts.addIf(scope.Feed != 0, "feed "+decimal(scope.Feed))
-	parts.addIf(scope.Folder != "", "folder "+scope.Folder)
-	parts.addIf(scope.View != "", "view "+scope.View)
-	return cmp.Or(parts.String(), "every feed")
-}
-
-// numberedCommand returns a subcommand that acts on the share or hook with a number.
-func (a *app) numberedCommand(thing, verb, short string, act func(context.Context, *database, int64) error) *cobra.Command {
-	return &cobra.Command{
-		Use:               verb + " NUMBER",
-		Short:             short,
-		Example:           fmt.Sprintf("  idem %s %s 1", thing, verb),
-		Args:              takesArgs(1, 1),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.withDatabase(refuse, func(ctx context.Context, db *database, args []string) error {
-			advice := fmt.Sprintf("'idem %s' lists them", thing)
-			id, err := strconv.ParseInt(args[0], 10, 64)
-			if err != nil {
-				return usagef("%q is not the number of a %s; %s", args[0], thing, advice)
-			}
-			return ifNotFound(act(ctx, db, id), advice)
-		}),
-	}
 }

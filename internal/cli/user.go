@@ -2,11 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/idemfeed/idem/internal/account"
 	"github.com/idemfeed/idem/internal/model"
@@ -148,33 +145,6 @@ This cannot be undone; 'idem user disable' can.`,
 	}, refuse, "Removed %s with all its data.", func(ctx context.Context, accounts *account.Service, u model.Account) error {
 		return accounts.Remove(ctx, u.ID)
 	})
-}
-
-// readNewPassword asks twice on a terminal, where a typing error cannot be seen.
-func (a *app) readNewPassword(ctx context.Context, name string) (string, error) {
-	password, err := a.readPassword(ctx, name)
-	if err != nil {
-		return "", err
-	}
-	if password == "" {
-		return "", errors.New("the password is empty")
-	}
-	if account.CheckLength(password) != nil {
-		a.warnf("the password is short, and easy to guess")
-	}
-	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return password, nil
-	}
-	again, err := a.readPassword(ctx, name+", again")
-	if err == nil && again != password {
-		err = errors.New("the two passwords differ; nothing was changed")
-	}
-	return password, err
-}
-
-func findAccount(ctx context.Context, accounts *account.Service, name string) (model.Account, error) {
-	found, err := accounts.Named(ctx, name)
-	return found, ifNotFound(err, "'idem user' lists them")
 }
 
 func accountChoices(ctx context.Context, db *database, _ string) ([]choice, error) {

@@ -219,7 +219,7 @@ func (g *googleReader) addIDs(ctx context.Context, stream string) error {
 
 func (g *googleReader) pages(ctx context.Context) iter.Seq2[[]Entry, error] {
 	return func(yield func([]Entry, error) bool) {
-		ensureFeed, missing := g.source.feedIDs(), 0
+		ensureFeed, missing := g.source.feedAdder(), 0
 		for ids, size := g.ids, itemsPerPage; len(ids) > 0; {
 			asked := ids[:min(size, len(ids))]
 			items, err := g.items(ctx, asked)

@@ -130,7 +130,7 @@ func addMinifluxFeeds(source *Source, user minifluxUser, feeds []minifluxFeed) {
 // minifluxPages pages by id, which skips nothing while Miniflux goes on polling.
 func minifluxPages(ctx context.Context, s *server, source *Source) iter.Seq2[[]Entry, error] {
 	return func(yield func([]Entry, error) bool) {
-		ensureFeed, shared := source.feedIDs(), 0
+		ensureFeed, shared := source.feedAdder(), 0
 		for after, size := int64(0), minifluxPageSize; ; {
 			page, err := requestJSON[minifluxPage](ctx, s, fmt.Sprintf("/v1/entries?order=id&direction=asc&limit=%d&after_entry_id=%d", size, after), nil)
 			if needsSmallerPage(err) && size > 1 {

@@ -168,7 +168,7 @@ func splitURLLine(line string) (words []string) {
 
 func (n *newsboat) pages(ctx context.Context) iter.Seq2[[]Entry, error] {
 	return func(yield func([]Entry, error) bool) {
-		ensureFeed := n.source.feedIDs()
+		ensureFeed := n.source.feedAdder()
 		for after := int64(0); ; {
 			entries, err := n.page(ctx, &after)
 			if err != nil {

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
@@ -152,22 +150,4 @@ func (s *server) readError(ctx context.Context, what string, err error) error {
 // entries. PHP answers with 500 when it runs out of memory.
 func needsSmallerPage(err error) bool {
 	return errors.Is(err, fetch.TooLarge) || errors.Is(err, fetch.Timeout) || statusOf(err) >= http.StatusInternalServerError
-}
-
-// proxyAddress matches an address of Miniflux's media proxy: a signature of 32 bytes, and the original address.
-var proxyAddress = regexp.MustCompile(`(?:https?://[^\s"'<>,]*?)?/proxy/[\w-]{43}=/([\w-]+=*)`)
-
-// withoutProxy replaces the addresses of Miniflux's media proxy, which end with
-// that server, by the original ones. escape is applied to each of those.
-func withoutProxy(text string, escape func(string) string) string {
-	if !strings.Contains(text, "/proxy/") {
-		return text
-	}
-	return proxyAddress.ReplaceAllStringFunc(text, func(address string) string {
-		original, err := base64.URLEncoding.DecodeString(address[strings.LastIndexByte(address, '/')+1:])
-		if err != nil {
-			return address
-		}
-		return escape(string(original))
-	})
 }

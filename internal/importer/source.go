@@ -52,9 +52,9 @@ func (s *Source) warnf(format string, args ...any) {
 	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
 
-// feedIDs returns a function that adds a feed without an address for each ID that
+// feedAdder returns a function that adds a feed without an address for each ID that
 // is not among the feeds. Servers keep starred entries of feeds that they no longer list.
-func (s *Source) feedIDs() (ensure func(id, title string)) {
+func (s *Source) feedAdder() (ensure func(id, title string)) {
 	known := map[string]bool{}
 	for _, f := range s.Feeds {
 		known[f.ID] = true

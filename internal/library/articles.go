@@ -64,8 +64,8 @@ func applyArticleSettings(s *store.Subscription, settings model.Settings) error 
 	return nil
 }
 
-// queueWindow asks for the articles of the entries that a feed lists now.
-func queueWindow(tx *store.AccountTx, id model.FeedID) error {
+// queueListedArticles asks for the articles of the entries that a feed lists now.
+func queueListedArticles(tx *store.AccountTx, id model.FeedID) error {
 	keys, err := ingest.Window(&tx.Shared.Reader, id)
 	if err != nil || len(keys) == 0 {
 		return err

@@ -59,11 +59,3 @@ func (l *Library) applyOlder(shared *store.Tx, poll *model.Poll, known []model.K
 	poll.Changes = append(poll.Changes, given...)
 	return err
 }
-
-func pollableSubscription(reader *store.AccountReader, id model.FeedID) (store.Subscription, error) {
-	s, err := followedSubscription(reader, id)
-	if err == nil && model.IsLocal(s.Address) {
-		err = model.Invalidf("%s has no address to poll; its documents are ingested", s.Address)
-	}
-	return s, err
-}

@@ -51,7 +51,7 @@ func (l *Library) saveSettings(tx *store.AccountTx, s store.Subscription, settin
 		return s, err
 	}
 	if s.FullText && (!hadFullText || s.Selector != hadSelector) {
-		if err := queueWindow(tx, s.ID); err != nil {
+		if err := queueListedArticles(tx, s.ID); err != nil {
 			return s, err
 		}
 	}

@@ -99,3 +99,11 @@ func (l *Library) Activity(ctx context.Context, id model.FeedID, days int) ([]mo
 	}
 	return activity, err
 }
+
+func pollableSubscription(reader *store.AccountReader, id model.FeedID) (store.Subscription, error) {
+	s, err := followedSubscription(reader, id)
+	if err == nil && model.IsLocal(s.Address) {
+		err = model.Invalidf("%s has no address to poll; its documents are ingested", s.Address)
+	}
+	return s, err
+}
