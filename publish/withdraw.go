@@ -81,8 +81,11 @@ func (d *draft) vanished() []*listing {
 		slices.Reverse(current)
 	}
 	listed, place := d.listedEntries(), make(map[*listing]int, len(previous))
+	firstStayed, lastStayed := len(previous), -1
 	for i, l := range previous {
-		place[l] = i
+		if place[l] = i; listed[l.entry] {
+			firstStayed, lastStayed = min(firstStayed, i), i
+		}
 	}
 	// A draft of nothing but new entries, such as a page of an archive, shows nothing.
 	if !slices.ContainsFunc(current, func(l *listing) bool { return d.outcomes[l.entry].change != New }) {
@@ -109,6 +112,9 @@ func (d *draft) vanished() []*listing {
 		if j, stayed := place[end]; stayed {
 			// The feed may be ordered by either date, and entries may share one.
 			reachesPast = j > i && (!later(end.published, l.published) || later(ownDate(l.content()), ownDate(end.content())))
+		} else if !later(end.published, l.published) && i < lastStayed {
+			// Among entries of one date, a new one at the end may mean that the oldest are first.
+			reachesPast = reachesPast || i > firstStayed || d.outcomes[end.entry].change != New
 		}
 		if reachesPast {
 			vanished = append(vanished, l)

@@ -20,6 +20,7 @@ func tombstoneRefs(f *feed.Feed) (refs []string) {
 
 func TestWhatIsWithdrawn(t *testing.T) {
 	undated := func(e *feed.Entry) { e.Published = time.Time{} }
+	oneDay := func(e *feed.Entry) { e.Published = day(1) }
 	undatedPage := func(e *feed.Entry) {
 		if e.Title.Value == stories[0].title {
 			undated(e)
@@ -30,27 +31,30 @@ func TestWhatIsWithdrawn(t *testing.T) {
 		change func(*feed.Entry)
 		want   []string
 	}{
-		"from the middle":                  {drafts: [][]int{{3, 2, 1}, {3, 1}}, want: []string{"harvest"}},
-		"the newest, as in a preview":      {drafts: [][]int{{2, 1}, {3, 2, 1}, {2, 1}}, want: []string{"wasps"}},
-		"beside a new one":                 {drafts: [][]int{{3, 2, 1}, {4, 3, 1}}, want: []string{"harvest"}},
-		"an older one fills the window":    {drafts: [][]int{{3, 2, 1}, {3, 2, 0}}, want: []string{"swarm"}},
-		"a window of one goes back":        {drafts: [][]int{{1}, {2}, {1}}, want: []string{"harvest"}},
-		"oldest first":                     {drafts: [][]int{{0, 1, 2, 3}, {1, 2, 4}}, want: []string{"wasps"}},
-		"without dates":                    {drafts: [][]int{{3, 2, 1}, {3, 1}}, change: undated, want: []string{"harvest"}},
-		"all on one day":                   {drafts: [][]int{{3, 2, 1}, {3, 1}}, change: func(e *feed.Entry) { e.Published = day(1) }, want: []string{"harvest"}},
-		"after it dropped off the end":     {drafts: [][]int{{3, 2, 1}, {4, 3, 2}, {4, 3, 2, 0}}, want: []string{"swarm"}},
-		"while the window was short":       {drafts: [][]int{{0, 1, 2, 3}, {3}, {0, 1, 3}}, want: []string{"harvest"}},
-		"the window rolls":                 {drafts: [][]int{{2, 1, 0}, {3, 2, 1}, {4, 3, 2}}},
-		"the window is replaced":           {drafts: [][]int{{1, 0}, {4, 3}}},
-		"the window shrinks and grows":     {drafts: [][]int{{4, 3, 2, 1, 0}, {4}, {4, 3, 2}}},
-		"it rolls, oldest first":           {drafts: [][]int{{0, 1, 2}, {1, 2, 3}, {3, 4}}},
-		"it rolls without dates":           {drafts: [][]int{{2, 1, 0}, {3, 2, 1}}, change: undated},
-		"without dates, oldest first":      {drafts: [][]int{{0, 1, 2}, {1, 2, 3}}, change: undated},
-		"it rolls below a pinned post":     {drafts: [][]int{{0, 2, 1}, {0, 3, 2}, {0, 4, 3}}},
-		"an old post is bumped to the top": {drafts: [][]int{{3, 2, 1}, {0, 3, 2}}},
-		"it rolls above an undated page":   {drafts: [][]int{{2, 1, 0}, {3, 2, 0}}, change: undatedPage},
-		"an empty draft":                   {drafts: [][]int{{2, 1, 0}, {}}},
-		"a page of the archive":            {drafts: [][]int{{4, 3}, {1, 0}}},
+		"from the middle":                   {drafts: [][]int{{3, 2, 1}, {3, 1}}, want: []string{"harvest"}},
+		"the newest, as in a preview":       {drafts: [][]int{{2, 1}, {3, 2, 1}, {2, 1}}, want: []string{"wasps"}},
+		"beside a new one":                  {drafts: [][]int{{3, 2, 1}, {4, 3, 1}}, want: []string{"harvest"}},
+		"an older one fills the window":     {drafts: [][]int{{3, 2, 1}, {3, 2, 0}}, want: []string{"swarm"}},
+		"a window of one goes back":         {drafts: [][]int{{1}, {2}, {1}}, want: []string{"harvest"}},
+		"oldest first":                      {drafts: [][]int{{0, 1, 2, 3}, {1, 2, 4}}, want: []string{"wasps"}},
+		"without dates":                     {drafts: [][]int{{3, 2, 1}, {3, 1}}, change: undated, want: []string{"harvest"}},
+		"all on one day":                    {drafts: [][]int{{3, 2, 1}, {3, 1}}, change: oneDay, want: []string{"harvest"}},
+		"on one day, and another fills in":  {drafts: [][]int{{3, 2, 1}, {3, 1, 0}}, change: oneDay, want: []string{"harvest"}},
+		"on one day, as in a preview":       {drafts: [][]int{{2, 1, 0}, {3, 2, 1}, {2, 1, 0}}, change: oneDay, want: []string{"wasps"}},
+		"it rolls on one day, oldest first": {drafts: [][]int{{0, 1, 2}, {1, 2, 3}}, change: oneDay},
+		"after it dropped off the end":      {drafts: [][]int{{3, 2, 1}, {4, 3, 2}, {4, 3, 2, 0}}, want: []string{"swarm"}},
+		"while the window was short":        {drafts: [][]int{{0, 1, 2, 3}, {3}, {0, 1, 3}}, want: []string{"harvest"}},
+		"the window rolls":                  {drafts: [][]int{{2, 1, 0}, {3, 2, 1}, {4, 3, 2}}},
+		"the window is replaced":            {drafts: [][]int{{1, 0}, {4, 3}}},
+		"the window shrinks and grows":      {drafts: [][]int{{4, 3, 2, 1, 0}, {4}, {4, 3, 2}}},
+		"it rolls, oldest first":            {drafts: [][]int{{0, 1, 2}, {1, 2, 3}, {3, 4}}},
+		"it rolls without dates":            {drafts: [][]int{{2, 1, 0}, {3, 2, 1}}, change: undated},
+		"without dates, oldest first":       {drafts: [][]int{{0, 1, 2}, {1, 2, 3}}, change: undated},
+		"it rolls below a pinned post":      {drafts: [][]int{{0, 2, 1}, {0, 3, 2}, {0, 4, 3}}},
+		"an old post is bumped to the top":  {drafts: [][]int{{3, 2, 1}, {0, 3, 2}}},
+		"it rolls above an undated page":    {drafts: [][]int{{2, 1, 0}, {3, 2, 0}}, change: undatedPage},
+		"an empty draft":                    {drafts: [][]int{{2, 1, 0}, {}}},
+		"a page of the archive":             {drafts: [][]int{{4, 3}, {1, 0}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, all := &site{T: t}, map[int]bool{}
