@@ -93,7 +93,7 @@ func serveCorpus(b *testing.B, copies int) *corpusServer {
 }
 
 // run runs a program that must succeed. Its proxy does not exist, so it reaches no address that a feed names.
-func run(b *testing.B, input []byte, program string, args ...string) {
+func run(b *testing.B, input []byte, program string, args ...string) *os.ProcessState {
 	cmd := exec.CommandContext(b.Context(), program, args...)
 	cmd.Stdin, cmd.Env = bytes.NewReader(input), []string{
 		"HOME=" + b.TempDir(), "LANG=C.UTF-8", "http_proxy=http://127.0.0.1:0", "https_proxy=http://127.0.0.1:0", "no_proxy=127.0.0.1",
@@ -101,6 +101,7 @@ func run(b *testing.B, input []byte, program string, args ...string) {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %v: %s", cmd, err, output)
 	}
+	return cmd.ProcessState
 }
 
 // subscribeIdem, like the two functions after it, subscribes a reader to feeds, and returns what polls them all.
@@ -181,14 +182,15 @@ func BenchmarkAgainstMiniflux(b *testing.B) {
 // BenchmarkFirstSyncGrowth times the first sync of the corpus's copies, and of ten times as many.
 func BenchmarkFirstSyncGrowth(b *testing.B) {
 	program := build(b)
-	seconds := func(copies int) float64 {
-		sync := subscribeIdem(b, program, filepath.Join(b.TempDir(), "idem.db"), serveCorpus(b, copies).addresses)
+	seconds := func(name string, copies int) float64 {
+		database := filepath.Join(b.TempDir(), "idem.db")
+		subscribeIdem(b, program, database, serveCorpus(b, copies).addresses)
 		began := time.Now()
-		sync()
+		b.ReportMetric(peakMegabytes(run(b, nil, program, "--db", database, "sync")), name+"-peak-MB")
 		return time.Since(began).Seconds()
 	}
 	for b.Loop() {
-		small, large := seconds(*copies), seconds(10**copies)
+		small, large := seconds("small", *copies), seconds("large", 10**copies)
 		b.ReportMetric(small, "small-s")
 		b.ReportMetric(large, "large-s")
 		b.ReportMetric(large/small, "ratio")

@@ -23,6 +23,11 @@ func build(b *testing.B) string {
 	return program
 }
 
+// peakMegabytes returns the most memory that a process held.
+func peakMegabytes(process *os.ProcessState) float64 {
+	return float64(process.SysUsage().(*syscall.Rusage).Maxrss) / 1000
+}
+
 // BenchmarkSync makes the first sync of feeds with 20 entries each, on 100
 // origins, and reports the most memory that the process held.
 func BenchmarkSync(b *testing.B) {
@@ -54,7 +59,7 @@ func BenchmarkSync(b *testing.B) {
 				if err != nil || !strings.Contains(strings.ReplaceAll(string(output), ",", ""), fmt.Sprint(feeds*entries, " new")) {
 					b.Fatalf("%v: %s", err, output)
 				}
-				b.ReportMetric(float64(syncing.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1000, "peak-MB")
+				b.ReportMetric(peakMegabytes(syncing.ProcessState), "peak-MB")
 			}
 		})
 	}

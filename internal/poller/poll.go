@@ -8,8 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/idemfeed/idem/internal/background"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/ingest"
@@ -26,47 +24,46 @@ type Poller struct {
 	client   *fetch.Client
 	ingester *ingest.Ingester
 	now      func() time.Time
-	// slots limits the background polls.
-	slots *semaphore.Weighted
-	// queued counts the bytes of the documents that wait to be stored without a slot.
-	queued *semaphore.Weighted
+	// limiter limits the background polls.
+	limiter *limiter
 	// callbackPrefix is nil unless WebSub is enabled.
 	callbackPrefix atomic.Pointer[string]
 }
 
 // New returns a Poller.
 func New(s *store.Store, client *fetch.Client, ingester *ingest.Ingester, now func() time.Time) *Poller {
-	return &Poller{
-		store: s, client: client, ingester: ingester, now: now,
-		slots: semaphore.NewWeighted(pollSlots), queued: semaphore.NewWeighted(maxQueuedBytes),
-	}
+	return &Poller{store: s, client: client, ingester: ingester, now: now, limiter: newLimiter()}
 }
 
 // Poll polls one feed now. A failure of the feed is in the Poll, and the error is
 // for a failure of the database. onCommit may be nil.
 func (p *Poller) Poll(ctx context.Context, f store.Feed, onCommit ingest.OnCommit) (model.Poll, error) {
-	return p.poll(ctx, f, onCommit, pollStages{answered: func() {}, parsed: func(int, int) {}})
-}
-
-// pollStages are called as a poll goes on.
-type pollStages struct {
-	// answered is called when the poll no longer waits for the server.
-	answered func()
-	// parsed is called if there is a document to store, with its length and its number of entries.
-	parsed func(length, entries int)
-}
-
-// poll requests a feed and stores the outcome, be it a document or a failure.
-func (p *Poller) poll(ctx context.Context, f store.Feed, onCommit ingest.OnCommit, stages pollStages) (model.Poll, error) {
 	fetched, err := p.request(ctx, f)
-	stages.answered()
+	return p.finishPoll(ctx, f, fetched, err, onCommit)
+}
+
+// pollWith is Poll for one of many polls. A panic in it is that poll's error.
+func (p *Poller) pollWith(ctx context.Context, permit *permit, f store.Feed, onCommit ingest.OnCommit) (poll model.Poll, err error) {
+	err = background.Recover(func() error {
+		fetched, err := p.request(ctx, f)
+		if err == nil {
+			if err := permit.awaitParsing(ctx, len(fetched.response.Body)); err != nil {
+				return err
+			}
+		}
+		poll, err = p.finishPoll(ctx, f, fetched, err, onCommit)
+		return err
+	})
+	return poll, err
+}
+
+// finishPoll stores the outcome of a request, be it a document or the failure err.
+func (p *Poller) finishPoll(ctx context.Context, f store.Feed, fetched Fetched, err error, onCommit ingest.OnCommit) (model.Poll, error) {
 	if err != nil && !errors.As(err, new(*fetch.Error)) {
 		return model.Poll{}, err // the pacer's, and no failure of the feed
 	}
 	if err == nil {
-		if err = p.parse(ctx, f, &fetched); err == nil && fetched.document != nil {
-			stages.parsed(len(fetched.response.Body), len(fetched.document.Entries))
-		}
+		err = p.parse(ctx, f, &fetched)
 		fetched.response.Release()
 	}
 	if ctx.Err() != nil {

@@ -74,19 +74,19 @@ func (p *Poller) Run(ctx context.Context, observer Observer) {
 // PollIfDue polls a feed unless that has been done, or is no longer wanted. A
 // failure of the feed is recorded, and is no error.
 func (p *Poller) PollIfDue(ctx context.Context, id model.FeedID, observer Observer) error {
-	if err := p.slots.Acquire(ctx, 1); err != nil {
+	permit, err := p.limiter.acquire(ctx)
+	if err != nil {
 		return err
 	}
-	release := sync.OnceFunc(func() { p.slots.Release(1) })
-	defer release()
+	defer permit.release()
 	began := time.Now()
-	f, err := p.store.Read(ctx).Feed(id) // as it is after the wait for a slot
+	f, err := p.store.Read(ctx).Feed(id) // as it is after the wait for the permit
 	if err == nil && !p.Due(f) {
 		return nil
 	}
 	var poll model.Poll
 	if err == nil {
-		poll, err = p.pollInSlot(ctx, f, nil, release)
+		poll, err = p.pollWith(ctx, permit, f, nil)
 	}
 	if busy, ok := errors.AsType[HostBusyError](err); ok {
 		return p.store.WriteIn(ctx, store.Polls, func(tx *store.Tx) error { return tx.Postpone(id, p.now(), busy.Until) })
