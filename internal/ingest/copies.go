@@ -21,6 +21,8 @@ type copyQuery struct {
 	content *store.Content
 	// candidates are the keys of the entries to compare it with.
 	candidates []model.Key
+	// exactCopy is the first candidate if that has the same link and text, and a similar title.
+	exactCopy model.Key
 	// idReused is set by the search if a different entry has had this one's id.
 	idReused bool
 }
@@ -121,7 +123,9 @@ func (c *copySearch) preload(queries []*copyQuery) error {
 		return err
 	}
 	for _, s := range queries {
-		if len(s.candidates) > 1 && !isExactCopy(s, c.eligible(s.candidates[0])) {
+		if len(s.candidates) > 0 && isExactCopy(s, c.eligible(s.candidates[0])) {
+			s.exactCopy = s.candidates[0]
+		} else {
 			others = append(others, s.candidates...)
 		}
 	}
@@ -213,7 +217,7 @@ func (c *copySearch) place(s *copyQuery) error {
 
 // same is copies.Same, which it spares for the many copies that have the same link and text.
 func (c *copySearch) same(s *copyQuery, other *store.CopyCandidate) (bool, error) {
-	if isExactCopy(s, other) {
+	if other.Key == s.exactCopy || isExactCopy(s, other) {
 		return true, nil
 	}
 	if !copies.SimilarTitles(s.content.Title, other.Title) {

@@ -25,13 +25,17 @@ type Ingester struct {
 	store   *store.Store
 	maxSize int64
 	now     func() time.Time
-	// cpu limits the polls that parse or match at one time, and so their memory.
-	cpu *semaphore.Weighted
+	// parsing and matching limit the polls that do so at one time. With one limit for
+	// both, the first poll would be matched only when all others had been parsed.
+	parsing, matching *semaphore.Weighted
 }
 
 // New returns an Ingester that refuses documents of more than maxSize bytes.
 func New(s *store.Store, maxSize int64, now func() time.Time) *Ingester {
-	return &Ingester{store: s, maxSize: maxSize, now: now, cpu: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))}
+	// One processor is left for the writer, for which all polls wait. If all are
+	// busy, Go also takes up to 10 ms to notice each answer from PostgreSQL.
+	workers := int64(max(1, runtime.GOMAXPROCS(0)-1))
+	return &Ingester{store: s, maxSize: maxSize, now: now, parsing: semaphore.NewWeighted(workers), matching: semaphore.NewWeighted(workers)}
 }
 
 // Document is one parsed poll of a feed.
@@ -54,7 +58,7 @@ type OnCommit func(*store.Tx, *model.Poll) error
 
 // Parse reads a document that came from base, which may be empty.
 func (in *Ingester) Parse(ctx context.Context, data []byte, base, charset string) (parsed *feed.Feed, err error) {
-	err = in.withCPU(ctx, func() (err error) {
+	err = runLimited(ctx, in.parsing, func() (err error) {
 		parsed, err = feed.Parse(data, feed.WithBase(base), feed.WithCharset(charset), feed.WithMaxSize(in.maxSize))
 		return err
 	})
@@ -72,7 +76,7 @@ func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.
 	}
 	for {
 		var matched *matchedDocument
-		err := in.withCPU(ctx, func() (err error) {
+		err := runLimited(ctx, in.matching, func() (err error) {
 			// These reads are short, and a context that can end costs each a goroutine.
 			matched, err = matchDocument(in.store.Read(context.WithoutCancel(ctx)), doc)
 			return err
@@ -106,12 +110,12 @@ func (in *Ingester) Store(ctx context.Context, doc Document, before func(*store.
 	}
 }
 
-// withCPU runs work on an untrusted document. A panic in it is that poll's error.
-func (in *Ingester) withCPU(ctx context.Context, work func() error) error {
-	if err := in.cpu.Acquire(ctx, 1); err != nil {
+// runLimited runs work on an untrusted document. A panic in it is that poll's error.
+func runLimited(ctx context.Context, limit *semaphore.Weighted, work func() error) error {
+	if err := limit.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer in.cpu.Release(1)
+	defer limit.Release(1)
 	return background.Recover(work)
 }
 
