@@ -17,7 +17,12 @@ func nextNumbers[T ~int64](t *Tx, counter Counter, count int) ([]T, error) {
 	if count == 0 {
 		return nil, nil
 	}
-	return column[T](&t.Reader, t.dialect.NextNumbers(counter), count)
+	numbers, err := t.dialect.NextNumbers(t, counter, count)
+	converted := make([]T, len(numbers))
+	for i, number := range numbers {
+		converted[i] = T(number)
+	}
+	return converted, err
 }
 
 // NewKeys returns keys for new entries, in ascending order. Store those entries before asking again.

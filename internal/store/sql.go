@@ -160,6 +160,11 @@ func scalar[T any](r *Reader, query string, args ...any) (T, error) {
 	return one(r, nil, func(value *T) []any { return []any{value} }, query, args...)
 }
 
+// Integers returns the values of a query with one column. It is exported for dialects.
+func (r *Reader) Integers(query string, args ...any) ([]int64, error) {
+	return column[int64](r, query, args...)
+}
+
 // Exec runs a statement. It is exported for dialects.
 func (t *Tx) Exec(statement string, args ...any) error {
 	_, err := t.count(statement, args...)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,17 +31,27 @@ func (sqliteDialect) Explain(err error) error {
 	return err
 }
 
-func (sqliteDialect) NextNumbers(counter Counter) string {
-	return `WITH RECURSIVE steps (step) AS (SELECT 1 UNION ALL SELECT step + 1 FROM steps WHERE step < ?)
-		SELECT (SELECT coalesce(max(` + counter.Column + `), 0) FROM ` + counter.Table + `) + step FROM steps`
+func (sqliteDialect) NextNumbers(tx *Tx, counter Counter, count int) ([]int64, error) {
+	last, err := scalar[int64](&tx.Reader, `SELECT coalesce(max(`+counter.Column+`), 0) FROM `+counter.Table)
+	numbers := make([]int64, count)
+	for i := range numbers {
+		numbers[i] = last + 1 + int64(i)
+	}
+	return numbers, err
 }
 
-// Insert runs one prepared statement for each row, which the driver does faster than binding many rows at once.
+// rowsPerInsert is how many rows a statement inserts. Longer ones are no faster.
+const rowsPerInsert = 8
+
+// Insert uses statements of two lengths only, since each has to be compiled.
 func (sqliteDialect) Insert(tx *Tx, into, suffix string, rows [][]any) error {
-	statement := "INSERT INTO " + into + " VALUES (" + strings.Repeat("?, ", len(rows[0])-1) + "?) " + suffix
-	for _, row := range rows {
-		if _, err := tx.db.ExecContext(tx.ctx, statement, row...); err != nil {
-			return fmt.Errorf("writing to the database: %w", err)
+	values := "(" + strings.Repeat("?, ", len(rows[0])-1) + "?)"
+	for _, count := range []int{rowsPerInsert, 1} {
+		statement := "INSERT INTO " + into + " VALUES " + strings.Repeat(values+", ", count-1) + values + " " + suffix
+		for ; len(rows) >= count; rows = rows[count:] {
+			if _, err := tx.db.ExecContext(tx.ctx, statement, slices.Concat(rows[:count]...)...); err != nil {
+				return fmt.Errorf("writing to the database: %w", err)
+			}
 		}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"database/sql"
 	"errors"
 	"os"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
@@ -30,8 +31,8 @@ type Dialect interface {
 	Conflicted(err error) bool
 	// Explain adds the likely cause to an error, and ErrUnwritable where that applies.
 	Explain(err error) error
-	// NextNumbers returns a query for as many unused numbers of a counter as its one argument says, in order.
-	NextNumbers(counter Counter) string
+	// NextNumbers returns unused numbers of a counter, in order.
+	NextNumbers(tx *Tx, counter Counter, count int) ([]int64, error)
 	// ResetCounters makes the counters go on after the numbers that the tables hold.
 	ResetCounters(tx *Tx) error
 	// Grew tells the database that the number of changes, or of feeds, rose from before to after.
@@ -77,6 +78,8 @@ type Store struct {
 	// lastUnwritable is when a write last failed with ErrUnwritable, in nanoseconds since 1970.
 	lastUnwritable atomic.Int64
 	healthChecks   singleflight.Group
+	// checkpointing is held by the goroutine of startCheckpoint.
+	checkpointing sync.Mutex
 	// temporaryFolder, unless empty, is removed on closing.
 	temporaryFolder string
 }
@@ -88,6 +91,8 @@ func New(dialect Dialect, readers, writer *sql.DB) *Store {
 
 // Close closes the database.
 func (s *Store) Close() error {
+	s.checkpointing.Lock()
+	defer s.checkpointing.Unlock()
 	return errors.Join(s.readers.Close(), s.writer.Close(), os.RemoveAll(s.temporaryFolder))
 }
 
@@ -110,5 +115,7 @@ func (s *Store) Compact(ctx context.Context) error {
 	if s.unwritable != nil {
 		return s.unwritable
 	}
+	s.checkpointing.Lock()
+	defer s.checkpointing.Unlock()
 	return s.dialect.Explain(s.dialect.Compact(ctx, s.writer))
 }

@@ -109,6 +109,7 @@ func (s *Store) drain(queue Queue) {
 	for group := s.pending[queue].nextGroup(); len(group) > 0; group = s.pending[queue].nextGroup() {
 		s.commitGroup(queue, group)
 		if time.Since(began) > maxUninterrupted {
+			s.startCheckpoint()
 			time.Sleep(pause)
 			began = time.Now()
 		}

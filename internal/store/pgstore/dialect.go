@@ -100,8 +100,8 @@ func (dialect) Explain(err error) error {
 
 func sequenceOf(counter store.Counter) string { return counter.Table + "_" + counter.Column + "s" }
 
-func (dialect) NextNumbers(counter store.Counter) string {
-	return `SELECT nextval('` + sequenceOf(counter) + `') FROM generate_series(1, ?)`
+func (dialect) NextNumbers(tx *store.Tx, counter store.Counter, count int) ([]int64, error) {
+	return tx.Integers(`SELECT nextval('`+sequenceOf(counter)+`') FROM generate_series(1, ?)`, count)
 }
 
 func (dialect) ResetCounters(tx *store.Tx) error {
