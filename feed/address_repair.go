@@ -8,6 +8,8 @@ import (
 
 var escapedAmpersand = regexp.MustCompile(`&(amp;|#0*38;|#[xX]0*26;)+`)
 
+var lineBreak = regexp.MustCompile(`\s*\n\s*`)
+
 // unescapeAmpersands undoes the HTML escaping that templates apply even inside
 // CDATA and JSON. Other references stay, since "&copy;" may be a parameter.
 func unescapeAmpersands(address string) string {

@@ -69,6 +69,10 @@ func (v *valueReader) resolve(sc scope, address string) string {
 		v.addProblem(sc.offset, `the address is escaped once too often; it is read with a plain "&"`)
 		address = unescaped
 	}
+	if strings.IndexByte(address, '\n') >= 0 { // browsers ignore a line break
+		v.addProblem(sc.offset, "the address has a line break; it is read without")
+		address = lineBreak.ReplaceAllString(address, "")
+	}
 	if repaired := uri.RepairSlashes(address, sc.base); repaired != address {
 		v.addProblem(sc.offset, fmt.Sprintf("the address %q should have two slashes after its scheme", xmlscan.Excerpt(address)))
 		address = repaired

@@ -76,6 +76,12 @@ func TestEntryAddresses(t *testing.T) {
 	}
 }
 
+func TestAnAddressThatWasWrappedIsJoined(t *testing.T) {
+	if link := parse(t, inChannel("<item><link>https://a.example/\n  tides</link></item>")).Entries[0].Link; link != "https://a.example/tides" {
+		t.Errorf("got %q", link)
+	}
+}
+
 func TestStatedBasesAreKept(t *testing.T) {
 	base := feed.WithBase("https://feeds.example/harbour")
 	f := parse(t, `<rss xmlns:atom="http://www.w3.org/2005/Atom"><channel><link>https://blog.example/</link><atom:link rel="next" href="?page=2"/>

@@ -142,6 +142,10 @@ func (r *addRun) report(added library.Added, err error) error {
 	} else if err != nil {
 		return err
 	}
+	redactor := clean.NewRedactor(added.Subscription.Site, added.Subscription.Address)
+	for i, problem := range added.Poll.Problems { // they quote the document, which may repeat a token
+		added.Poll.Problems[i].Message = redactor.Text(problem.Message)
+	}
 	r.warnOfProblems(clean.RedactAddress(added.Subscription.Address), added.Poll.Problems)
 	r.warnOfPoll(added.Poll)
 	if !r.asJSON {

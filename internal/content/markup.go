@@ -80,7 +80,7 @@ func isLazyAddress(value string) bool {
 // pictureBehindPlaceholder looks for the real address in attributes of any name, if src has none.
 func pictureBehindPlaceholder(attributes []html.Attribute) string {
 	for _, a := range attributes {
-		value, namesSource := strings.TrimSpace(a.Val), strings.HasSuffix(a.Key, "-src")
+		value, namesSource := strings.TrimSpace(a.Val), strings.HasSuffix(a.Key, "-src") || a.Key == "data-url" || a.Key == "data-image"
 		if isLazyAddress(value) && (namesSource || strings.HasPrefix(a.Key, "data-") && MediumOf("", value) == Picture) {
 			if placeholder.MatchString(strings.TrimSpace(Attribute(attributes, "src"))) {
 				return value

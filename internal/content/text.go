@@ -3,11 +3,13 @@ package content
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/idemfeed/idem/feed"
 )
@@ -58,6 +60,11 @@ func Summary(entry *feed.Entry) feed.Text {
 	if entry.Summary.Value != "" {
 		return entry.Summary
 	}
+	return description(entry)
+}
+
+// description returns the text of an entry's iTunes or Media RSS elements.
+func description(entry *feed.Entry) feed.Text {
 	if entry.ITunes != nil {
 		if value := cmp.Or(entry.ITunes.Summary, entry.ITunes.Subtitle); value != "" {
 			return untypedText(value)
@@ -95,26 +102,67 @@ func untypedText(value string) feed.Text {
 }
 
 // Displayed returns the texts that a reader is shown, in order. That is [Text],
-// followed by the summary if the content has no words.
+// with what the entry's other texts add to it: a summary that is the only
+// picture goes first, and words go last if Text has none, or just a caption.
 func Displayed(entry *feed.Entry) []feed.Text {
-	texts := []feed.Text{asMeant(Text(entry))}
-	if summary := Summary(entry); entry.Content.Value != "" && summary.Value != "" &&
-		entry.Content.Plain() == "" && summary.Plain() != "" {
-		texts = append(texts, asMeant(summary))
+	main := Text(entry)
+	texts := []feed.Text{asMeant(main)}
+	if summary := entry.Summary; summary != main && summary.Plain() == "" && len(Embeds(summary)) > 0 && len(Embeds(main)) == 0 {
+		texts = slices.Insert(texts, 0, summary)
+	}
+	for _, other := range []feed.Text{entry.Summary, description(entry), recordingCaption(entry)} {
+		if other == main || other.Value == "" {
+			continue
+		}
+		if words, more := main.Plain(), other.Plain(); len(more) > len(words) && (words == "" || !strings.Contains(more, words) && isFigure(main)) {
+			return append(texts, asMeant(other))
+		}
 	}
 	return texts
 }
 
+var caption = regexp.MustCompile(`(?is)<figcaption.*?</figcaption>`)
+
+// isFigure reports whether all the words of a text are captions.
+func isFigure(text feed.Text) bool {
+	text.Value = caption.ReplaceAllString(text.Value, "")
+	return text.Plain() == ""
+}
+
+func recordingCaption(entry *feed.Entry) feed.Text {
+	for _, file := range Files(entry) {
+		if file.Medium.Plays() {
+			return feed.Text{Value: file.Caption}
+		}
+	}
+	return feed.Text{}
+}
+
 var (
-	tagStart = regexp.MustCompile(`<[a-zA-Z/!?]`)
+	// tagStart matches the start of a tag or comment, with the name of a start tag that has no attribute.
+	tagStart = regexp.MustCompile(`<(?:([a-zA-Z][^\s<>=]*[^\s<>=/]|[a-zA-Z])>|[a-zA-Z/!?])`)
 	// wholeMarkup matches a text that consists of paragraphs or other blocks.
 	wholeMarkup = regexp.MustCompile(`(?s)^\s*<(?:p|div)[ >].*</(?:p|div)>\s*$`)
 )
 
+// hasTag does not take "Vec<T>" or "<ann@a.example>" for a tag.
+func hasTag(text string) bool {
+	for {
+		found := tagStart.FindStringSubmatchIndex(text)
+		if found == nil {
+			return false
+		}
+		if found[2] < 0 || atom.Lookup([]byte(strings.ToLower(text[found[2]:found[3]]))) != 0 {
+			return true
+		}
+		text = text[found[1]:]
+	}
+}
+
 // asMeant reads HTML that has no tag. That is plain text, whose lines are kept,
 // since RSS has no way to say so; or it is HTML that was escaped once too often.
 func asMeant(text feed.Text) feed.Text {
-	if text.Type != feed.HTML || tagStart.MatchString(text.Value) {
+	if text.Type != feed.HTML || hasTag(text.Value) {
 		return text
 	}
 	if text.Value = html.UnescapeString(text.Value); !wholeMarkup.MatchString(text.Value) {
@@ -150,7 +198,9 @@ func Searchable(entry *feed.Entry) string {
 			text += "\n" + part
 		}
 	}
-	add(Summary(entry).Plain())
+	if add(Summary(entry).Plain()); text == "" {
+		add(description(entry).Plain())
+	}
 	for _, file := range Files(entry) {
 		add(file.Caption)
 	}

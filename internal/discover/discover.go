@@ -27,7 +27,7 @@ const (
 // The rarer ones are tried only at the site's root.
 var (
 	usualNames = []string{"feed", "index.xml", "feed.xml", "atom.xml", "rss.xml", "rss"}
-	rarerPaths = []string{"/feed/", "/rss/", "/atom", "/feed.json", "/feed.rss", "/feed.atom", "/index.rss", "/?feed=rss2"}
+	rarerPaths = []string{"/feed/", "/rss/", "/atom", "/feed.json", "/feed.rss", "/feed.atom", "/index.rss", "/?feed=rss2", "/blog/feed", "/blog/index.xml", "/blog/rss.xml"}
 )
 
 // Link is an address at which there may be a feed.
@@ -47,7 +47,7 @@ type Page struct {
 	Refresh string
 	// Guesses are the usual paths of feeds, below the page and at the site's root.
 	// Elsewhere has its anchors to feeds on other hosts, which may be other
-	// people's. Both are set only for a page that declares no feed.
+	// people's, if it declares no feed.
 	Guesses, Elsewhere []Link
 }
 
@@ -76,10 +76,10 @@ func Read(response *fetch.Response) Page {
 	if match := refreshTarget.FindStringSubmatch(cmp.Or(tags.refresh, response.Header.Get("Refresh"))); match != nil {
 		page.Refresh, _ = fetch.Resolve(base, match[1])
 	}
+	if isSitePage(response) {
+		page.Guesses = usualPaths(response.URL)
+	}
 	if len(page.Feeds) == 0 {
-		if isSitePage(response) {
-			page.Guesses = usualPaths(response.URL)
-		}
 		for _, link := range appendResolved(nil, tags.anchors, base) {
 			if fetch.HostName(link.URL) == fetch.HostName(response.URL) {
 				page.Feeds = append(page.Feeds, link)
@@ -104,7 +104,7 @@ func isSitePage(response *fetch.Response) bool {
 var (
 	refreshTarget = regexp.MustCompile(`(?i)^\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)`)
 	commentsPath  = regexp.MustCompile(`(?i)[/=_.-]comments?([/&_.-]|$)`)
-	commentsTitle = regexp.MustCompile(`(?i)\b(comments|kommentare?|commentaires|comentarios|comentários|commenti|reacties)\b|комментари|コメント|评论`)
+	commentsTitle = regexp.MustCompile(`(?i)\b(comments|komm?entar(e|er|ze)?|commentaires|comentarios|comentários|commenti|reacties)\b|комментари|コメント|评论`)
 )
 
 func isComments(link Link) bool {

@@ -77,7 +77,9 @@ func OpenSQLite(ctx context.Context, path string, options Options) (*Engine, err
 	return New(ctx, s, options)
 }
 
-var connectionString = regexp.MustCompile(`(^|\s)(host|hostaddr|port|dbname|user|password|service|sslmode)\s*=`)
+// connectionString matches the keywords of libpq and of other drivers, and a URL that has lost a slash or its scheme.
+var connectionString = regexp.MustCompile(`(?i)(^|[\s;])(host|hostaddr|server|port|dbname|user|password|pwd|service|sslmode)\s*=|` +
+	`^\s*postgres(ql)?:|^[^/\\:@]+:[^/\\@]+@`)
 
 // CheckFileName refuses the address of a server as the name of a SQLite file. Its
 // error does not repeat the address, which may hold a password.

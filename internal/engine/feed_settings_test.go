@@ -137,6 +137,27 @@ func TestAddFindsAFeedThatThePageDoesNotLink(t *testing.T) {
 	equal(t, "summary", f.sync(), model.Summary{Feeds: 2})
 }
 
+func TestAddLooksFurtherOnlyIfAPagesLinkIsDead(t *testing.T) {
+	for page, found := range map[string]bool{
+		`<link rel=feed href=/gone>`: true, `<link rel=feed href=/>`: true, `<meta http-equiv=refresh content="0;url=/gone">`: true,
+		`<link rel=feed href=/down>`: false, `<meta http-equiv=refresh content="0;url=/down">`: false,
+	} {
+		t.Run(page, func(t *testing.T) {
+			f, origin := newFixture(t), enginetest.NewOrigin(t)
+			address := origin.Serve("/feed", atom("", post(site, 0)))
+			origin.Handle("/down", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
+			added, _ := f.Add(f.ctx, origin.Serve("/", []byte("<html>"+page)), model.Settings{})
+			equal(t, "subscribed", added.Subscription.Address == address, found)
+		})
+	}
+}
+
+func TestAPodcastThatIsCompleteSaysSo(t *testing.T) {
+	f := newFixture(t)
+	added := f.add(enginetest.NewOrigin(t).Serve("/feed", atom("<itunes:complete>Yes</itunes:complete>", post(site, 0))))
+	equal(t, "it warns", strings.Contains(f.feed(added.Subscription.Address).Warning, "no more entries"), true)
+}
+
 func TestMoveFindsTheFeedOfAPage(t *testing.T) {
 	f, origin := newFixture(t), enginetest.NewOrigin(t)
 	f.poll(blog, article)

@@ -10,8 +10,6 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
 )
 
@@ -153,7 +151,7 @@ func (x *exchange) hop(parent context.Context, route route) (*Response, error) {
 	}
 	defer answer.Body.Close()
 	if x.jar != nil {
-		x.jar.SetCookies(x.address, answer.Cookies())
+		x.jar.SetCookies(x.address, cookiesOf(answer))
 	}
 
 	switch status := answer.StatusCode; {
@@ -252,32 +250,19 @@ func (x *exchange) addValidators(header http.Header) {
 		return
 	}
 	// A signed redirect has a new query each time. Its ETag still identifies
-	// the content, while a date would also fit any older page.
-	if x.request.ETag != "" {
+	// the content, while a date would also fit any older page. A feed must not
+	// move to a new address on the strength of a 304.
+	sameQuery := source.RawQuery == x.address.RawQuery
+	if x.request.ETag != "" && (sameQuery || x.address != x.permanent) {
 		header["If-None-Match"] = []string{x.request.ETag}
 	}
-	if x.request.LastModified != "" && source.RawQuery == x.address.RawQuery {
+	if x.request.LastModified != "" && sameQuery {
 		header["If-Modified-Since"] = []string{x.request.LastModified}
 	}
 }
 
 func isConditional(request *http.Request) bool {
 	return request.Header["If-None-Match"] != nil || request.Header["If-Modified-Since"] != nil
-}
-
-// addCookies adds cookies to those that the request has, replacing any of the same name.
-func addCookies(request *http.Request, cookies []*http.Cookie) {
-	if len(cookies) == 0 {
-		return
-	}
-	kept := slices.DeleteFunc(strings.Split(request.Header.Get("Cookie"), ";"), func(pair string) bool {
-		name, _, _ := strings.Cut(strings.TrimSpace(pair), "=")
-		return slices.ContainsFunc(cookies, func(c *http.Cookie) bool { return c.Name == name })
-	})
-	request.Header.Set("Cookie", strings.TrimSpace(strings.Join(kept, ";")))
-	for _, cookie := range cookies {
-		request.AddCookie(cookie)
-	}
 }
 
 // follows reports whether a status is a redirect that this request follows.
@@ -305,7 +290,7 @@ func (x *exchange) follow(answer *http.Response) error {
 	next.User = nil
 	if x.jar == nil && answer.Header["Set-Cookie"] != nil {
 		x.jar, _ = cookiejar.New(nil) // never fails
-		x.jar.SetCookies(x.address, answer.Cookies())
+		x.jar.SetCookies(x.address, cookiesOf(answer))
 	}
 	// If a feed with credentials moved to another host, the next poll would
 	// send them there. Such a redirect counts as temporary.

@@ -41,6 +41,7 @@ func TestAddressReachesTheServerUnaltered(t *testing.T) {
 		"/a%2fb|c^d{e} f":    "/a%2fb%7Cc%5Ed%7Be%7D%20f",
 		"/100%.xml#50%":      "/100%25.xml",
 		"/%7e;a=(b),[c]!*'@": "/%7e;a=(b),[c]!*'@",
+		`/a\b/../c/./d?e\f`:  `/a/c/d?e\f`,
 		"/a//b?":             "/a//b?",
 		"/caf\xe9%3F":        "/caf%E9%3F",
 		"/?q=100%&a=b|c+d é": "/?q=100%&a=b|c+d%20%C3%A9",
@@ -79,6 +80,7 @@ func TestValidatorsGoOnlyToTheirSource(t *testing.T) {
 		{via(base, "/feed"), base + "/feed", "ED"},
 		{via(base, "/welcome"), base + "/feed", ""},
 		{via(base, "/feed?signature=2"), base + "/feed?signature=1", "E"},
+		{moved(base, "/feed?welcome"), base + "/feed", ""},
 	} {
 		got := mustGet(t, c, Request{URL: test.url, ETag: "E", LastModified: "D", ValidatorsFrom: test.from}).Header.Get("Got")
 		if got != test.want {
@@ -116,6 +118,23 @@ func TestHeadersAndCookies(t *testing.T) {
 	} {
 		if got := mustGet(t, c, test.request); string(got.Body) != test.want || got.PermanentURL != "" {
 			t.Errorf("%s: got %q and moved to %q, want %q", test.request.URL, got.Body, got.PermanentURL, test.want)
+		}
+	}
+}
+
+func TestACookieIsReturnedAsItWasSet(t *testing.T) {
+	c, _ := newClient(t, Options{})
+	for _, cookie := range []string{`a={"b":1}`, `a=b c,d`, `a[b]=1`, `a="b"`, `a=é`} {
+		server := serve(t, privateIP, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/" {
+				w.Header()["Set-Cookie"] = []string{cookie + "; Path=/", "elsewhere=1; Path=/other"}
+				w.Header().Set("Location", "12:30.xml")
+				w.WriteHeader(http.StatusFound)
+			}
+			fmt.Fprint(w, r.Header.Get("Cookie"))
+		})
+		if got := string(mustGet(t, c, Request{URL: server.URL}).Body); got != cookie {
+			t.Errorf("%s came back as %s", cookie, got)
 		}
 	}
 }

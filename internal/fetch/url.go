@@ -29,8 +29,13 @@ func pathBounds(text string) (start, end int) {
 // escaped, url.Parse would decode the existing escapes, and it refuses a bare %.
 func parseURL(base *url.URL, text string) (*url.URL, error) {
 	text, _, _ = strings.Cut(strings.TrimSpace(text), "#")
+	beforeQuery := strings.IndexByte(text+"?", '?')
+	text = strings.ReplaceAll(text[:beforeQuery], `\`, "/") + text[beforeQuery:]
 	if base != nil {
 		text = uri.RepairSlashes(text, base.Scheme)
+	}
+	if first := text[:strings.IndexAny(text+"/", "/?")]; strings.Contains(first, ":") && !schemePrefix.MatchString(first) {
+		text = "./" + text // url.Parse refuses "12:30.xml"
 	}
 	start, end := pathBounds(text)
 	parsed, err := url.Parse(text[:start] + percentEncode(text[start:end], isUnsafeInPath) + text[end:])
@@ -45,10 +50,10 @@ func parseURL(base *url.URL, text string) (*url.URL, error) {
 		}
 		parsed.Host = ascii + strings.TrimPrefix(parsed.Host, name)
 	}
-	if base != nil {
-		parsed = base.ResolveReference(parsed)
+	if base == nil {
+		base = parsed // resolving also removes the segments "." and ".."
 	}
-	return parsed, nil
+	return base.ResolveReference(parsed), nil
 }
 
 // Resolve returns the http or https address that a link in the document at base

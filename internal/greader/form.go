@@ -5,6 +5,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -51,11 +52,16 @@ func parseForm(text string) (form, error) {
 	return form{values}, nil
 }
 
+var escapes = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
+
+// unescape keeps a percent sign that starts no escape. An app that leaves
+// one may still escape spaces, as in "100%%20Go".
 func unescape(text string) string {
-	if decoded, err := url.QueryUnescape(text); err == nil {
+	decoded, err := url.QueryUnescape(text)
+	if err == nil {
 		return decoded
 	}
-	return text
+	return escapes.ReplaceAllStringFunc(text, unescape)
 }
 
 // required returns the values of a parameter that must have one.

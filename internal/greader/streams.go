@@ -44,12 +44,12 @@ func (c *call) itemIDs() error {
 }
 
 func (c *call) itemContents() error {
-	if len(c.form.Values["i"]) > maxItemsByID {
-		return model.Invalidf("ask for at most %d items at a time", maxItemsByID)
-	}
 	keys, err := c.existingKeys()
 	if err != nil {
 		return err
+	}
+	if len(keys) > maxItemsByID {
+		return model.Invalidf("ask for at most %d items at a time", maxItemsByID)
 	}
 	items, err := c.items(keys)
 	if err != nil {

@@ -147,6 +147,15 @@ func TestAWholePageOfIDsCanBeMarked(t *testing.T) {
 	a.expectIDs("xt="+isRead, "2")
 }
 
+func TestALabelMayBeEscapedInPart(t *testing.T) {
+	for _, written := range []string{"100% C++", "100%%20C%2B%2B", "100%25+C%2B%2B"} {
+		a := newApp(t).logIn("")
+		a.ingest("a", enginetest.Posts("a.example", 0, 1))
+		a.write("subscription/edit", "ac=edit&s=feed/1&a=user/-/label/"+written)
+		a.expectIDs("s=user/-/label/100%25+C%2B%2B", "1")
+	}
+}
+
 func TestBadRequestsNameTheCauseAndChangeNothing(t *testing.T) {
 	a := newApp(t).logIn("")
 	a.ingest("a", enginetest.Posts("a.example", 0, 2), "News")

@@ -19,6 +19,9 @@ var (
 	valueToken = regexp.MustCompile(`<\w+(\s+` + attributeName + `(\s*=\s*("[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))?)*\s*/?>` +
 		`|"\s+` + attributeName + `\s*=\s*"|["<]`)
 	valueEscaper = strings.NewReplacer(`"`, "&quot;", "<", "&lt;")
+	// These let a tag with single quotes be repaired as one with double quotes.
+	doubleQuotes = strings.NewReplacer(`'`, `"`, `"`, "&#34;", "&quot;", "&#34;")
+	singleQuotes = strings.NewReplacer(`"`, `'`, "&quot;", "&apos;")
 )
 
 // escapeValues repairs the outlines of exporters that copy titles and
@@ -42,6 +45,9 @@ func escapeValues(data []byte) []byte {
 
 // escapeTag leaves a tag as it is if a feed's address would end up inside another value.
 func escapeTag(tag []byte) []byte {
+	if first := bytes.IndexAny(tag, `"'`); first >= 0 && tag[first] == '\'' && !bytes.Contains(tag, []byte(`="`)) {
+		return []byte(singleQuotes.Replace(string(escapeTag([]byte(doubleQuotes.Replace(string(tag)))))))
+	}
 	parts := quotedTag.FindSubmatch(tag)
 	if parts == nil {
 		return tag

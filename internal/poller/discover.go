@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/idemfeed/idem/feed"
@@ -45,29 +46,46 @@ func (f Found) Document() *feed.Feed { return f.document }
 // feeds that the page links, the page to which it forwards, the usual paths of
 // feeds, and the page's own h-feed markup.
 func (p *Poller) Find(ctx context.Context, f store.Feed) (Found, error) {
-	ctx = fetch.OnDemand(ctx)
-	for visited := []string{f.Address}; ; visited = append(visited, f.Address) {
-		fetched, err := p.download(ctx, f)
-		if !errors.Is(err, feed.ErrNotFeed) {
-			return Found{Address: f.Address, Items: f.Items, Fetched: fetched}, err
-		}
-		page := discover.Read(fetched.response)
-		f.Reach = int(fetched.response.Reach) // the page chooses the next address, not the subscriber
-		switch {
-		case len(page.Feeds) > 0:
-			return p.firstLinked(ctx, f, page.Feeds)
-		case page.Refresh != "" && page.Refresh != fetched.response.URL && !slices.Contains(visited, page.Refresh) && len(visited) <= maxRefreshes:
-			f.Address = page.Refresh
-		default:
-			if found, ok := p.firstGuessed(ctx, f, slices.Concat(page.Guesses, page.Elsewhere[:min(len(page.Elsewhere), maxLinksTried)])); ok {
-				return found, nil
-			}
-			if fetched.document = hFeedOf(fetched.response); fetched.document != nil {
-				return Found{Address: f.Address, Items: scrape.HFeed, Fetched: fetched}, nil
-			}
-			return Found{}, model.Unreachablef("%w, and %w", err, ErrNoFeed)
-		}
+	return p.find(fetch.OnDemand(ctx), f, nil)
+}
+
+// find is Find after the pages that have forwarded to f's address.
+func (p *Poller) find(ctx context.Context, f store.Feed, visited []string) (Found, error) {
+	fetched, err := p.download(ctx, f)
+	if !errors.Is(err, feed.ErrNotFeed) {
+		return Found{Address: f.Address, Items: f.Items, Fetched: fetched}, err
 	}
+	page := discover.Read(fetched.response)
+	f.Reach = int(fetched.response.Reach) // the page chooses the next address, not the subscriber
+	visited = append(visited, f.Address)
+	var found Found
+	switch {
+	case len(page.Feeds) > 0:
+		if found, err = p.firstLinked(ctx, f, page.Feeds); !isMissing(err) && !errors.Is(err, feed.ErrNotFeed) {
+			return found, err
+		}
+	case page.Refresh != "" && page.Refresh != fetched.response.URL && !slices.Contains(visited, page.Refresh) && len(visited) <= maxRefreshes:
+		next := f
+		next.Address = page.Refresh
+		if found, err = p.find(ctx, next, visited); !isMissing(err) {
+			return found, err
+		}
+	default:
+		err = model.Unreachablef("%w, and %w", err, ErrNoFeed)
+	}
+	if found, ok := p.firstGuessed(ctx, f, slices.Concat(page.Guesses, page.Elsewhere[:min(len(page.Elsewhere), maxLinksTried)])); ok {
+		return found, nil
+	}
+	if fetched.document = hFeedOf(fetched.response); fetched.document != nil {
+		return Found{Address: f.Address, Items: scrape.HFeed, Fetched: fetched}, nil
+	}
+	return Found{}, err
+}
+
+// isMissing tells a link that is out of date from a feed that fails for now, for which no other is a substitute.
+func isMissing(err error) bool {
+	failure, ok := errors.AsType[*fetch.Error](err)
+	return ok && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone)
 }
 
 func (p *Poller) firstLinked(ctx context.Context, f store.Feed, links []discover.Link) (Found, error) {

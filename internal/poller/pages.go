@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/feed"
@@ -73,7 +74,7 @@ func (ps *pages) setNext(page Fetched) {
 // link returns the address with that relation in the document or else in the Link header, or "".
 func (f Fetched) link(rel string) string {
 	for _, link := range f.document.Links {
-		if link.Rel == rel {
+		if strings.EqualFold(link.Rel, rel) {
 			return link.Href
 		}
 	}

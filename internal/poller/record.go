@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/idemfeed/idem/feed"
 	"github.com/idemfeed/idem/internal/fetch"
 	"github.com/idemfeed/idem/internal/ingest"
 	"github.com/idemfeed/idem/internal/model"
@@ -105,9 +107,14 @@ func nextState(f store.Feed, fetched Fetched, found findings) pollState {
 		state.Damaged = 0
 	}
 	if fetched.document != nil {
-		state.Expired, state.Topic = fetched.document.Expired, topicOf(f, fetched)
+		state.Expired, state.Topic = hasEnded(fetched.document), topicOf(f, fetched)
 	}
 	return state
+}
+
+// hasEnded reports whether a document says that it will have no more entries.
+func hasEnded(document *feed.Feed) bool {
+	return document.Expired || document.ITunes != nil && strings.EqualFold(document.ITunes.Complete, "yes")
 }
 
 func (p *Poller) saveSuccess(tx *store.Tx, f store.Feed, fetched Fetched, found findings) error {

@@ -3,6 +3,7 @@ package sanitize
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/idemfeed/idem/internal/uri"
@@ -16,6 +17,19 @@ const maxBase = 2048
 // absolute http, https or mailto address. A user name and password are removed.
 func URL(address string) string {
 	return resolve(nil, address)
+}
+
+// appSchemes are those of links that open another program, and run nothing in the page.
+var appSchemes = []string{"ftp", "gemini", "geo", "magnet", "sms", "tel", "xmpp"}
+
+// appLink returns an address with one of appSchemes in a form that is safe to link to, or "".
+func appLink(address string) string {
+	u, err := url.Parse(escapeInvalid(strings.TrimSpace(address)))
+	if err != nil || !slices.Contains(appSchemes, u.Scheme) {
+		return ""
+	}
+	u.User = nil
+	return u.String()
 }
 
 // resolve is URL for an address that may be relative to base, which may be nil.

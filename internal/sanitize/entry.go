@@ -65,9 +65,12 @@ func isFeedAddress(base, feedAddress string) bool {
 }
 
 // attachedPictures returns the entry's pictures that markup does not show. A
-// thumbnail is only for an entry that has no other picture and no video.
+// thumbnail or an episode's artwork is only for an entry that has no other picture and no video.
 func attachedPictures(entry *feed.Entry, markup string) []content.File {
 	files := content.Files(entry)
+	if artwork := entry.Artwork(); artwork != "" && !slices.ContainsFunc(files, func(f content.File) bool { return f.Medium == content.Picture }) {
+		files = append(files, content.File{URL: artwork, Medium: content.Picture, Role: content.Thumbnail})
+	}
 	if len(files) == 0 {
 		return nil
 	}

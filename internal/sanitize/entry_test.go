@@ -77,9 +77,15 @@ func TestEntry(t *testing.T) {
 		`<description>Pier</description><c:encoded>&lt;img src="/i.png"&gt;</c:encoded>`: `<img src=example.org/i.png/><p>Pier</p>`,
 		`<description>A</description><m:content url="/1.jpg"><m:description>&lt;1</m:description></m:content><m:content url="/2.jpg"/>`: `<p>A</p>` +
 			`<figure><img src=example.org/1.jpg/><figcaption>&lt;1</figcaption></figure><figure><img src=example.org/2.jpg/></figure>`,
-		`<description>A</description><m:thumbnail url="/t.jpg"/>`:                                           `<figure><a href=example.org/a/post title=Open the original><img src=example.org/t.jpg/></a></figure><p>A</p>`,
-		`<description>&lt;img src="/i.png"&gt;</description><m:thumbnail url="/t.jpg"/>`:                    `<img src=example.org/i.png/>`,
-		`<description>&lt;img src="/i-300x200.png"&gt;</description><enclosure url="//cdn.example/i.png"/>`: `<img src=example.org/i-300x200.png/>`,
+		`<description>Pier</description><c:encoded>&lt;img src="/i.png"&gt;&lt;figcaption&gt;Z&lt;/figcaption&gt;</c:encoded>`: `<img src=example.org/i.png/><figcaption>Z</figcaption><p>Pier</p>`,
+		`<description>&lt;img src="/i.png"&gt;</description><c:encoded>Pier</c:encoded>`:                                       `<img src=example.org/i.png/><p>Pier</p>`,
+		`<description>&lt;img src="/i.png"&gt;</description><m:description>Pier</m:description>`:                               `<img src=example.org/i.png/><p>Pier</p>`,
+		`<description>A longer teaser</description><c:encoded>Pier</c:encoded>`:                                                `<p>Pier</p>`,
+		`<m:content url="/v.mp4"><m:description>Pier</m:description></m:content>`:                                              `<p>Pier</p>`,
+		`<image xmlns="http://www.itunes.com/dtds/podcast-1.0.dtd" href="/t.jpg"/>`:                                            `<figure><a href=example.org/a/post title=Open the original><img src=example.org/t.jpg/></a></figure>`,
+		`<description>A</description><m:thumbnail url="/t.jpg"/>`:                                                              `<figure><a href=example.org/a/post title=Open the original><img src=example.org/t.jpg/></a></figure><p>A</p>`,
+		`<description>&lt;img src="/i.png"&gt;</description><m:thumbnail url="/t.jpg"/>`:                                       `<img src=example.org/i.png/>`,
+		`<description>&lt;img src="/i-300x200.png"&gt;</description><enclosure url="//cdn.example/i.png"/>`:                    `<img src=example.org/i-300x200.png/>`,
 	} {
 		document, err := feed.Parse([]byte(`<rss version="2.0" xmlns:c="http://purl.org/rss/1.0/modules/content/" xmlns:m="http://search.yahoo.com/mrss/">
 			<channel><item><link>`+base+`</link>`+elements+`</item></channel></rss>`), feed.WithBase(feedAddress))
@@ -113,6 +119,9 @@ func TestADescriptionWithoutTagsIsShownAsItWasMeant(t *testing.T) {
 	for in, want := range map[string]string{
 		"1 < 2\n3 > 2":                           "<p>1 &lt; 2<br/>3 &gt; 2</p>",
 		"&lt;p&gt;Ebb &amp;amp; flood&lt;/p&gt;": "<p>Ebb &amp; flood</p>",
+		"Vec<T>\nby <ann@a.example>":             "<p>Vec&lt;T&gt;<br/>by &lt;ann@a.example&gt;</p>",
+		"<x-note>a</x-note> <B>b":                "a <b>b</b>",
+		"<b>Ebb</b>\nFlood and\nslack":           "<b>Ebb</b><br/>Flood and\nslack",
 		"&lt;p&gt; is a tag":                     "<p>&lt;p&gt; is a tag</p>",
 	} {
 		if got := Entry(&feed.Entry{Summary: markup(in)}, base); got != want {

@@ -109,6 +109,9 @@ func decodeData(address string) (mediaType string, data []byte) {
 // data is something else or a placeholder of one pixel.
 func rasterAddress(mediaType string, data []byte) string {
 	detected := http.DetectContentType(data)
+	if bytes.HasPrefix(data[min(4, len(data)):], []byte("ftypavif")) { // which net/http does not know
+		detected = "image/avif"
+	}
 	if !strings.HasPrefix(mediaType, "image/") || !strings.HasPrefix(detected, "image/") {
 		return ""
 	}

@@ -36,7 +36,7 @@ type lineMode uint8
 const (
 	markupLines lineMode = iota // none: the markup has its own
 	// typedLines is for text that was typed with a few tags in it, as in show
-	// notes. A blank line breaks, and so does one that starts like a list item.
+	// notes. A blank line breaks, and so does one that starts like a list item or a sentence.
 	typedLines
 	allLines // as under white-space: pre-wrap
 )
@@ -44,14 +44,14 @@ const (
 var (
 	lineMarkup = regexp.MustCompile(`(?i)<(?:br|p|div|li|tr|dd|h[1-6]|pre|blockquote|figure|section)\b`)
 	blankLine  = regexp.MustCompile(`\n\s*\n\s*`)
-	listLine   = regexp.MustCompile(`\n[ \t]*([\d•*–-]|[(\[]\d|https?://)`)
+	listLine   = regexp.MustCompile(`\n[ \t]*([\d•*–-]|[(\[]\d|https?://)|\n([\p{Lu}\p{So}])`)
 )
 
 // markBreaks puts br elements into escaped text.
 func (m lineMode) markBreaks(text string) string {
 	switch m {
 	case typedLines:
-		return listLine.ReplaceAllString(blankLine.ReplaceAllString(text, "<br/><br/>"), "<br/>$1")
+		return listLine.ReplaceAllString(blankLine.ReplaceAllString(text, "<br/><br/>"), "<br/>$1$2")
 	case allLines:
 		return strings.ReplaceAll(text, "\n", "<br/>")
 	}

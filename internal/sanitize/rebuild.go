@@ -98,8 +98,12 @@ func (b *builder) startTag(tokens *html.Tokenizer, token html.Token) {
 		readText(tokens, token.Data) // MathJax's styled text, which its MathML follows
 	case name == "lite-youtube":
 		b.embed(URL("https://www.youtube.com/watch?v=" + url.QueryEscape(content.Attribute(attrs, "videoid"))))
-	case name == "input" && strings.EqualFold(content.Attribute(attrs, "type"), "checkbox"):
-		b.checkbox(attrs)
+	case name == "input":
+		b.input(attrs)
+	case (name == "progress" || name == "meter") && content.Attribute(attrs, "value") != "":
+		if b.text(content.Attribute(attrs, "value") + "/" + cmp.Or(content.Attribute(attrs, "max"), "1")); !empty {
+			readText(tokens, token.Data) // the same, for browsers that lack the element
+		}
 	case empty:
 		b.start(name, attrs)
 		b.endInnermost(name)
@@ -143,13 +147,16 @@ func (b *builder) text(text string) {
 	b.emit(b.scope.lines.markBreaks(html.EscapeString(strings.ReplaceAll(text, "\x00", ""))))
 }
 
-func (b *builder) checkbox(attrs []html.Attribute) {
-	switch {
+// inputSigns stand for the inputs that have a state.
+var inputSigns = map[string]struct{ on, off string }{"checkbox": {"☑ ", "☐ "}, "radio": {"◉ ", "○ "}}
+
+func (b *builder) input(attrs []html.Attribute) {
+	switch sign := inputSigns[strings.ToLower(content.Attribute(attrs, "type"))]; {
 	case isHidden(attrs), content.HasClass(attrs, "margin-toggle"): // Tufte CSS opens its side notes so
 	case slices.ContainsFunc(attrs, func(a html.Attribute) bool { return a.Key == "checked" }):
-		b.text("☑ ")
+		b.text(sign.on)
 	default:
-		b.text("☐ ")
+		b.text(sign.off)
 	}
 }
 
@@ -285,7 +292,7 @@ func (b *builder) attributeValue(key, value string) (string, bool) {
 		if strings.HasPrefix(value, "#") { // on the entry's page, whatever xml:base says
 			base = cmp.Or(b.anchors.page, base)
 		}
-		value = cmp.Or(b.anchors.href(value), resolve(base, value))
+		value = cmp.Or(b.anchors.href(value), resolve(base, value), appLink(value))
 	case "poster":
 		value = ResolveWeb(b.scope.base, value)
 	case "width", "height":

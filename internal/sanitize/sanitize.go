@@ -54,6 +54,7 @@ func HTML(text feed.Text, page string) string {
 var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
 	p.AllowURLSchemes("http", "https", "mailto")
+	p.AllowURLSchemes(appSchemes...)
 	p.AllowURLSchemeWithCustomPolicy("data", func(u *url.URL) bool { return strings.HasPrefix(u.Opaque, "image/") })
 	p.AllowRelativeURLs(true) // the pattern of href admits only anchors
 	p.RequireNoReferrerOnFullyQualifiedLinks(true)

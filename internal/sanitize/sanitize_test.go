@@ -17,6 +17,9 @@ var markupCases = []struct{ name, in, want string }{
 	{"script", `a<script>alert("<p>")</script><style>p{}</style>b`, `ab`},
 	{"attributes", `<p id=x class=y style="color:red" onclick=f() dir=rtl lang=he>a`, `<p dir="rtl" lang="he">a</p>`},
 	{"relative link", `<a href="../b?x=1 2" target=_top rel=opener>a</a>`, `<a href="https://example.org/b?x=1%202" rel="noreferrer">a</a>`},
+	{"links to programs", `<a href="tel:+1 23">a</a><a href="MAGNET:?xt=1">b</a><a href="file:///c">c</a>`, `<a href="tel:+1%2023">a</a><a href="magnet:?xt=1">b</a><a>c</a>`},
+	{"inputs", `<input type=radio checked>a <input type=radio>b <input value=c><progress value=3 max=10>30%</progress>`, `◉ a ○ b 3/10`},
+	{"AVIF", `<img src="data:image/avif;base64,AAAAHGZ0eXBhdmlm">`, `<img src="data:image/avif;base64,AAAAHGZ0eXBhdmlm" loading="lazy"/>`},
 	{"script link", "<a href=' jAva\tscript:f()'>a</a>", `<a>a</a>`},
 	{"image", `<img src=i.png alt='"' loading=eager onerror=f()>`, `<img src="https://example.org/a/i.png" alt="&#34;" loading="lazy"/>`},
 	{"beacon", `a<img src=/seen.gif width=1 height=1 alt=x>`, `a`},
@@ -190,7 +193,7 @@ func checkContained(t *testing.T, in, safe string) {
 		}
 		for _, attr := range node.Attr {
 			_, allowed := attributes[attr.Key]
-			if !allowed && attr.Key != "rel" || attr.Key == "href" && URL(attr.Val) == "" && attr.Val[0] != '#' ||
+			if !allowed && attr.Key != "rel" || attr.Key == "href" && URL(attr.Val) == "" && appLink(attr.Val) == "" && attr.Val[0] != '#' ||
 				attr.Key == "src" && URL(attr.Val) == "" && !strings.HasPrefix(attr.Val, "data:image/") {
 				t.Fatalf("%q keeps %s=%q", in, attr.Key, attr.Val)
 			}

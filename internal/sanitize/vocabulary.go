@@ -97,7 +97,7 @@ var attributes = map[string]attribute{
 	"title": {},
 	"id":    {pattern: `^` + anchorPattern + `$`},
 
-	"href":   {on: []string{"a"}, pattern: webAddress + `|^mailto:|^#` + anchorPattern + `$`},
+	"href":   {on: []string{"a"}, pattern: webAddress + `|^(mailto|` + strings.Join(appSchemes, "|") + `):|^#` + anchorPattern + `$`},
 	"src":    {on: []string{"img", "audio", "video", "source"}, pattern: webAddress + `|^data:image/[\w+.-]+;base64,`},
 	"srcset": {on: []string{"img", "source"}, pattern: webAddress},
 	"poster": {on: []string{"video"}, pattern: webAddress},

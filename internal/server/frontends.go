@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/klauspost/compress/gzhttp"
 
@@ -26,9 +27,9 @@ type mount struct {
 	name    string
 	prefix  string
 	handler http.Handler
-	// crossSite lets cross-site writes through to a frontend that requires a token in
-	// every request. Apps that are built on a browser engine mark theirs as cross-site.
-	crossSite bool
+	// crossSite, unless nil, lets those cross-site writes through that the frontend accepts
+	// only with a token. Apps that are built on a browser engine mark theirs as cross-site.
+	crossSite func(*http.Request) bool
 	// refuse, unless nil, writes an error response in the frontend's own format.
 	refuse func(w http.ResponseWriter, message string, status int)
 }
@@ -52,10 +53,10 @@ func (s *Server) mounts(ctx context.Context, e *engine.Engine, gate *auth.Gate, 
 	pages, jsonAPI := web.New(options), api.New(api.Options(options))
 	return append(operations, []mount{
 		// The APIs.
-		{name: "greader", prefix: "/accounts/ClientLogin", handler: apps, crossSite: true},
-		{name: "greader", prefix: "/reader/", handler: apps, crossSite: true},
-		{name: "greader", prefix: greader.FreshRSSPrefix + "/", handler: apps, crossSite: true},
-		{name: "api", prefix: "/api/", handler: gzhttp.GzipHandler(jsonAPI), refuse: api.Refuse},
+		{name: "greader", prefix: "/accounts/ClientLogin", handler: apps, crossSite: always},
+		{name: "greader", prefix: "/reader/", handler: apps, crossSite: always},
+		{name: "greader", prefix: greader.FreshRSSPrefix + "/", handler: apps, crossSite: always},
+		{name: "api", prefix: "/api/", handler: gzhttp.GzipHandler(jsonAPI), refuse: api.Refuse, crossSite: hasBearer},
 
 		// Clean feeds.
 		{name: "clean", prefix: model.SharePrefix, handler: cleanFeeds(e.Outputs, s.config.Base, logger)},
@@ -68,6 +69,12 @@ func (s *Server) mounts(ctx context.Context, e *engine.Engine, gate *auth.Gate, 
 		// The web reader has every other path.
 		{name: "web", handler: gzhttp.GzipHandler(pages)},
 	}...)
+}
+
+func always(*http.Request) bool { return true }
+
+func hasBearer(r *http.Request) bool {
+	return strings.HasPrefix(strings.ToLower(r.Header.Get("Authorization")), "bearer ")
 }
 
 func noFrontends(w http.ResponseWriter, _ *http.Request) {

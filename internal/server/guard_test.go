@@ -89,6 +89,7 @@ func TestCrossSiteWritesAreRefused(t *testing.T) {
 	for _, header := range []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Site: same-site", "Origin: https://example.org", "Origin: null"} {
 		n.expect(403, "another site", "POST /entries/1/mark", "mark=read", formHeader, header)
 		n.expect(403, "another site", "POST /api/v1/marks/all", "", header)
+		n.expect(401, "token", "POST /api/v1/marks/all", "", header, "Authorization: Bearer unknown")
 		n.expect(401, "GoogleLogin", "POST /api/greader.php/reader/api/0/mark-all-as-read", "s=feed/1", formHeader, header)
 		n.expect(403, "idem token add", "POST /accounts/ClientLogin", "Email=idem&Passwd=x", formHeader, header)
 		n.expect(403, "idem token add", "GET /accounts/ClientLogin?Email=idem&Passwd=x", "", header)

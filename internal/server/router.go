@@ -33,7 +33,7 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	answer := &recorder{ResponseWriter: w}
 	setHeaders(w.Header())
-	if err := rt.guard.check(r, m.crossSite); err == nil {
+	if err := rt.guard.check(r, m.crossSite != nil && m.crossSite(r)); err == nil {
 		m.handler.ServeHTTP(answer, r)
 		if r.MultipartForm != nil {
 			_ = r.MultipartForm.RemoveAll() // net/http does so only for the request that it made

@@ -64,11 +64,15 @@ func (h *reader) showEntry(w http.ResponseWriter, r *http.Request, problem error
 	}
 	body := entryPage{
 		Entry: entry, In: l, Here: l.Entry(entry.Key), Language: cmp.Or(content.Text(entry.Content).Language, entry.Content.Language),
-		HasArticle: hasArticle, Text: template.HTML(h.textOf(r, entry, frontend.HTML(entry))),
+		HasArticle: hasArticle,
 	}
 	if body.Media, err = h.mediaOf(r, entry); err != nil {
 		return err
 	}
+	if body.Media.Recording != nil { // its player shows the artwork
+		entry.Content = withoutArtwork(*entry.Content)
+	}
+	body.Text = template.HTML(h.textOf(r, entry, frontend.HTML(entry)))
 	if body.ListTitle, _, err = h.titleOf(ctx, l); err != nil {
 		return err
 	}

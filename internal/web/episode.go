@@ -53,6 +53,15 @@ func (h *reader) mediaOf(r *http.Request, entry model.Entry) (m media, err error
 	return m, nil
 }
 
+// withoutArtwork returns an entry whose HTML has no cover art.
+func withoutArtwork(entry feed.Entry) *feed.Entry {
+	if entry.Podcast = nil; entry.ITunes != nil {
+		entry.ITunes = new(*entry.ITunes)
+		entry.ITunes.Image = ""
+	}
+	return &entry
+}
+
 // pictures returns the picture proxy with the account's preference applied.
 func (h *reader) pictures(r *http.Request) picture.Proxy {
 	if h.preferences(r).ProxyPictures {
