@@ -38,7 +38,7 @@ func TestReadingNeedsNoWrite(t *testing.T) {
 		}
 	}
 	check := func(state, prelude string, user *syscall.Credential, cause string) {
-		for args, want := range map[string]string{"list": post.Title, "export": "blog.example/feed", "dump": `"sha256"`} {
+		for args, want := range map[string]string{"list": post.Title, "search " + strings.Fields(post.Title)[0]: post.Title, "export": "blog.example/feed", "dump": `"sha256"`} {
 			if output, err := run(prelude, user, args); err != nil || !strings.Contains(output, want) {
 				t.Errorf("%s on %s: %v\n%s", args, state, err, output)
 			}

@@ -69,11 +69,11 @@ func (n *network) newTransport(key transportKey) *http.Transport {
 }
 
 func tlsConfig(key transportKey) *tls.Config {
-	// Go no longer offers RSA key exchange by default. Browsers still offer
-	// these four suites, last, and some servers accept nothing else.
+	// Go no longer offers RSA key exchange by default. Some servers accept
+	// nothing else, so these suites are offered, and Go puts them last.
 	config := &tls.Config{CipherSuites: []uint16{
 		tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384,
-		tls.TLS_RSA_WITH_AES_128_CBC_SHA, tls.TLS_RSA_WITH_AES_256_CBC_SHA,
+		tls.TLS_RSA_WITH_AES_128_CBC_SHA, tls.TLS_RSA_WITH_AES_256_CBC_SHA, tls.TLS_RSA_WITH_AES_128_CBC_SHA256,
 	}}
 	for _, suite := range tls.CipherSuites() {
 		config.CipherSuites = append(config.CipherSuites, suite.ID)

@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -19,6 +20,8 @@ type search struct {
 	now     time.Time
 	// feeds has the sorted feeds that each feed: and folder: clause names.
 	feeds map[feedReference][]model.FeedID
+	// withoutIndex is set if the index is out of date and cannot be written.
+	withoutIndex bool
 }
 
 type feedReference struct {
@@ -165,7 +168,7 @@ func (s *search) clauseTerm(clause *query.Clause) (term store.Term, exact bool) 
 	case clause.Field == query.Is && isState:
 		return state, true
 	}
-	if phrase, exact := index.Lookup(*clause); len(phrase.Words) > 0 {
+	if phrase, exact := index.Lookup(*clause); len(phrase.Words) > 0 && !s.withoutIndex {
 		term = store.Term{Test: store.HasPhrase, Phrase: phrase}
 		if clause.Field == query.Anywhere || clause.Field == query.Text || clause.Field == query.Has {
 			term = store.Term{Test: store.AnyOf, Operands: []store.Term{term, {Test: store.HasPhrase, Phrase: index.InArticle(s.account, phrase)}}}
@@ -181,7 +184,10 @@ func (s *search) clauseTerm(clause *query.Clause) (term store.Term, exact bool) 
 func (d Data) exactTerms(ctx context.Context, s *search, within []store.Term) ([]store.Term, error) {
 	terms, exact := s.terms()
 	if store.UsesIndex(terms) {
-		if err := d.updateIndex(ctx); err != nil {
+		if err := d.updateIndex(ctx); errors.Is(err, store.ErrUnwritable) {
+			s.withoutIndex = true
+			terms, exact = s.terms()
+		} else if err != nil {
 			return nil, err
 		}
 	}
