@@ -93,13 +93,14 @@ func TestChromiumShowsPicturesTablesAndBrokenAudio(t *testing.T) {
 	post := enginetest.Post(host, 1)
 	post.Text = `<img src="` + origin.URL + `/formula.png"><table><tr><td>An option<td><code>` + strings.Repeat("very_long_", 8) + `</code>` +
 		`<td><pre><code>` + strings.Repeat("a line ", 20) + `</code></pre></table><audio><source src="` + origin.URL + `/inline.mp3"></audio>`
-	post.XML = `<link rel="enclosure" type="audio/mpeg" href="` + origin.URL + `/missing.mp3"/>`
+	post.XML = `<link rel="enclosure" type="audio/mpeg" href="` + origin.URL + `/missing.mp3"/><itunes:image href="` + origin.URL + `/cover.png"/>`
 	b.run(chromedp.EmulateViewport(360, 700, chromedp.EmulateMobile))
 	b.open(entryPath(b.ingest("Harbour News", post)[0]))
 
 	const background = `getComputedStyle(document.querySelector(".text img")).backgroundColor`
 	evaluate[string](b, `document.documentElement.dataset.theme = "dark"`)
 	equal(t, "behind a picture in dark mode", evaluate[string](b, background), "rgb(241, 239, 234)")
+	equal(t, "behind artwork", evaluate[string](b, `getComputedStyle(document.querySelector(".artwork")).backgroundColor`), "rgb(241, 239, 234)")
 
 	equal(t, "lines of code in a cell", evaluate[int](b, `document.querySelector("td > code").getClientRects().length`), 1)
 	equal(t, "the table scrolls", evaluate[bool](b, `(t => (t.scrollLeft = 50, t.scrollLeft === 50))(document.querySelector(".text table"))`), true)
