@@ -72,7 +72,7 @@ func TestAPartThatThePublisherUsesInPublicIsKept(t *testing.T) {
 func TestWarningsHideWhatMayBeASecret(t *testing.T) {
 	for path, hidden := range map[string]bool{
 		"/48213/rss": true, "/feed/plum-tree-ladder": true, "/rss/opensesame.xml": true, "/rss?u=48213": true,
-		"/feed.xml": false, "/notes/atom.xml": false, "/category/bee-keeping/feed": false, "/feeds/posts/default": false,
+		"/feed.xml": false, "/about.html": false, "/notes/atom.xml": false, "/category/bee-keeping/feed": false, "/feeds/posts/default": false,
 	} {
 		if address := "https://a.example" + path; (RedactAddress(address) != address) != hidden {
 			t.Errorf("%s is given as %s", address, RedactAddress(address))

@@ -38,7 +38,7 @@ var (
 	longOneCase = regexp.MustCompile(`^([\p{Ll}\d]{16,}|[\p{Lu}\d]{16,})$`)
 	// symbol matches what names in a path do not have.
 	symbol        = regexp.MustCompile(`[!$*^|\\]|=$|[\pL\d][~=][\pL\d]+[~=]`)
-	fileExtension = regexp.MustCompile(`(?i)\.(xml|rss2?|atom|rdf|json|php|aspx?)$`)
+	fileExtension = regexp.MustCompile(`(?i)\.(xml|rss2?|atom|rdf|json|php|aspx?|html?|cgi|jsp|txt|xml\.gz)$`)
 )
 
 // addQuery treats the value of every parameter as a token, unless its name

@@ -22,7 +22,7 @@ import (
 
 // siteOf returns a site whose every text and address ends in a tail.
 func siteOf(entries int, tail string) Site {
-	member := clean.NewMember(model.Subscription{Address: "https://a.example/feed" + tail, Public: true, Title: "A" + tail, Site: "https://a.example/" + tail}, "", nil)
+	member := clean.NewMember(model.Subscription{Address: "https://a.example/feed" + tail, Public: true, Title: "A" + tail, Site: "https://a.example/" + tail}, "", "", nil)
 	document := &clean.Feed{Format: feed.Atom10, ID: clean.Derive("planet"), Title: "Planet" + tail}
 	for i := range entries {
 		link := fmt.Sprint("https://a.example/", i, tail)

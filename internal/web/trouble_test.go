@@ -69,8 +69,9 @@ func TestChromiumShowsAFailingHook(t *testing.T) {
 	b.click(".topbar button")
 	b.sees("#sidebar a", "1 webhook is failing")
 
-	receiver.Handle("/hook", func(http.ResponseWriter, *http.Request) {})
 	b.click("#sidebar a.bad")
+	b.sees("[action$='/retry'] button", "") // first, or the server's own retry may remove the button
+	receiver.Handle("/hook", func(http.ResponseWriter, *http.Request) {})
 	b.click("[action$='/retry'] button")
 	b.sees("main", "last delivery")
 	equal(t, "signs of trouble", evaluate[int](b, `document.querySelectorAll(".bad, .trouble").length`), 0)
