@@ -29,7 +29,7 @@ var mayImport = map[string]string{
 	".":        "feed match internal/content internal/engine internal/library internal/model internal/sanitize",
 	"postgres": ". internal/cluster",
 
-	"match/storetest":           "feed match",
+	"match/storetest":           "feed match internal/content",
 	"internal/content/tracking": "",
 	"internal/labelled":         "feed match",
 	"internal/scoring":          "",

@@ -17,6 +17,8 @@ type pair struct {
 	c   *candidate
 
 	id, link, file, title, text, date field
+	// page is the link without its host and tokens.
+	page field
 	// ownIDs reports ids that are more than a copy of the link.
 	ownIDs bool
 	// textSize is how many shingles the shorter text has, without the template's.
@@ -80,6 +82,11 @@ func (p *pair) hasOwnTitle() bool {
 	return p.title.unique && p.title.likeness >= nearlyEqual && p.title.variation < otherWords
 }
 
+// isSameArticle reports a title and a text of some length that agree, and that no other entry has.
+func (p *pair) isSameArticle() bool {
+	return p.hasOwnTitle() && p.hasOwnText() && p.textSize >= ownText && p.file.agreement != different
+}
+
 // isBackdated reports the same title with an earlier date, which the next item of a series does not have.
 func (p *pair) isBackdated() bool { return p.shift < 0 && p.title.agreement == equal }
 
@@ -104,6 +111,9 @@ func (m *matcher) compare(i int, c *candidate) *pair {
 		p.id = field{agreement: equal, unique: m.isUnique(byID, &r.profile)}
 	}
 	p.link = m.compareAddress(r, c, step{byLink, equal}, step{byPath, moved}, step{byStem, similar}, step{byNumber, similar}, step{bySlug, similar})
+	if p.page = p.link; p.link.agreement >= similar || p.link.agreement == different && r.signal(byStem) == c.signal(byStem) {
+		p.page.agreement = equal
+	}
 	p.file = m.compareFiles(r, c)
 	p.title = m.compareTitles(i, c)
 	p.otherVersion = p.title.variation == otherNumbers &&
@@ -121,6 +131,12 @@ func (p *pair) compareLinkNumbers(ours, theirs content.Link) {
 	sameText := p.text.agreement == absent || p.hasOwnText() && p.textSize >= ownText
 	if p.link.agreement == similar && p.hasOwnTitle() && sameText && !p.otherAuthor {
 		ours.Fragment, theirs.Fragment = "", "" // it counts replies, as in "#reply4"
+	}
+	if p.link.agreement == similar {
+		ours.Query, theirs.Query = withoutTokens(ours).Query, withoutTokens(theirs).Query
+	}
+	if p.isSameArticle() && p.text.variation < otherWords && !p.later && p.date.agreement != absent {
+		return // the next of a series would be dated later
 	}
 	p.otherLinkNumbers = bothDiffer(numbersIn(ours), numbersIn(theirs))
 	p.nextLink = p.link.agreement == different && p.otherLinkNumbers && withoutDigits(ours.String()) == withoutDigits(theirs.String())
@@ -267,6 +283,8 @@ func (m *matcher) compareDates(p *pair) {
 	precise := p.date.unique && ours.Minute()+ours.Second() > 0
 	if p.shift = ours.Sub(theirs); p.shift.Abs() < time.Second {
 		p.sameTime = precise
+		// A title and a date that others have too may still be unique together.
+		p.date.unique = p.date.unique || p.title.agreement == equal && !p.title.unique && m.isUnique(byTitleAndDate, &r.profile)
 		return
 	}
 	if p.c.isAdopted() { // its former store may have kept another date

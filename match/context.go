@@ -27,20 +27,25 @@ func (m *matcher) contextOf(p *pair) pairContext {
 	if own := m.stats.anchors[p.row]; own != nil && !own.isOwnEvidence(m.stats.generatedDates) {
 		own.countIn(&x.others, -1)
 	}
-	changing := [valueLimit]bool{idValue: m.habits.has(idsChange), linkValue: m.habits.has(linksChange), dateValue: m.habits.has(datesChange)}
+	changing := [valueLimit]bool{idValue: m.habits.has(idsChange), linkValue: m.habits.has(linksChange), pageValue: m.habits.has(linksChange), dateValue: m.habits.has(datesChange)}
 	for v, t := range x.others {
 		// The habit counts as a quarter of an anchor. Ids that have proved sound outweigh one.
 		weight := 0.25
-		if value(v) == idValue && m.habits.has(newNames) && m.habits[idsChange] == 0 && !p.sameTime && p.c.hasSerialID() {
+		if value(v) == idValue && m.habits.haveSoundIDs() && !p.sameTime && p.c.hasSerialID() {
 			weight = 1.25
 		}
 		x.steady[v] = (float64(t.kept) + weight*indicator(!changing[v])) / (float64(t.kept+t.changed) + weight)
 	}
 
+	if p.page.agreement == different {
+		x.steady[linkValue] = x.steady[pageValue] // a new host or token in the others does not explain it
+	}
+
 	x.later = p.later && x.isSteady(dateValue)
 	x.sameID = p.id.isUnique(equal) && x.isSteady(idValue) && !m.habits.has(idsReused)
 	x.otherID = p.id.agreement == different && p.ownIDs && x.isSteady(idValue)
-	x.named = x.sameID || p.link.isUnique(equal) && !x.otherID && !m.isLinkReused(p)
+	sameLink := p.link.isUnique(equal) || p.link.isUnique(moved) && !x.isSteady(linkValue)
+	x.named = x.sameID || sameLink && !x.otherID && !m.isLinkReused(p)
 	x.growing = m.isGrowing(p, &x)
 	x.leftEarly = p.c.lastIndex >= 0 && m.leftEarly(p, &x)
 	return x

@@ -17,7 +17,7 @@ func (m *matcher) matchLastDocument() {
 	kept := claimEqual(m,
 		func(s *savedRow) digestAndID { return digestAndID{s.digest, s.id} },
 		func(i int) (digestAndID, bool) { return digestAndID{m.rows[i].digest, m.rows[i].id}, true })
-	m.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(lastDocument), len(m.rows)) || m.keepsKnownIDs())
+	m.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(lastDocument), len(m.rows)) || m.keepsSoundIDs())
 	if m.poll.Strict || kept == len(m.rows) || kept == len(lastDocument) {
 		return
 	}
@@ -26,16 +26,24 @@ func (m *matcher) matchLastDocument() {
 		func(i int) (Digest, bool) { return m.rows[i].digest, !m.needsID(i) })
 }
 
-// keepsKnownIDs reports whether a feed whose ids have been sound still has some of them.
-func (m *matcher) keepsKnownIDs() bool {
+// keepsSoundIDs reports a feed whose ids have been sound, unless most rows of the
+// last document are back with the same content and none of their ids.
+func (m *matcher) keepsSoundIDs() bool {
 	if !m.habits.has(newNames) || m.habits.has(idsReused) {
 		return false
 	}
-	former := make(map[uint64]bool, len(m.memory.lastDocument))
+	ids, digests := map[uint64]bool{}, map[Digest]bool{}
 	for _, s := range m.memory.lastDocument {
-		former[s.id] = s.id != 0
+		ids[s.id], digests[s.digest] = s.id != 0, true
 	}
-	return slices.ContainsFunc(m.rows, func(r row) bool { return former[r.id] })
+	back := 0
+	for i := range m.rows {
+		if ids[m.rows[i].id] {
+			return true
+		}
+		back += count(digests[m.rows[i].digest])
+	}
+	return 2*back < min(len(m.rows), len(m.memory.lastDocument))
 }
 
 // claimEqual gives each open row the first unclaimed saved row with the same value, and

@@ -20,6 +20,7 @@ func (m *matcher) features(p *pair, x *pairContext) scoring.Vector {
 	// An entry that differs only as all others do may have been away for any time.
 	mayReturn := differsAsOthers && p.title.isUnique(equal) && !x.otherID && p.file.agreement != different &&
 		(sameWording || p.text.variation == corrected)
+	migrated := p.c.lastIndex >= 0 && x.others[pageValue].mostChanged() && !m.habits.has(linksChange)
 	// A place in the document means something only beside other evidence. A date
 	// alone is too little for an entry with another title and link.
 	weakDate := p.date.isUnique(similar) && p.title.isUnrelated() && differs(linkValue) > 0.5
@@ -48,7 +49,7 @@ func (m *matcher) features(p *pair, x *pairContext) scoring.Vector {
 
 		scoring.SameDate:       indicator(p.date.isUnique(equal) || p.sameTime),
 		scoring.LaterDate:      indicator(x.later),
-		scoring.Age:            indicator(!p.c.FirstSeen.IsZero() && p.date.agreement < similar && !mayReturn) * logScale(m.poll.Time.Sub(p.c.FirstSeen)),
+		scoring.Age:            indicator(!p.c.FirstSeen.IsZero() && p.date.agreement < similar && !mayReturn && !migrated) * logScale(m.poll.Time.Sub(p.c.FirstSeen)),
 		scoring.SameNeighbours: hasEvidence * m.sameNeighbours(p),
 		scoring.LeftEarly:      hasEvidence * indicator(x.leftEarly),
 		scoring.Absent:         indicator(p.c.lastIndex < 0 && !mayReturn && len(m.memory.lastDocument) > 0),

@@ -136,7 +136,7 @@ func (m *matcher) areRevisions(i, j int) bool {
 	others := slices.DeleteFunc(m.neighbours(i), func(n *row) bool { return n.id == a.id && firstPublished(n.entry).Equal(published) })
 	likeness, _ := textLikeness(a.text(), b.text(), others)
 	if revised {
-		return likeness >= atomRevisionLikeness && (sameLink || !published.IsZero())
+		return likeness >= atomRevisionLikeness && (sameLink && !m.habits.has(idsReused) || !published.IsZero())
 	}
 	return sameLink && sameTitle && likeness >= rssRevisionLikeness && a.entry.Updated.Equal(b.entry.Updated) &&
 		variationOf(a.text(), b.text()) != otherNumbers && a.pictureNames() == b.pictureNames()

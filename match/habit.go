@@ -54,6 +54,9 @@ func (m Memory) Traits() (traits []Trait) {
 
 func (hs habits) has(h habit) bool { return hs[h] >= habitFloor }
 
+// haveSoundIDs reports a feed whose new entries get new ids, and whose old ones keep theirs.
+func (hs habits) haveSoundIDs() bool { return hs.has(newNames) && hs[idsChange] == 0 }
+
 // observe moves the belief in a habit towards what one poll showed.
 func (hs *habits) observe(h habit, t tally, step uint8) {
 	if t.mostChanged() {
@@ -74,6 +77,25 @@ func (m *matcher) noticeSharedIDs() {
 		}
 	}
 	if 10*(rows-len(ids)) > rows {
+		m.habits[idsReused] = habitCeiling
+	}
+}
+
+// noticeReusedIDs looks for ids that are positions, or that a reset site gives out
+// again: most of the ids that stayed now have another page, title and date.
+func (m *matcher) noticeReusedIDs(pairs []*pair) {
+	var ids tally
+	for i := range m.rows {
+		if r := &m.rows[i]; r.matchedBy == inLastDocument && r.id == m.memory.lastDocument[r.lastIndex].id {
+			ids.kept++
+		}
+	}
+	for _, p := range pairs {
+		if p.id.agreement == equal {
+			ids.add(p.page.agreement == different && p.title.agreement != equal && !p.title.unique && p.date.agreement < similar && !p.hasOwnText(), 1)
+		}
+	}
+	if ids.changed > 1 && ids.mostChanged() {
 		m.habits[idsReused] = habitCeiling
 	}
 }

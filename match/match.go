@@ -57,6 +57,7 @@ func Match(poll Poll, memory Memory, archive Archive) (*Result, error) {
 		// (policy.go) or the score (features.go) decides each pair (assign.go).
 		pairs := m.comparePairs()
 		m.disregardCounters(pairs)
+		m.noticeReusedIDs(pairs)
 		m.stats = m.collectStats(pairs)
 		m.assign(pairs, judgeOf(archive))
 	}

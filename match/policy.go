@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/idemfeed/idem/internal/scoring"
@@ -36,7 +37,9 @@ func (m *matcher) isNextItem(p *pair, x *pairContext) bool {
 	allReplaced := m.stats.unchanged == 0 && p.date.agreement < similar && (x.later || len(m.rows) == 1)
 	otherContent := p.title.variation >= otherWords || p.text.variation >= otherWords && p.textSize < longText ||
 		p.text.isUnrelated() || p.otherPictures
-	develops := x.sameID && p.c.hasNumberedID() && (p.shift <= newsSpan || p.hasOwnText())
+	written := cmp.Or(dateOf(m.rows[p.row].entry), m.poll.Time)
+	young := p.shift <= newsSpan && (p.c.FirstSeen.IsZero() || written.Sub(p.c.FirstSeen) <= newsSpan)
+	develops := x.sameID && p.c.hasNumberedID() && (young || p.hasOwnText())
 	return !x.growing && allReplaced && otherContent && !develops
 }
 

@@ -35,6 +35,7 @@ type value int
 const (
 	idValue value = iota
 	linkValue
+	pageValue
 	fileValue
 	dateValue
 	titleValue
@@ -107,10 +108,12 @@ func (m *matcher) collectStats(pairs []*pair) pollStats {
 			continue
 		}
 		familiar[p.row] = familiar[p.row] || p.id.agreement == equal || p.link.isUnique(similar) || p.support() >= 2
-		if s.anchors[p.row] == nil && p.isAnchor(s.generatedDates) {
+		ranked := s.reordered && p.keepsLinkAndTitle() && p.text.likeness >= alike && p.textSize >= ownText
+		if s.anchors[p.row] == nil && (ranked || p.isAnchor(s.generatedDates)) {
 			s.anchors[p.row] = p
 		}
 	}
+	m.dropLookalikes(s.anchors)
 	for i := range m.rows {
 		r := &m.rows[i]
 		switch p := s.anchors[i]; {
@@ -136,12 +139,29 @@ func (m *matcher) collectStats(pairs []*pair) pollStats {
 	return s
 }
 
+// dropLookalikes removes the anchors that have only their words in common, if the
+// feed's ids have been sound. They may be new vacancies or chapters that read like
+// old ones, unless they make up most of the document.
+func (m *matcher) dropLookalikes(anchors []*pair) {
+	var rows []int
+	for i, p := range anchors {
+		if p != nil && p.later && p.id.agreement == different && !p.link.isUnique(similar) && !p.file.isUnique(similar) {
+			rows = append(rows, i)
+		}
+	}
+	if m.habits.haveSoundIDs() && 2*len(rows) <= max(len(m.rows), len(m.memory.lastDocument)) {
+		for _, i := range rows {
+			anchors[i] = nil
+		}
+	}
+}
+
 // areReordered reports whether entries that kept their links and titles changed
 // their order. A ranking does that, and a set of fixed pages does not.
 func areReordered(pairs []*pair) bool {
 	last := -1
 	for _, p := range pairs {
-		if p.c.lastIndex >= 0 && p.link.isUnique(equal) && p.title.unique && p.title.variation != otherWords {
+		if p.keepsLinkAndTitle() {
 			if p.c.lastIndex < last {
 				return true
 			}
@@ -151,6 +171,11 @@ func areReordered(pairs []*pair) bool {
 	return false
 }
 
+// keepsLinkAndTitle reports an entry of the last document with its link and, but for numbers, its title.
+func (p *pair) keepsLinkAndTitle() bool {
+	return p.c.lastIndex >= 0 && p.link.isUnique(equal) && p.title.unique && p.title.variation != otherWords
+}
+
 // isAnchor reports a pair that evidently is one entry.
 func (p *pair) isAnchor(generatedDates bool) bool {
 	samePage := p.link.isUnique(equal) && p.c.hasNumberedLink() && p.title.agreement == equal
@@ -158,9 +183,8 @@ func (p *pair) isAnchor(generatedDates bool) bool {
 	case p.nextLink && !p.sameTime:
 		return false
 	case p.later: // it could be the next edition of a recurring item, such as a forecast
-		sameTitleAndFile := p.hasOwnTitle() && p.file.agreement != different
-		sameArticle := sameTitleAndFile && p.hasOwnText() && p.textSize >= ownText
-		sameHeadline := sameTitleAndFile && p.text.agreement == absent
+		sameArticle := p.isSameArticle()
+		sameHeadline := p.hasOwnTitle() && p.file.agreement != different && p.text.agreement == absent
 
 		edited := samePage && p.shift <= newsSpan
 		imported := sameArticle && p.title.agreement == equal && p.link.agreement == different
@@ -183,7 +207,7 @@ func (p *pair) isOwnEvidence(generatedDates bool) bool {
 }
 
 func (p *pair) field(v value) field {
-	return [...]field{p.id, p.link, p.file, p.date, p.title, p.text}[v]
+	return [...]field{p.id, p.link, p.page, p.file, p.date, p.title, p.text}[v]
 }
 
 // countIn adds the pair to the tallies n times.
@@ -209,14 +233,16 @@ func (m *matcher) countUnchanged(r *row, tallies *[valueLimit]tally) {
 		tallies[idValue].add(r.id != formerID, 1)
 	}
 	tallies[linkValue].add(r.entry.Link != latest.Link, 1)
+	tallies[pageValue].add(r.entry.Link != latest.Link, 1)
 	tallies[dateValue].add(!dateOf(r.entry).Equal(dateOf(latest)), 1)
 	tallies[fileValue].kept++
 	tallies[titleValue].kept++
 	tallies[textValue].kept++
 }
 
-// generatedSpread is how far apart the dates that one run of a generator writes may be.
-const generatedSpread = 3 * time.Minute
+// The dates that one run of a generator writes may be generatedSpread apart, or
+// spreadPerRow for each row, since a scraper may fetch a page for each.
+const generatedSpread, spreadPerRow = 3 * time.Minute, 10 * time.Second
 
 // datesAreGenerated reports whether later dates are the time at which the
 // document was made. Most rows must bear one time, or a lone row the time of
@@ -246,7 +272,7 @@ func (m *matcher) datesAreGenerated(pairs []*pair) bool {
 	slices.SortFunc(dates, time.Time.Compare)
 	most := len(dates)/2 + 1
 	for i := most - 1; i < len(dates); i++ {
-		if dates[i].Sub(dates[i-most+1]) <= generatedSpread {
+		if dates[i].Sub(dates[i-most+1]) <= max(generatedSpread, time.Duration(most)*spreadPerRow) {
 			return true
 		}
 	}

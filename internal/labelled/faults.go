@@ -1,13 +1,17 @@
 package labelled
 
 import (
+	"cmp"
 	"fmt"
+	"html"
 	"net/url"
+	"regexp"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/idemfeed/idem/feed"
+	"github.com/idemfeed/idem/internal/content"
 	"github.com/idemfeed/idem/match"
 )
 
@@ -38,6 +42,9 @@ func nonce(at Place) string {
 	return fmt.Sprintf("%016x", uint64(at.Poll*100+at.Row+1)*0x9e3779b97f4a7c15)
 }
 
+// site matches a link's host, and the folder of the invented stories.
+var site = regexp.MustCompile(`//[^/]*(/news)?`)
+
 // Faults lists the faults.
 var Faults = []Fault{
 	{"nothing", "", func(*feed.Entry, Place) {}},
@@ -46,7 +53,7 @@ var Faults = []Fault{
 	{"home page as link", "link", func(e *feed.Entry, _ Place) { e.Link = "https://village.example/" }},
 	{"token in link", "link", func(e *feed.Entry, at Place) { e.Link += "?t=" + nonce(at) }},
 	{"redirector as link", "link", func(e *feed.Entry, at Place) { e.Link = "https://click.example/" + nonce(at) }},
-	{"site moves", "link", late(func(e *feed.Entry) { e.Link = strings.Replace(e.Link, "village.example/news", "town.example", 1) })},
+	{"site moves", "link", late(func(e *feed.Entry) { e.Link = site.ReplaceAllString(e.Link, "//town.example") })},
 	{"links become numbers", "link", late(func(e *feed.Entry) { e.Link = "https://village.example/?p=" + e.ID })},
 	{"links get wrapped", "link", late(func(e *feed.Entry) { e.Link = "https://out.example/go?to=" + url.QueryEscape(e.Link) })},
 
@@ -72,7 +79,7 @@ var Faults = []Fault{
 		e.Summary.Value = "Read the whole story on our site, where you can also subscribe."
 	}},
 	{"token in text", "text", func(e *feed.Entry, at Place) { e.Summary.Value += "<p>Request " + nonce(at) }},
-	{"texts are cut", "text", late(func(e *feed.Entry) { e.Summary.Value = string([]rune(e.Summary.Value)[:28]) + "…" })},
+	{"texts are cut", "text", late(func(e *feed.Entry) { e.Summary.Value = fmt.Sprintf("%.28s…", e.Summary.Value) })},
 	{"texts gain a footer", "text", late(func(e *feed.Entry) {
 		e.Summary.Value += "<p>Sent to you by the parish council. Unsubscribe at any time."
 	})},
@@ -122,6 +129,30 @@ func FaultyFeed(language string, size int, spoilers ...Fault) History {
 		s.Polls = append(s.Polls, poll)
 	}
 	return s
+}
+
+// WithFault returns a copy of the history in which every row has the fault. The
+// faults know one text and one date, so a row keeps only one of each that is spoiled.
+func (h History) WithFault(f Fault) History {
+	stories := map[string]int{}
+	h.Polls = slices.Clone(h.Polls)
+	for n := range h.Polls {
+		poll := &h.Polls[n]
+		poll.Entries = slices.Clone(poll.Entries)
+		for row, label := range slices.Backward(poll.Labels) {
+			if _, seen := stories[label]; !seen {
+				stories[label] = len(stories)
+			}
+			e := &poll.Entries[row]
+			if f.field == "text" {
+				e.Summary, e.Content = feed.Text{Type: feed.HTML, Value: html.EscapeString(content.Text(e).Plain())}, feed.Text{}
+			} else if f.field == "date" {
+				e.Published, e.Created, e.Updated = cmp.Or(e.Published, e.Created, e.Updated), time.Time{}, time.Time{}
+			}
+			f.Spoil(e, Place{Poll: n, Row: row, Story: stories[label], Time: poll.Time})
+		}
+	}
+	return h
 }
 
 // series holds kinds of feed whose entries are much alike.

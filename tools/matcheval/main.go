@@ -7,6 +7,7 @@
 // that package labelled invents. The commands are:
 //
 //	score     count the errors of the weights that are compiled in
+//	faults    score with each fault of package labelled in turn, such as ids that are positions
 //	validate  count the errors on each history of weights that were fitted without its source
 //	ablate    validate without each feature and each rule in turn
 //	fit       fit the weights on all sets, and write them as Go source
@@ -21,6 +22,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/idemfeed/idem/internal/scoring"
 )
@@ -40,22 +42,25 @@ func run(args []string, out io.Writer) error {
 		return err
 	}
 	if flags.NArg() < 2 {
-		return errors.New("usage: matcheval [-v] [-o FILE] score|validate|ablate|fit SET [SET...]")
+		return errors.New("usage: matcheval [-v] [-o FILE] score|faults|validate|ablate|fit SET [SET...]")
 	}
 	command, paths := flags.Arg(0), flags.Args()[1:]
-	if command != "score" && command != "validate" && command != "ablate" && command != "fit" {
-		return fmt.Errorf("there is no command %q; use score, validate, ablate or fit", command)
+	if !slices.Contains([]string{"score", "faults", "validate", "ablate", "fit"}, command) {
+		return fmt.Errorf("there is no command %q; use score, faults, validate, ablate or fit", command)
 	}
 	trials, err := load(paths)
 	if err != nil {
 		return err
 	}
-	if command != "score" {
-		inParallel(trials, (*trial).collect)
-	}
+	compiledIn := func(*trial) model { return model{weights: &scoring.Fitted} }
 	switch command {
 	case "score":
-		return report(out, evaluate(trials, func(*trial) model { return model{weights: &scoring.Fitted} }), *verbose)
+		return report(out, evaluate(trials, compiledIn), *verbose)
+	case "faults":
+		return report(out, evaluateFaults(trials, compiledIn), *verbose)
+	}
+	inParallel(trials, (*trial).collect)
+	switch command {
 	case "validate":
 		return report(out, evaluate(trials, crossFit(trials, omission{})), *verbose)
 	case "ablate":

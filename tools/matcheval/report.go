@@ -32,6 +32,23 @@ func evaluate(trials []*trial, modelFor func(*trial) model) []*outcome {
 	return outcomes
 }
 
+// evaluateFaults makes a set of the undamaged trials for each fault.
+func evaluateFaults(trials []*trial, modelFor func(*trial) model) (outcomes []*outcome) {
+	for _, fault := range labelled.Faults {
+		var spoiled []*trial
+		for _, t := range trials {
+			if t.damage == undamaged {
+				spoiled = append(spoiled, &trial{History: t.WithFault(fault), set: fault.Name})
+			}
+		}
+		for _, o := range evaluate(spoiled, modelFor) {
+			o.trial.Polls = nil // the copies for all faults would take gigabytes
+			outcomes = append(outcomes, o)
+		}
+	}
+	return outcomes
+}
+
 func (t *trial) evaluate(m model) outcome {
 	evidence := map[[2]int]string{}
 	o := t.replay(func(poll int, pair *scoring.Pair, soFar *labelled.Scorer) (float64, bool) {
