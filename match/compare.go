@@ -135,8 +135,8 @@ func (p *pair) compareLinkNumbers(ours, theirs content.Link) {
 	if p.link.agreement == similar {
 		ours.Query, theirs.Query = withoutTokens(ours).Query, withoutTokens(theirs).Query
 	}
-	if p.isSameArticle() && p.text.variation < otherWords && !p.later && p.date.agreement != absent {
-		return // the next of a series would be dated later
+	if p.isSameArticle() && p.text.variation < otherWords && (p.date.agreement >= similar || p.shift < -editSpan) {
+		return // the next of a series is not dated the same, or weeks earlier
 	}
 	p.otherLinkNumbers = bothDiffer(numbersIn(ours), numbersIn(theirs))
 	p.nextLink = p.link.agreement == different && p.otherLinkNumbers && withoutDigits(ours.String()) == withoutDigits(theirs.String())

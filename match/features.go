@@ -24,7 +24,9 @@ func (m *matcher) features(p *pair, x *pairContext) scoring.Vector {
 	// A place in the document means something only beside other evidence. A date
 	// alone is too little for an entry with another title and link.
 	weakDate := p.date.isUnique(similar) && p.title.isUnrelated() && differs(linkValue) > 0.5
-	hasEvidence := indicator(x.named || p.support() > count(weakDate) || p.hasSimilarWords())
+	// In a sorted list, the next of a series takes the place of the last.
+	nextOfSeries := x.later && p.title.variation == otherNumbers
+	hasEvidence := indicator(x.named || !nextOfSeries && (p.support() > count(weakDate) || p.hasSimilarWords()))
 
 	return scoring.Vector{
 		scoring.Bias: 1,

@@ -46,7 +46,9 @@ func (m *matcher) isNextItem(p *pair, x *pairContext) bool {
 // hasTrustedID reports the same id in a feed whose ids are unique and steady,
 // and name entries rather than fixed pages.
 func hasTrustedID(p *pair, x *pairContext) bool {
-	confirmed := p.ownIDs && p.c.hasNumberedID() && p.link.isUnique(equal) && p.file.agreement != different && x.others[titleValue].mostKept()
+	samePage := p.ownIDs && p.c.hasNumberedID() && p.link.isUnique(equal)
+	sameWords := p.hasOwnText() || p.title.isUnique(equal) && (!x.later || p.text.likeness >= alike && p.text.variation != otherNumbers)
+	confirmed := (samePage || sameWords) && p.file.agreement != different && x.others[titleValue].mostKept()
 	return x.sameID && (x.growing || p.c.hasSerialID() || confirmed)
 }
 
@@ -56,6 +58,8 @@ func looksReused(p *pair, x *pairContext) bool {
 	case isByAnother(p, x):
 		return true
 	case p.date.agreement >= similar, p.file.isUnique(similar), p.text.likeness >= related && p.text.variation != otherNumbers:
+		return false
+	case p.title.isUnique(equal) && !x.later && x.others[titleValue].mostKept():
 		return false
 	case !p.c.hasNumberedID():
 		// It may name a page, unless the title is in it and stays much the same.
