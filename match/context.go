@@ -44,8 +44,7 @@ func (m *matcher) contextOf(p *pair) pairContext {
 	x.later = p.later && x.isSteady(dateValue)
 	x.sameID = p.id.isUnique(equal) && x.isSteady(idValue) && !m.habits.has(idsReused)
 	x.otherID = p.id.agreement == different && p.ownIDs && x.isSteady(idValue)
-	sameLink := p.link.isUnique(equal) || p.link.isUnique(moved) && !x.isSteady(linkValue)
-	x.named = x.sameID || sameLink && !x.otherID && !m.isLinkReused(p)
+	x.named = x.sameID || p.link.isUnique(equal) && !x.otherID && !m.isLinkReused(p)
 	x.growing = m.isGrowing(p, &x)
 	x.leftEarly = p.c.lastIndex >= 0 && m.leftEarly(p, &x)
 	return x

@@ -62,9 +62,7 @@ func looksReused(p *pair, x *pairContext) bool {
 	case p.title.isUnique(equal) && !x.later && x.others[titleValue].mostKept():
 		return false
 	case !p.c.hasNumberedID():
-		// It may name a page, unless the title is in it and stays much the same.
-		otherTitle := p.shift > newsSpan && (p.title.likeness < related || p.title.variation == otherWords)
-		return otherTitle || !p.c.hasSpecificLink()
+		return !p.c.hasSpecificLink() // it may name a fixed page
 	case max(p.title.likeness, p.text.likeness) >= related:
 		return false
 	}
@@ -90,16 +88,13 @@ func isReissue(p *pair, x *pairContext) bool {
 // hasUnknownID reports another id in a feed whose ids can be trusted. Equal
 // words do not overrule it, if the row is dated as a new entry; a link or a file may.
 func hasUnknownID(p *pair, x *pairContext) bool {
-	// An id that is the link changes with the slug, so there it takes more.
-	unlike := p.support() == 0 && p.title.likeness < nearlyEqual && p.text.likeness < alike
-	otherID := p.id.agreement == different && (p.ownIDs || unlike || p.nextLink && !p.isBackdated())
-	trusted := x.growing && x.isSteady(idValue) && x.others[idValue].mostKept()
+	trusted := x.growing && x.others[idValue].mostKept()
 	sameAddress := p.link.isUnique(similar) || p.file.isUnique(similar)
-	sameEvent := p.date.isUnique(similar) && (!p.ownIDs || p.hasOwnText() || p.hasOwnTitle())
+	sameEvent := p.date.isUnique(similar) && (p.hasOwnText() || p.hasOwnTitle())
 	// An id may be made of a date that the generator works out from "3 hours ago".
 	dateDrifted := p.date.agreement == different && !p.later &&
 		p.title.agreement == equal && p.text.likeness >= nearlyEqual && p.textSize >= ownText
-	return otherID && trusted && !sameAddress && !sameEvent && !dateDrifted
+	return x.otherID && trusted && !sameAddress && !sameEvent && !dateDrifted
 }
 
 // isRerun reports a later row with another name, file or version: a rerun, or the next
