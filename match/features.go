@@ -11,7 +11,6 @@ import (
 func (m *matcher) features(p *pair, x *pairContext) scoring.Vector {
 	// differs weighs a difference by how few of the other entries show it too.
 	differs := func(v value) float64 { return indicator(p.field(v).agreement == different) * x.steady[v] }
-	textShare := func(size int) float64 { return p.text.likeness * min(1, float64(p.textSize)/float64(size)) }
 
 	sameAddress := x.sameID && p.c.hasNumberedID() || p.link.isUnique(similar) && p.c.hasSpecificLink() && (!x.otherID || !x.later)
 	hasCounter := (p.sameTime || x.named) && p.hasOwnText() && !p.otherVersion
@@ -42,8 +41,7 @@ func (m *matcher) features(p *pair, x *pairContext) scoring.Vector {
 		scoring.SimilarTitle: indicator(p.title.unique) * p.title.likeness,
 		scoring.OtherTitle:   differs(titleValue) * (1 - p.title.likeness),
 		scoring.TitleNumbers: differs(titleValue) * indicator(p.title.variation == otherNumbers && !hasCounter),
-		scoring.SimilarText:  textShare(ownText),
-		scoring.LongText:     textShare(longText),
+		scoring.SimilarText:  p.text.likeness * min(1, float64(p.textSize)/ownText),
 		scoring.OtherText:    differs(textValue) * (1 - p.text.likeness),
 		scoring.OtherWords:   indicator(p.textSize < longText && (p.title.variation == otherWords || p.text.variation == otherWords)),
 		scoring.OtherAuthor:  indicator(p.otherAuthor),

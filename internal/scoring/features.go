@@ -23,7 +23,6 @@ const (
 	OtherTitle   // 1 less that likeness
 	TitleNumbers // the same title with other numbers, unless the other values show them to be a count
 	SimilarText  // the likeness of the texts, without what the neighbours have too
-	LongText     // that likeness again, for a long text
 	OtherText    // 1 less that likeness
 	OtherWords   // words stand in the place of others, in a title or short text
 	OtherAuthor  // the bylines differ
@@ -66,7 +65,6 @@ var Features = [FeatureCount]struct {
 	OtherTitle:        {"OtherTitle", Against},
 	TitleNumbers:      {"TitleNumbers", Against},
 	SimilarText:       {"SimilarText", For},
-	LongText:          {"LongText", For},
 	OtherText:         {"OtherText", Against},
 	OtherWords:        {"OtherWords", Against},
 	OtherAuthor:       {"OtherAuthor", Against},
