@@ -53,7 +53,7 @@ func Match(poll Poll, memory Memory, archive Archive) (*Result, error) {
 		m.matchIDs()
 	} else {
 		// Each remaining row is compared with its candidates (pairs.go, compare.go),
-		// in the light of what the other rows did (stats.go, context.go). A rule
+		// in the light of what the other rows did (anchor.go, stats.go, context.go). A rule
 		// (policy.go) or the score (features.go) decides each pair (assign.go).
 		pairs := m.comparePairs()
 		m.disregardCounters(pairs)

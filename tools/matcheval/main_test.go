@@ -57,6 +57,11 @@ func TestScore(t *testing.T) {
 		`^set: blog: lost: poll 2, row 1 \(other\) "Bells"`, `^set +3 +0 +1 +0 of 1 +blog \(1\)`, `^set, no ids +3 +0 +1 `, `^set, random ids +3 +0 +1 `)
 }
 
+// Some scenarios have only their ids to go by, so they fail without them.
+func TestFaultsSpoilEveryRow(t *testing.T) {
+	expect(t, output(t, "faults", "../../match/testdata/same.txt"), `^nothing +\d+ +0 +0 `, `^no ids +\d+ +[1-9]`)
+}
+
 // The only right pair is in the one history, so weights fitted without it know of none.
 func TestValidateHoldsTheSourceOut(t *testing.T) {
 	expect(t, output(t, "validate", writeSet(t)), `^set, no ids +3 +1 +1 `)
