@@ -7,15 +7,17 @@ import (
 
 // dropLookalikes removes the anchors that have only their words in common, if the
 // feed's ids have been sound. They may be new vacancies or chapters that read like
-// old ones, unless they make up most of the document.
+// old ones, unless they repeat most of the last document and no entry has kept its id.
 func (m *matcher) dropLookalikes(anchors []*pair) {
 	var rows []int
+	idKept, repeated := false, 0
 	for i, p := range anchors {
+		idKept = idKept || p != nil && p.id.isUnique(equal) && p.c.hasSerialID()
 		if p != nil && p.later && p.id.agreement == different && !p.link.isUnique(similar) && !p.file.isUnique(similar) {
-			rows = append(rows, i)
+			rows, repeated = append(rows, i), repeated+count(p.c.lastIndex >= 0)
 		}
 	}
-	if m.habits.haveSoundIDs() && 2*len(rows) <= max(len(m.rows), len(m.memory.lastDocument)) {
+	if idKept || m.habits.haveSoundIDs() && 2*repeated <= max(len(m.rows), len(m.memory.lastDocument)) {
 		for _, i := range rows {
 			anchors[i] = nil
 		}

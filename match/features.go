@@ -34,7 +34,7 @@ func (m *matcher) features(p *pair, x *pairContext) scoring.Vector {
 		scoring.SpecificName:      indicator(sameAddress),
 		scoring.OtherID:           differs(idValue) * indicator(p.ownIDs),
 		scoring.OtherLink:         differs(linkValue),
-		scoring.LinkNumbers:       x.steady[linkValue] * indicator(p.otherLinkNumbers && !p.sameTime && !p.isBackdated()),
+		scoring.LinkNumbers:       indicator(x.isSteady(linkValue) && p.otherLinkNumbers && !p.sameTime && !p.isBackdated()),
 		scoring.SameFile:          indicator(p.file.isUnique(similar)),
 		scoring.OtherFile:         differs(fileValue),
 
