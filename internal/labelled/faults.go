@@ -144,9 +144,10 @@ func (h History) WithFault(f Fault) History {
 				stories[label] = len(stories)
 			}
 			e := &poll.Entries[row]
-			if f.field == "text" {
+			switch f.field {
+			case "text":
 				e.Summary, e.Content = feed.Text{Type: feed.HTML, Value: html.EscapeString(content.Text(e).Plain())}, feed.Text{}
-			} else if f.field == "date" {
+			case "date":
 				e.Published, e.Created, e.Updated = cmp.Or(e.Published, e.Created, e.Updated), time.Time{}, time.Time{}
 			}
 			f.Spoil(e, Place{Poll: n, Row: row, Story: stories[label], Time: poll.Time})
