@@ -29,9 +29,9 @@ var mayImport = map[string]string{
 	".":        "feed match internal/content internal/engine internal/library internal/model internal/sanitize",
 	"postgres": ". internal/cluster",
 
-	"match/storetest":           "feed match internal/content",
+	"match/storetest":           "feed match",
 	"internal/content/tracking": "",
-	"internal/labelled":         "feed match",
+	"internal/labelled":         "feed match internal/content",
 	"internal/scoring":          "",
 
 	"internal/background":  "",

@@ -62,7 +62,9 @@ func looksReused(p *pair, x *pairContext) bool {
 	case p.title.isUnique(equal) && !x.later && x.others[titleValue].mostKept():
 		return false
 	case !p.c.hasNumberedID():
-		return !p.c.hasSpecificLink() // it may name a fixed page
+		// It may name a page, unless the title is in it and stays much the same.
+		otherTitle := p.shift > newsSpan && (p.title.likeness < related || p.title.variation == otherWords)
+		return otherTitle || !p.c.hasSpecificLink()
 	case max(p.title.likeness, p.text.likeness) >= related:
 		return false
 	}

@@ -22,7 +22,7 @@ var Fitted = Weights{
 	SameWording:       0.7,
 	SameDate:          2.7,
 	LaterDate:         -1.1,
-	Age:               -1.7,
+	Age:               -1.8,
 	SameNeighbours:    3.5,
 	LeftEarly:         1.2,
 	Absent:            -1.1,
