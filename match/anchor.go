@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// dropLookalikes removes the anchors that have only their words in common, if the
-// feed's ids have been sound. They may be new vacancies or chapters that read like
-// old ones, unless they repeat most of the last document and no entry has kept its id.
+// dropLookalikes removes the anchors that have only their words in common, since they
+// may be new vacancies or chapters that read like old ones. It does so if an entry has
+// kept its id, or if ids have been stable and they repeat at most half of the document.
 func (m *matcher) dropLookalikes(anchors []*pair) {
 	var rows []int
 	idKept, repeated := false, 0
@@ -17,7 +17,7 @@ func (m *matcher) dropLookalikes(anchors []*pair) {
 			rows, repeated = append(rows, i), repeated+count(p.c.lastIndex >= 0)
 		}
 	}
-	if idKept || m.habits.haveSoundIDs() && 2*repeated <= max(len(m.rows), len(m.memory.lastDocument)) {
+	if idKept || m.habits.haveStableIDs() && 2*repeated <= max(len(m.rows), len(m.memory.lastDocument)) {
 		for _, i := range rows {
 			anchors[i] = nil
 		}

@@ -31,7 +31,7 @@ func (m *matcher) contextOf(p *pair) pairContext {
 	for v, t := range x.others {
 		// The habit counts as a quarter of an anchor. Ids that have proved sound outweigh one.
 		weight := 0.25
-		if value(v) == idValue && m.habits.haveSoundIDs() && !p.sameTime && p.c.hasSerialID() {
+		if value(v) == idValue && m.habits.haveStableIDs() && !p.sameTime && p.c.hasSerialID() {
 			weight = 1.25
 		}
 		x.steady[v] = (float64(t.kept) + weight*indicator(!changing[v])) / (float64(t.kept+t.changed) + weight)

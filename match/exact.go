@@ -17,7 +17,7 @@ func (m *matcher) matchLastDocument() {
 	kept := claimEqual(m,
 		func(s *savedRow) digestAndID { return digestAndID{s.digest, s.id} },
 		func(i int) (digestAndID, bool) { return digestAndID{m.rows[i].digest, m.rows[i].id}, true })
-	m.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(lastDocument), len(m.rows)) || m.keepsSoundIDs())
+	m.idsKept = !m.habits.has(idsChange) && (2*kept >= min(len(lastDocument), len(m.rows)) || m.expectsSameIDs())
 	if m.poll.Strict || kept == len(m.rows) || kept == len(lastDocument) {
 		return
 	}
@@ -26,9 +26,9 @@ func (m *matcher) matchLastDocument() {
 		func(i int) (Digest, bool) { return m.rows[i].digest, !m.needsID(i) })
 }
 
-// keepsSoundIDs reports a feed whose ids have been sound, unless most rows of the
-// last document are back with the same content and none of their ids.
-func (m *matcher) keepsSoundIDs() bool {
+// expectsSameIDs reports a feed whose new entries get ids of their own, unless most rows
+// of the last document are back with the same content and none of their ids.
+func (m *matcher) expectsSameIDs() bool {
 	if !m.habits.has(newNames) || m.habits.has(idsReused) {
 		return false
 	}

@@ -19,6 +19,7 @@ func (m *matcher) features(p *pair, x *pairContext) scoring.Vector {
 	// An entry that differs only as all others do may have been away for any time.
 	mayReturn := differsAsOthers && p.title.isUnique(equal) && !x.otherID && p.file.agreement != different &&
 		(sameWording || p.text.variation == corrected)
+	// When a site changes all its links, its old entries change too.
 	migrated := p.c.lastIndex >= 0 && x.others[pageValue].mostChanged() && !m.habits.has(linksChange)
 	// A place in the document means something only beside other evidence. A date
 	// alone is too little for an entry with another title and link.

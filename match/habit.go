@@ -54,8 +54,8 @@ func (m Memory) Traits() (traits []Trait) {
 
 func (hs habits) has(h habit) bool { return hs[h] >= habitFloor }
 
-// haveSoundIDs reports a feed whose new entries get new ids, and whose old ones keep theirs.
-func (hs habits) haveSoundIDs() bool { return hs.has(newNames) && hs[idsChange] == 0 }
+// haveStableIDs reports a feed whose new entries get new ids, and whose old ones keep theirs.
+func (hs habits) haveStableIDs() bool { return hs.has(newNames) && hs[idsChange] == 0 }
 
 // observe moves the belief in a habit towards what one poll showed.
 func (hs *habits) observe(h habit, t tally, step uint8) {

@@ -30,7 +30,7 @@ const (
 
 	SameDate       // the same date, and it is unique
 	LaterDate      // the row is dated as a new entry would be
-	Age            // the logarithm of the time since the entry was new, unless the dates or the wording agree
+	Age            // the logarithm of the time since the entry was new, unless the dates or the wording agree, or most links changed
 	SameNeighbours // the rows before and after are the entry's neighbours of the last document
 	LeftEarly      // the entry has vanished while older ones stayed
 	Absent         // the entry was not in the last document, and its wording differs or is not unique
